@@ -1,0 +1,37 @@
+using System;
+
+namespace Scenegate
+{
+    /// <summary>A failure whose message tells the caller what happened and what to do.</summary>
+    sealed class ToolException : Exception
+    {
+        public ToolException(string message, object details = null, string code = null)
+            : base(message)
+        {
+            Details = details;
+            Code = code;
+        }
+
+        /// <summary>Reaches the caller beside the message: candidates, diagnostics and the like.</summary>
+        public object Details { get; }
+
+        /// <summary>One of the bridge's failure codes, or null for a tool that ran and failed.</summary>
+        public string Code { get; }
+
+        /// <summary>The arguments were wrong, and nothing has changed.</summary>
+        public static ToolException InvalidArguments(string message, object details = null)
+        {
+            return new ToolException(message, details, "invalid-arguments");
+        }
+
+        public static ToolException OutcomeUnknown(string message, object details = null)
+        {
+            return new ToolException(message, details, "outcome-unknown");
+        }
+
+        public static ToolException MissingPackage(string package)
+        {
+            return new ToolException($"This needs the package {package}, which the project lacks. Install it with package.add.");
+        }
+    }
+}

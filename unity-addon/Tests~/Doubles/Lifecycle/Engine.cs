@@ -1,0 +1,63 @@
+using System;
+using System.IO;
+using UnityDouble;
+
+namespace UnityEngine
+{
+    public enum LogType { Error, Assert, Warning, Log, Exception }
+
+    public enum RuntimePlatform { OSXEditor = 0, WindowsEditor = 7, LinuxEditor = 16 }
+
+    public static partial class Application
+    {
+        public delegate void LogCallback(string condition, string stackTrace, LogType type);
+
+        public static event LogCallback logMessageReceivedThreaded;
+
+        public static string dataPath => Path.Combine(EditorDouble.ProjectPath, "Assets");
+
+        public static string productName => "Demo";
+
+        public static string unityVersion => "2022.3.0f1";
+
+        public static RuntimePlatform platform => RuntimePlatform.LinuxEditor;
+
+        public static bool isPlaying => UnityEditor.EditorApplication.isPlaying;
+
+        public static bool isBatchMode { get; set; }
+
+        public static bool isFocused { get; set; }
+
+        public static bool runInBackground { get; set; }
+
+        internal static void Log(object message, string stackTrace, LogType type)
+        {
+            logMessageReceivedThreaded?.Invoke(message?.ToString() ?? "Null", stackTrace, type);
+        }
+    }
+
+    public static partial class Debug
+    {
+        public static void Log(object message) => Application.Log(message, "UnityEngine.Debug:Log (object)", LogType.Log);
+
+        public static void LogWarning(object message) => Application.Log(message, "UnityEngine.Debug:LogWarning (object)", LogType.Warning);
+
+        public static void LogError(object message) => Application.Log(message, "UnityEngine.Debug:LogError (object)", LogType.Error);
+
+        public static void LogException(Exception error)
+        {
+            Application.Log($"{error.GetType().Name}: {error.Message}", error.StackTrace, LogType.Exception);
+        }
+    }
+
+    public static partial class Time
+    {
+        public static int frameCount { get; set; }
+
+        public static float time { get; set; }
+
+        public static float timeScale { get; set; } = 1;
+
+        public static float unscaledDeltaTime { get; set; }
+    }
+}
