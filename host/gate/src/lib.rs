@@ -1,1 +1,32 @@
+//! The tool catalogue, and the gate that every call passes.
+//!
+//! A caller's name and arguments become a [`Call`]; [`decide`] classifies it; only a [`Decision`] yields the
+//! [`EditorCall`] or [`PluginRun`] that a back end accepts. Nothing here does I/O.
 
+mod allowlist;
+mod approved;
+mod call;
+pub mod catalogue;
+mod decision;
+mod digest;
+mod limits;
+mod manifest;
+pub mod names;
+mod outcome;
+mod paths;
+mod refusal;
+mod signature;
+pub mod stock;
+
+pub use allowlist::{Allowlist, AllowlistEntry};
+pub use approved::{Approved, Command, EditorCall, PluginRun};
+pub use call::{Call, Surroundings};
+pub use decision::{Decision, Policy, Reason, Risk, Verdict, decide};
+pub use digest::Digest;
+pub use limits::Limits;
+pub use manifest::{DeclaredTool, Manifest, Plugin, PluginTool};
+pub use outcome::{Answer, Change, Code, Failure};
+pub use signature::{Param, Signature};
+
+/// A JSON object.
+pub type Object = serde_json::Map<String, serde_json::Value>;

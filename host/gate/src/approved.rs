@@ -1,0 +1,124 @@
+//! Proof that the gate allowed a call. Back ends accept nothing else, and only this file can make one.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use crate::call::Origin;
+use crate::catalogue::{self, BATCH};
+use crate::{Call, Code, Decision, Failure, Object, PluginTool, Policy, Reason, Risk, decide};
+
+#[derive(Debug)]
+pub enum Approved {
+    Editor(EditorCall),
+    Plugin(PluginRun),
+}
+
+/// An approved call to an Editor, live or offline.
+#[derive(Debug)]
+pub struct EditorCall {
+    tool: String,
+    parameters: Object,
+    change_count: usize,
+}
+
+/// An approved run of a plugin's tool, and the grant under which it calls the Editor.
+#[derive(Debug)]
+pub struct PluginRun {
+    tool: Arc<PluginTool>,
+    arguments: Object,
+    may_change: bool,
+}
+
+/// A view of an approved call, or of one command in an approved batch.
+#[derive(Clone, Copy, Debug)]
+pub struct Command<'a> {
+    pub tool: &'a str,
+    pub parameters: &'a Object,
+}
+
+impl Decision {
+    pub fn approve(self) -> Result<Approved, Failure> {
+        if let Some(obstacle) = self.obstacle() {
+            return Err(obstacle);
+        }
+        let Call { tool, parameters, members, .. } = self.call;
+        Ok(match members.into_iter().next().map(|member| member.origin) {
+            Some(Origin::Plugin(tool)) => Approved::Plugin(PluginRun {
+                may_change: self.verdict.reason == Reason::Confirmed && tool.declared.access == Risk::ProjectChanging,
+                tool,
+                arguments: parameters,
+            }),
+            _ => Approved::Editor(EditorCall { tool, parameters, change_count: self.change_count }),
+        })
+    }
+}
+
+impl EditorCall {
+    /// The gateway's own question to a stock add-on, which does not say where its project is.
+    pub fn identify() -> Self {
+        Self { tool: "session.getInfo".into(), parameters: Object::new(), change_count: 0 }
+    }
+
+    pub fn command(&self) -> Command<'_> {
+        Command { tool: &self.tool, parameters: &self.parameters }
+    }
+
+    pub fn is_change(&self) -> bool {
+        self.change_count > 0
+    }
+
+    /// How many of its commands are project-changing.
+    pub fn change_count(&self) -> usize {
+        self.change_count
+    }
+
+    /// Whether it holds compile, test, build or package work.
+    pub fn is_job(&self) -> bool {
+        self.command().flatten().iter().any(|command| catalogue::find(command.tool).is_some_and(|tool| tool.job))
+    }
+}
+
+impl<'a> Command<'a> {
+    /// A batch's own commands, in order; nothing for any other tool.
+    pub fn commands(self) -> impl Iterator<Item = Command<'a>> {
+        let commands = self.parameters.get("commands").filter(|_| self.tool == BATCH).and_then(Value::as_array);
+        commands.into_iter().flatten().filter_map(|command| {
+            Some(Command { tool: command.get("tool")?.as_str()?, parameters: command.get("params")?.as_object()? })
+        })
+    }
+
+    /// This command and all those nested in it.
+    pub fn flatten(self) -> Vec<Command<'a>> {
+        std::iter::once(self).chain(self.commands().flat_map(Command::flatten)).collect()
+    }
+}
+
+impl PluginRun {
+    pub fn tool(&self) -> &Arc<PluginTool> {
+        &self.tool
+    }
+
+    pub fn arguments(&self) -> &Object {
+        &self.arguments
+    }
+
+    /// Passes one of the run's own Editor calls through the gate.
+    pub fn approve(&self, policy: &Policy, call: Call) -> Result<EditorCall, Failure> {
+        let name = self.tool.name();
+        let denied = |why: String| Err(Failure::new(Code::Refused, why));
+        let mut usable = call.members.iter().filter(|member| !matches!(member.origin, Origin::Unusable));
+        if let Some(member) = usable.find(|member| !self.tool.reaches(&member.name)) {
+            return denied(format!("{name} may not call {}, which is not among its editor-tools.", member.name));
+        }
+        let decision = decide(policy, call, self.may_change);
+        if decision.call.fault.is_none() && !self.may_change && !decision.verdict.allowed {
+            let changing = decision.verdict.tools.join(", ");
+            return denied(format!("{name} declares read-only, so it may not call the project-changing {changing}."));
+        }
+        match decision.approve()? {
+            Approved::Editor(call) => Ok(call),
+            Approved::Plugin(_) => Err(Failure::invalid("A plugin's tool cannot run inside another plugin.")),
+        }
+    }
+}

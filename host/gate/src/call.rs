@@ -1,0 +1,231 @@
+//! Turns a caller's name and arguments into the one canonical form that is classified and sent.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use serde_json::{Value, json};
+
+use crate::catalogue::{self, BATCH, Tool};
+use crate::names::{self, quote};
+use crate::signature::arguments_object;
+use crate::{Code, Failure, Object, PluginTool, Policy, paths};
+
+/// A batch nested deeper than this is project-changing, whatever it holds.
+const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
+/// Each level of a batch is three levels of JSON, so this stays within the limit on those.
+const MAX_BATCH_DEPTH: usize = 32;
+
+/// What normalising needs to know of the world.
+pub trait Surroundings {
+    /// Whether a plugin's file reserves this name.
+    fn is_plugin(&self, plugin: &str) -> bool;
+
+    /// The custom tools that the Editor announced.
+    fn custom_tools(&self) -> &[String];
+
+    /// Where a project path really leads, or `None` when the project's folder is not known.
+    /// Fails when a link leads out of the folders that tools may use.
+    fn resolve_links(&self, path: &str, for_change: bool) -> Result<Option<PathBuf>, String>;
+}
+
+/// A normalised call. One whose arguments are wrong can be classified, but never approved.
+#[derive(Debug)]
+pub struct Call {
+    pub(crate) tool: String,
+    pub(crate) parameters: Object,
+    /// Every tool that the call would run, itself first.
+    pub(crate) members: Vec<Member>,
+    pub(crate) fault: Option<Failure>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Member {
+    pub name: String,
+    pub origin: Origin,
+}
+
+#[derive(Debug)]
+pub(crate) enum Origin {
+    Catalogue(&'static Tool),
+    Batch,
+    /// A batch whose risk cannot be told from its commands, and why.
+    OpaqueBatch(String),
+    Plugin(Arc<PluginTool>),
+    /// `has_twin`: the Editor has another whose name differs only by case.
+    Custom {
+        has_twin: bool,
+    },
+    /// A name that nothing can answer to.
+    Unusable,
+}
+
+impl Call {
+    /// A call to a catalogue tool, a batch or one of the Editor's custom tools.
+    pub fn to_editor(name: &str, arguments: &Value, policy: &Policy, surroundings: &dyn Surroundings) -> Self {
+        let mut walk = Walk { policy, surroundings, members: Vec::new(), fault: None };
+        let (tool, parameters) = walk.command(name, arguments, 0);
+        Self { tool, parameters, members: walk.members, fault: walk.fault }
+    }
+
+    pub fn to_plugin(tool: &Arc<PluginTool>, arguments: &Value) -> Self {
+        let given = arguments_object(arguments);
+        let normalised = given.clone().and_then(|given| tool.signature.normalise(&given));
+        Self {
+            fault: normalised.as_ref().err().map(|problem| Failure::invalid(format!("{}: {problem}", tool.name()))),
+            parameters: normalised.or(given).unwrap_or_default(),
+            members: vec![Member { name: tool.name().into(), origin: Origin::Plugin(tool.clone()) }],
+            tool: tool.name().into(),
+        }
+    }
+
+    /// A call to a name that a plugin reserves but cannot serve.
+    pub fn unservable(name: &str, arguments: &Value, why: Failure) -> Self {
+        Self {
+            tool: name.into(),
+            parameters: arguments_object(arguments).unwrap_or_default(),
+            members: vec![Member { name: name.into(), origin: Origin::Unusable }],
+            fault: Some(why),
+        }
+    }
+
+    pub fn tool(&self) -> &str {
+        &self.tool
+    }
+
+    pub fn parameters(&self) -> &Object {
+        &self.parameters
+    }
+
+    /// What is wrong with the name or arguments.
+    pub fn fault(&self) -> Option<&Failure> {
+        self.fault.as_ref()
+    }
+}
+
+/// Goes on past a fault, so that a dry run can still classify every command.
+struct Walk<'a> {
+    policy: &'a Policy,
+    surroundings: &'a dyn Surroundings,
+    members: Vec<Member>,
+    fault: Option<Failure>,
+}
+
+impl Walk<'_> {
+    fn command(&mut self, name: &str, arguments: &Value, depth: usize) -> (String, Object) {
+        let name = name.trim();
+        let Some(tool) = catalogue::find(name) else {
+            return self.custom_command(name, arguments);
+        };
+        let parameters = if tool.name == BATCH {
+            self.batch(tool, arguments, depth + 1)
+        } else {
+            self.members.push(Member { name: tool.name.clone(), origin: Origin::Catalogue(tool) });
+            self.normalise(tool, arguments).unwrap_or_else(|problem| self.reject(&tool.name, &problem, arguments))
+        };
+        (tool.name.clone(), parameters)
+    }
+
+    fn normalise(&self, tool: &Tool, arguments: &Value) -> Result<Object, String> {
+        let mut parameters = tool.signature.normalise(&arguments_object(arguments)?)?;
+        paths::confine(tool, &mut parameters, self.surroundings)?;
+        Ok(parameters)
+    }
+
+    /// Notes the first fault, and gives the arguments back as they came, for a dry run to show.
+    fn reject(&mut self, tool: &str, problem: &str, arguments: &Value) -> Object {
+        self.fault.get_or_insert_with(|| Failure::invalid(format!("{tool}: {problem}")));
+        arguments_object(arguments).unwrap_or_default()
+    }
+
+    fn custom_command(&mut self, name: &str, arguments: &Value) -> (String, Object) {
+        let member = self.resolve_custom(name).unwrap_or_else(|problem| {
+            self.fault.get_or_insert_with(|| Failure::invalid(problem));
+            Member { name: name.into(), origin: Origin::Unusable }
+        });
+        let tool = member.name.clone();
+        self.members.push(member);
+        let parameters = arguments_object(arguments).unwrap_or_else(|problem| self.reject(&tool, &problem, arguments));
+        (tool, parameters)
+    }
+
+    fn resolve_custom(&self, name: &str) -> Result<Member, String> {
+        names::check_tool_name(name)?;
+        if names::family(name).is_some_and(|plugin| self.surroundings.is_plugin(&plugin)) {
+            return Err(format!(
+                "{name} is a plugin's tool, which cannot run inside a batch or another plugin. Call it on its own."
+            ));
+        }
+        let folded = names::fold(name);
+        let announced: Vec<&String> =
+            self.surroundings.custom_tools().iter().filter(|tool| names::fold(tool) == folded).collect();
+        let canonical = match announced.as_slice() {
+            // The stock add-on runs tools that it never announced. It gets the operator's spelling, so that a
+            // caller cannot reach a different tool by changing the case of an allowed name.
+            [] => self.policy.allowlist.entries_for(name).first().map_or(name, |entry| &entry.tool),
+            [only] => only,
+            twins if twins.iter().any(|twin| *twin == name) => name,
+            twins => return Err(format!("{name} could be any of {twins:?}. Spell it exactly.")),
+        };
+        names::check_tool_name(canonical)?;
+        Ok(Member { name: canonical.into(), origin: Origin::Custom { has_twin: announced.len() > 1 } })
+    }
+
+    fn batch(&mut self, tool: &Tool, arguments: &Value, depth: usize) -> Object {
+        let index = self.members.len();
+        self.members.push(Member { name: BATCH.into(), origin: Origin::Batch });
+        let (parameters, opaque) = match self.rebuild_batch(tool, arguments, depth) {
+            Ok(parameters) => {
+                let too_deep = depth > MAX_CLASSIFIED_BATCH_DEPTH;
+                (parameters, too_deep.then(|| format!("it is nested more than {MAX_CLASSIFIED_BATCH_DEPTH} deep.")))
+            }
+            Err(problem) => (self.reject(BATCH, &problem, arguments), Some(problem)),
+        };
+        if let (Some(why), Some(member)) = (opaque, self.members.get_mut(index)) {
+            member.origin = Origin::OpaqueBatch(why);
+        }
+        parameters
+    }
+
+    /// Each command becomes exactly `{tool, params}`, so no Editor can read it another way.
+    fn rebuild_batch(&mut self, tool: &Tool, arguments: &Value, depth: usize) -> Result<Object, String> {
+        if depth > MAX_BATCH_DEPTH {
+            return Err(format!("it is nested more than {MAX_BATCH_DEPTH} deep."));
+        }
+        let mut parameters = self.normalise(tool, arguments)?;
+        let commands = parameters.get_mut("commands").and_then(Value::as_array_mut);
+        let commands = commands.filter(|commands| !commands.is_empty()).ok_or("it has no commands.")?;
+        let limit = self.policy.limits.batch_commands();
+        let mut malformed = None;
+        let mut remaining = commands.len();
+        for (index, command) in commands.iter_mut().enumerate() {
+            // The outermost batch is a member, but not a command.
+            if self.members.len() - 1 + remaining > limit {
+                let problem = format!("it has more than {limit} commands (max_batch_commands). Split it.");
+                self.fault = Some(Failure::new(Code::LimitExceeded, format!("{BATCH}: {problem}")));
+                return Err(problem);
+            }
+            remaining -= 1;
+            match batch_item(command) {
+                Ok((name, arguments)) => {
+                    let (tool, params) = self.command(name, arguments, depth);
+                    *command = json!({"tool": tool, "params": params});
+                }
+                Err(problem) => drop(malformed.get_or_insert_with(|| format!("command {} {problem}", index + 1))),
+            }
+        }
+        malformed.map_or(Ok(parameters), Err)
+    }
+}
+
+fn batch_item(item: &Value) -> Result<(&str, &Value), String> {
+    const SHAPE: &str = r#"Write it as {"tool": "…", "params": {…}}."#;
+    let item = item.as_object().ok_or_else(|| format!("is not an object. {SHAPE}"))?;
+    if let Some(key) = item.keys().find(|key| !matches!(key.as_str(), "tool" | "params" | "parameters")) {
+        return Err(format!("has the unknown key {}. {SHAPE}", quote(key)));
+    }
+    let name = item.get("tool").and_then(Value::as_str).ok_or_else(|| format!("names no tool. {SHAPE}"))?;
+    match (item.get("params"), item.get("parameters")) {
+        (Some(_), Some(_)) => Err(format!("has both params and parameters. {SHAPE}")),
+        (params, parameters) => Ok((name, params.or(parameters).unwrap_or(&Value::Null))),
+    }
+}

@@ -1,0 +1,73 @@
+//! The built-in Editor tools, read from the one table in `catalogue.json`.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+use crate::{Object, Risk, Signature, names};
+
+pub const BATCH: &str = "batch.execute";
+
+#[derive(Debug, Deserialize)]
+pub struct Tool {
+    pub name: String,
+    /// For [`BATCH`], the worst case: a batch takes the risk of its commands.
+    pub risk: Risk,
+    pub description: String,
+    #[serde(default)]
+    pub aliases: Vec<String>,
+    /// Whether the stock add-on has this tool.
+    #[serde(default = "yes")]
+    pub stock: bool,
+    /// Compile, test, build and package work, which gets the longer time limit.
+    #[serde(default)]
+    pub job: bool,
+    pub example: Object,
+    #[serde(flatten)]
+    pub signature: Signature,
+}
+
+pub(crate) fn yes() -> bool {
+    true
+}
+
+struct Catalogue {
+    tools: Vec<Tool>,
+    index_by_name: HashMap<String, usize>,
+    families: HashSet<String>,
+}
+
+static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
+    #[expect(clippy::expect_used, reason = "the table is compiled in, and every test reads it")]
+    let tools: Vec<Tool> = serde_json::from_str(include_str!("../catalogue.json")).expect("catalogue.json is valid");
+    let mut index_by_name = HashMap::new();
+    for (index, tool) in tools.iter().enumerate() {
+        let spellings = tool.aliases.iter().chain([&tool.name]);
+        index_by_name.extend(spellings.map(|name| (names::fold(name), index)));
+    }
+    let families = tools.iter().filter_map(|tool| names::family(&tool.name)).collect();
+    Catalogue { tools, index_by_name, families }
+});
+
+pub fn tools() -> &'static [Tool] {
+    &CATALOGUE.tools
+}
+
+/// Finds a tool by its name or an alias, in any letter case.
+pub fn find(name: &str) -> Option<&'static Tool> {
+    CATALOGUE.tools.get(*CATALOGUE.index_by_name.get(&names::fold(name))?)
+}
+
+pub(crate) fn is_family(name: &str) -> bool {
+    CATALOGUE.families.contains(name)
+}
+
+/// The catalogue tool that an unknown name looks like a misspelling of.
+pub fn suggest(name: &str) -> Option<&'static str> {
+    let family = names::family(name);
+    let in_family = family.as_deref().is_some_and(is_family);
+    let candidates = tools().iter().map(|tool| tool.name.as_str());
+    let best = names::nearest(name, candidates.filter(|tool| !in_family || names::family(tool) == family))?;
+    (in_family || strsim::levenshtein(&names::fold(name), &names::fold(best)) <= 2).then_some(best)
+}

@@ -1,0 +1,129 @@
+use std::time::Duration;
+
+use serde::Deserialize;
+
+/// The `[limits]` table of the config.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Limits {
+    guest_timeout_ms: Positive,
+    run_timeout_ms: Positive,
+    command_timeout_ms: Positive,
+    job_timeout_ms: Positive,
+    compile_timeout_ms: Positive,
+    session_timeout_ms: Positive,
+    memory_mib: Positive,
+    max_component_mib: Positive,
+    max_body_mib: Positive,
+    max_changes_per_run: Positive,
+    max_editor_calls_per_run: Positive,
+    max_batch_commands: Positive,
+    max_queued_calls: Positive,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            guest_timeout_ms: Positive(10_000),
+            run_timeout_ms: Positive(1_800_000),
+            command_timeout_ms: Positive(60_000),
+            job_timeout_ms: Positive(600_000),
+            // A Python component takes about 8 s on two cores; the rest is room for a loaded machine.
+            compile_timeout_ms: Positive(120_000),
+            session_timeout_ms: Positive(120_000),
+            memory_mib: Positive(256),
+            max_component_mib: Positive(64),
+            max_body_mib: Positive(32),
+            max_changes_per_run: Positive(10_000),
+            max_editor_calls_per_run: Positive(10_000),
+            max_batch_commands: Positive(10_000),
+            max_queued_calls: Positive(1_000),
+        }
+    }
+}
+
+impl Limits {
+    /// A run's own time: sleeping counts, waiting for the Editor does not.
+    pub fn guest_timeout(&self) -> Duration {
+        self.guest_timeout_ms.millis()
+    }
+
+    pub fn run_timeout(&self) -> Duration {
+        self.run_timeout_ms.millis()
+    }
+
+    pub fn command_timeout(&self) -> Duration {
+        self.command_timeout_ms.millis()
+    }
+
+    pub fn job_timeout(&self) -> Duration {
+        self.job_timeout_ms.millis()
+    }
+
+    pub fn compile_timeout(&self) -> Duration {
+        self.compile_timeout_ms.millis()
+    }
+
+    /// How long an Editor may be silent before it counts as gone.
+    pub fn session_timeout(&self) -> Duration {
+        self.session_timeout_ms.millis()
+    }
+
+    pub fn memory_bytes(&self) -> usize {
+        self.memory_mib.mebibytes()
+    }
+
+    pub fn component_bytes(&self) -> usize {
+        self.max_component_mib.mebibytes()
+    }
+
+    pub fn body_bytes(&self) -> usize {
+        self.max_body_mib.mebibytes()
+    }
+
+    pub fn changes_per_run(&self) -> usize {
+        self.max_changes_per_run.count()
+    }
+
+    pub fn editor_calls_per_run(&self) -> usize {
+        self.max_editor_calls_per_run.count()
+    }
+
+    pub fn batch_commands(&self) -> usize {
+        self.max_batch_commands.count()
+    }
+
+    pub fn queued_calls(&self) -> usize {
+        self.max_queued_calls.count()
+    }
+}
+
+/// 32 bits, so that no limit can overflow a clock or a size.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(try_from = "i64")]
+struct Positive(u32);
+
+impl TryFrom<i64> for Positive {
+    type Error = String;
+
+    fn try_from(value: i64) -> Result<Self, String> {
+        match u32::try_from(value) {
+            Ok(positive @ 1..) => Ok(Self(positive)),
+            _ => Err(format!("a limit is a whole number from 1 to {}", u32::MAX)),
+        }
+    }
+}
+
+impl Positive {
+    fn millis(self) -> Duration {
+        Duration::from_millis(self.0.into())
+    }
+
+    fn count(self) -> usize {
+        self.0 as usize
+    }
+
+    fn mebibytes(self) -> usize {
+        self.count().saturating_mul(1 << 20)
+    }
+}

@@ -1,0 +1,101 @@
+//! How a call ends.
+
+use std::ops::{Deref, DerefMut};
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Object, Verdict};
+
+/// What a tool returned.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Answer {
+    pub result: Value,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Code {
+    Refused,
+    InvalidArguments,
+    NoEditor,
+    AmbiguousEditor,
+    NeedsLiveEditor,
+    /// For a change, this promises that it never ran.
+    Timeout,
+    /// A change was delivered, and may have run.
+    OutcomeUnknown,
+    ToolFailed,
+    LimitExceeded,
+    Busy,
+}
+
+/// Why a call did not succeed. Boxed, so that every `Result` that carries one stays small.
+#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[serde(transparent)]
+#[error("{}", .0.message)]
+pub struct Failure(Box<FailureFields>);
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct FailureFields {
+    /// What happened and what to do.
+    #[serde(rename = "error")]
+    pub message: String,
+    pub code: Code,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub gate: Option<Verdict>,
+    /// What the failed tool returned, such as compile errors or a batch's results.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub details: Option<Value>,
+    /// What a plugin's run had changed before it failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<Change>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub warnings: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Change {
+    pub tool: String,
+    pub parameters: Object,
+    pub rolled_back: bool,
+}
+
+impl Failure {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        Self(Box::new(FailureFields {
+            message: message.into(),
+            code,
+            gate: None,
+            details: None,
+            changes: None,
+            warnings: Vec::new(),
+        }))
+    }
+
+    pub fn invalid(message: impl Into<String>) -> Self {
+        Self::new(Code::InvalidArguments, message)
+    }
+
+    #[must_use]
+    pub fn with_details(mut self, details: Value) -> Self {
+        self.details = Some(details);
+        self
+    }
+}
+
+impl Deref for Failure {
+    type Target = FailureFields;
+
+    fn deref(&self) -> &FailureFields {
+        &self.0
+    }
+}
+
+impl DerefMut for Failure {
+    fn deref_mut(&mut self) -> &mut FailureFields {
+        &mut self.0
+    }
+}

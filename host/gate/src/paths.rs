@@ -1,0 +1,147 @@
+//! Keeps path arguments inside the project's own folders.
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::catalogue::Tool;
+use crate::names::quote;
+use crate::{Object, Risk, Surroundings};
+
+const WRITABLE_ROOTS: &[&str] = &["Assets", "Packages", "ProjectSettings"];
+const READABLE_ROOTS: &[&str] = &["Assets", "Packages", "ProjectSettings", "Library/PackageCache"];
+const MAX_PATH_BYTES: usize = 4096;
+
+/// How a parameter's value ends up in a file's path.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum PathRule {
+    Always,
+    /// A name, or a path when it holds a slash.
+    IfSlashed,
+    /// Without `path`, the Editor writes to `Assets/<this>`.
+    DefaultStem,
+    /// A package to install; a `file:` one is a path from `Packages`.
+    PackageSource,
+    BareName,
+    PngName,
+}
+
+/// Checks each path among a catalogue tool's arguments, and rewrites it in its canonical spelling.
+pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Surroundings) -> Result<(), String> {
+    let has_path = arguments.contains_key("path");
+    for (name, param) in &tool.signature.params {
+        let (Some(rule), Some(Value::String(text))) = (param.path, arguments.get_mut(name)) else {
+            continue;
+        };
+        let confinement = Confinement {
+            for_change: tool.risk == Risk::ProjectChanging,
+            extension: param.extension.as_deref(),
+            surroundings,
+        };
+        let checked = match rule {
+            PathRule::IfSlashed if !text.contains(['/', '\\']) => Ok(()),
+            PathRule::Always | PathRule::IfSlashed => confinement.check(text).map(|canonical| *text = canonical),
+            PathRule::DefaultStem if has_path => Ok(()),
+            PathRule::DefaultStem => confinement.check_default_stem(text),
+            PathRule::PackageSource => confinement.check_package_source(text),
+            PathRule::BareName => check_bare_name(text),
+            PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
+            PathRule::PngName => Err("must be a bare file name ending in .png".into()),
+        };
+        checked.map_err(|problem| format!("{name} {} {}.", quote(text), problem.trim_end_matches('.')))?;
+    }
+    Ok(())
+}
+
+struct Confinement<'a> {
+    for_change: bool,
+    extension: Option<&'a str>,
+    surroundings: &'a dyn Surroundings,
+}
+
+impl Confinement<'_> {
+    fn check(&self, text: &str) -> Result<String, String> {
+        let path = canonical(text, if self.for_change { WRITABLE_ROOTS } else { READABLE_ROOTS })?;
+        self.check_target(&path)?;
+        if let Some(extension) = self.extension.filter(|extension| !path.ends_with(extension)) {
+            self.check_target(&format!("{path}{extension}"))?;
+        }
+        Ok(path)
+    }
+
+    fn check_target(&self, path: &str) -> Result<(), String> {
+        check_not_config(path)?;
+        match self.surroundings.resolve_links(path, self.for_change) {
+            Ok(Some(target)) => check_not_config(&target.to_string_lossy()),
+            Ok(None) => Ok(()),
+            Err(problem) => Err(format!("cannot be used: {problem}")),
+        }
+    }
+
+    /// An object's hierarchy path or id is not itself the stem, so only what could climb out is refused.
+    fn check_default_stem(&self, text: &str) -> Result<(), String> {
+        self.check(&format!("Assets/{}", text.replace(':', "_")))
+            .map(drop)
+            .map_err(|problem| format!("{problem}. It names the new file, unless you give \"path\""))
+    }
+
+    fn check_package_source(&self, text: &str) -> Result<(), String> {
+        let source = text.to_ascii_lowercase();
+        let Some(folder) = source.find("file:").and_then(|start| text.get(start + "file:".len()..)) else {
+            return Ok(());
+        };
+        if folder.starts_with(['/', '\\']) || self.check(&format!("Packages/{folder}")).is_err() {
+            return Err("is outside the project's Packages folder. Add it in Unity's Package Manager window".into());
+        }
+        Ok(())
+    }
+}
+
+/// Forward slashes, no empty or `.` steps, and the root folder in Unity's spelling.
+fn canonical(text: &str, roots: &[&str]) -> Result<String, String> {
+    let outside = || format!("must be relative to the project, and start with one of {}", roots.join(", "));
+    if text.len() > MAX_PATH_BYTES {
+        return Err(format!("is longer than {MAX_PATH_BYTES} bytes"));
+    }
+    if text.starts_with(['/', '\\']) {
+        return Err(outside());
+    }
+    let steps: Vec<&str> = text.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).collect();
+    let path = steps.join("/");
+    let under_root = |root: &&str| {
+        let (start, rest) = path.split_at_checked(root.len())?;
+        (start.eq_ignore_ascii_case(root) && (rest.is_empty() || rest.starts_with('/')))
+            .then(|| format!("{root}{rest}"))
+    };
+    let canonical = roots.iter().find_map(under_root).ok_or_else(outside)?;
+    steps.into_iter().try_for_each(check_step)?;
+    Ok(canonical)
+}
+
+fn check_step(step: &str) -> Result<(), String> {
+    // Windows drops trailing dots and spaces, so ".. " climbs too.
+    if step.trim_matches(['.', ' ']).is_empty() {
+        return Err("must not climb with `..`".into());
+    }
+    // A colon names a drive or a hidden stream on Windows.
+    if step.contains(|letter: char| letter.is_control() || letter == ':') {
+        return Err("must not hold a colon or a control character".into());
+    }
+    Ok(())
+}
+
+fn check_bare_name(text: &str) -> Result<(), String> {
+    if text.contains(['/', '\\']) {
+        return Err("must be a bare file name, without folders".into());
+    }
+    check_step(text)
+}
+
+/// That asset holds the stock add-on's token and its own switches.
+fn check_not_config(path: &str) -> Result<(), String> {
+    let file = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
+    if file.contains("openclawconfig") && file.trim_end_matches(['.', ' ']).ends_with(".asset") {
+        return Err("is an OpenClawConfig asset, which can hold a token. Open it in Unity's Inspector".into());
+    }
+    Ok(())
+}
