@@ -1,0 +1,109 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+using Object = UnityEngine.Object;
+
+namespace UnityEditor
+{
+    public static class PrefabUtility
+    {
+        /// <summary>The parts of instances whose direct changes Unity would keep as overrides.</summary>
+        public static HashSet<Object> RecordedOverrides { get; } = new HashSet<Object>();
+
+        public static GameObject SaveAsPrefabAsset(GameObject source, string path, out bool success)
+        {
+            success = source.GetComponents<Component>().All(component => component != null);
+            if (!success)
+            {
+                return null;
+            }
+
+            var prefab = source.CopyTo(null);
+            AssetDatabase.CreateAsset(prefab, path);
+            return prefab;
+        }
+
+        public static Object InstantiatePrefab(GameObject prefab, Scene scene)
+        {
+            var instance = prefab.CopyTo(scene.State);
+            instance.Prefab = prefab;
+            return instance;
+        }
+
+        public static bool IsOutermostPrefabInstanceRoot(GameObject target) => target.Prefab != null;
+
+        public static bool IsPartOfPrefabInstance(Object target)
+        {
+            var owner = target as GameObject ?? (target as Component)?.gameObject;
+            return owner != null && (owner.Prefab != null || IsPartOfPrefabInstance(owner.transform.parent));
+        }
+
+        public static void RecordPrefabInstancePropertyModifications(Object target) => RecordedOverrides.Add(target);
+    }
+
+    public static partial class Selection
+    {
+        public static Object[] objects { get; set; } = new Object[0];
+
+        public static GameObject activeGameObject => objects.FirstOrDefault() as GameObject;
+    }
+
+    public static partial class Unsupported
+    {
+        public static void DuplicateGameObjectsUsingPasteboard()
+        {
+            var original = Selection.activeGameObject;
+            var copy = original.CopyTo(null);
+            copy.name += " (1)";
+            copy.transform.Place(original.transform.parent, original.scene.State);
+            Undo.RegisterCreatedObjectUndo(copy, "Paste");
+            Selection.objects = new Object[] { copy };
+        }
+    }
+}
+
+namespace UnityEditor.SceneManagement
+{
+    public sealed class PrefabStage : ScriptableObject
+    {
+        public string assetPath { get; internal set; }
+
+        public GameObject prefabContentsRoot { get; internal set; }
+
+        public Scene scene { get; } = new Scene(new SceneState { IsPreview = true });
+
+        public void ClearDirtiness() => scene.State.Dirty = false;
+    }
+
+    public static class PrefabStageUtility
+    {
+        internal static PrefabStage Current { get; set; }
+
+        public static PrefabStage GetCurrentPrefabStage() => Current;
+
+        public static PrefabStage OpenPrefab(string path)
+        {
+            StageUtility.GoToMainStage();
+            Current = new PrefabStage { assetPath = path };
+            Current.prefabContentsRoot = AssetDatabase.LoadAssetAtPath<GameObject>(path).CopyTo(Current.scene.State);
+            return Current;
+        }
+    }
+
+    public static class StageUtility
+    {
+        public static void GoToMainStage()
+        {
+            var stage = PrefabStageUtility.Current;
+            if (stage != null && stage.scene.isDirty)
+            {
+                throw new InvalidOperationException("Unity would now block on a dialog that asks about the prefab's changes.");
+            }
+
+            stage?.scene.State.Close();
+            PrefabStageUtility.Current = null;
+        }
+    }
+}

@@ -1,0 +1,38 @@
+using System.Linq;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using UnityEngine.Rendering;
+using UnityEngine.SceneManagement;
+
+namespace UnityDouble
+{
+    public static partial class EditorDouble
+    {
+        public static bool GameViewIsShown { get; set; } = true;
+
+        static partial void ResetObjects()
+        {
+            PrefabStageUtility.Current = null;
+            SceneManager.Add(new SceneState(), alone: true);
+            SceneManager.Kept.Roots.Clear();
+            EditorBuildSettings.scenes = new EditorBuildSettingsScene[0];
+            AssetDatabase.Clear();
+            AssetImporter.ByPath.Clear();
+            PrefabUtility.RecordedOverrides.Clear();
+            Selection.objects = new Object[0];
+            GraphicsSettings.currentRenderPipeline = null;
+            RenderTexture.active = null;
+            GameViewIsShown = true;
+
+            // Windows and other loose ScriptableObjects belong to the Editor, not to the project.
+            foreach (var gone in Object.All.Values.Where(found => !(found is ScriptableObject) || found.AssetPath != null).ToList())
+            {
+                gone.Destroyed = true;
+                Object.All.Remove(gone.Number);
+            }
+
+            Shader.AddBuiltIn();
+        }
+    }
+}

@@ -1,0 +1,231 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using UnityDouble;
+using UnityEditor;
+using UnityEngine;
+using UnityEngine.SceneManagement;
+
+namespace UnityEngine
+{
+    public partial class AsyncOperation
+    {
+        public bool isDone { get; internal set; }
+    }
+
+    public partial class Object
+    {
+        public static void DontDestroyOnLoad(GameObject target) => target.transform.Place(null, SceneManager.Kept);
+    }
+}
+
+namespace UnityEngine.SceneManagement
+{
+    public enum LoadSceneMode { Single, Additive }
+
+    sealed class SceneState
+    {
+        public readonly List<Transform> Roots = new List<Transform>();
+
+        public string Name { get; set; } = "";
+
+        public string Path { get; set; } = "";
+
+        public bool Dirty { get; set; }
+
+        public bool IsPreview { get; set; }
+
+        public bool Closed { get; private set; }
+
+        public void Close()
+        {
+            Roots.ToList().ForEach(root => Object.DestroyImmediate(root.gameObject));
+            Closed = true;
+        }
+    }
+
+    public readonly struct Scene
+    {
+        internal Scene(SceneState state) => State = state;
+
+        public string name => path == "" ? State.Name : Path.GetFileNameWithoutExtension(path);
+
+        public string path => State?.Path;
+
+        public bool isLoaded => IsValid();
+
+        public bool isDirty => State.Dirty;
+
+        public int rootCount => State.Roots.Count;
+
+        public int buildIndex => EditorBuildSettings.scenes.Where(scene => scene.enabled).Select(scene => scene.path).ToList().IndexOf(path);
+
+        internal SceneState State { get; }
+
+        public static bool operator ==(Scene a, Scene b) => a.State == b.State;
+
+        public static bool operator !=(Scene a, Scene b) => a.State != b.State;
+
+        public bool IsValid() => State != null && !State.Closed;
+
+        public GameObject[] GetRootGameObjects() => State.Roots.Select(root => root.gameObject).ToArray();
+
+        public override bool Equals(object other) => other is Scene scene && scene == this;
+
+        public override int GetHashCode() => State?.GetHashCode() ?? 0;
+    }
+
+    public static class SceneManager
+    {
+        internal static readonly List<SceneState> Open = new List<SceneState> { new SceneState() };
+
+        internal static readonly SceneState Kept = new SceneState { Name = "DontDestroyOnLoad" };
+
+        public static int sceneCount => Open.Count;
+
+        internal static SceneState Active { get; set; } = Open[0];
+
+        public static Scene GetActiveScene() => new Scene(Active);
+
+        public static void SetActiveScene(Scene scene) => Active = scene.State;
+
+        public static Scene GetSceneAt(int index) => new Scene(Open[index]);
+
+        /// <summary>As in Unity, the scene arrives on a later frame.</summary>
+        public static AsyncOperation LoadSceneAsync(string path, LoadSceneMode mode)
+        {
+            var loading = new AsyncOperation();
+            void Finish()
+            {
+                EditorDouble.Frame -= Finish;
+                Add(Read(path), mode == LoadSceneMode.Single);
+                loading.isDone = true;
+            }
+
+            EditorDouble.Frame += Finish;
+            return loading;
+        }
+
+        internal static SceneState Read(string path)
+        {
+            var scene = new SceneState { Path = path };
+            AssetDatabase.LoadAssetAtPath<SceneAsset>(path).Roots.ForEach(root => root.CopyTo(scene));
+            return scene;
+        }
+
+        internal static Scene Add(SceneState scene, bool alone)
+        {
+            if (alone)
+            {
+                Open.ForEach(other => other.Close());
+                Open.Clear();
+                Active = scene;
+                Undo.ClearAll();
+            }
+
+            Open.Add(scene);
+            return new Scene(scene);
+        }
+    }
+}
+
+namespace UnityEditor
+{
+    public sealed class SceneAsset : UnityEngine.Object
+    {
+        [SerializeField] internal List<GameObject> Roots = new List<GameObject>();
+    }
+
+    public sealed class EditorBuildSettingsScene
+    {
+        public EditorBuildSettingsScene(string path, bool enabled) => (this.path, this.enabled) = (path, enabled);
+
+        public string path { get; }
+
+        public bool enabled { get; }
+    }
+
+    public static partial class EditorBuildSettings
+    {
+        public static EditorBuildSettingsScene[] scenes { get; set; } = new EditorBuildSettingsScene[0];
+    }
+}
+
+namespace UnityEditor.SceneManagement
+{
+    public enum OpenSceneMode { Single, Additive }
+
+    public enum NewSceneMode { Single, Additive }
+
+    public enum NewSceneSetup { EmptyScene, DefaultGameObjects }
+
+    public static class EditorSceneManager
+    {
+        public static int previewSceneCount { get; private set; }
+
+        public static Scene OpenScene(string path, OpenSceneMode mode) => Show(SceneManager.Read(path), mode == OpenSceneMode.Single);
+
+        public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode)
+        {
+            var scene = Show(new SceneState(), mode == NewSceneMode.Single);
+            SceneManager.SetActiveScene(scene);
+            if (setup == NewSceneSetup.DefaultGameObjects)
+            {
+                new GameObject("Main Camera") { tag = "MainCamera" }.AddComponent<Camera>();
+                new GameObject("Directional Light").AddComponent<Light>();
+            }
+
+            return scene;
+        }
+
+        public static bool SaveScene(Scene scene, string path)
+        {
+            RequireEditMode();
+            var saved = new SceneAsset { Roots = scene.GetRootGameObjects().Select(root => root.CopyTo(null)).ToList() };
+            AssetDatabase.CreateAsset(saved, path);
+            (scene.State.Path, scene.State.Dirty) = (path, false);
+            return true;
+        }
+
+        public static void MarkSceneDirty(Scene scene) => scene.State.Dirty = true;
+
+        public static bool IsPreviewScene(Scene scene) => scene.State?.IsPreview ?? false;
+
+        public static void ClosePreviewScene(Scene scene)
+        {
+            previewSceneCount--;
+            scene.State.Close();
+        }
+
+#if UNITY_6000_0_OR_NEWER
+        public
+#else
+        internal
+#endif
+        static Scene OpenPreviewScene(string path)
+        {
+            var scene = SceneManager.Read(path);
+            scene.IsPreview = true;
+            previewSceneCount++;
+            return new Scene(scene);
+        }
+
+        internal static Scene GetDontDestroyOnLoadScene() => new Scene(SceneManager.Kept);
+
+        static Scene Show(SceneState scene, bool alone)
+        {
+            RequireEditMode();
+            StageUtility.GoToMainStage();
+            return SceneManager.Add(scene, alone);
+        }
+
+        static void RequireEditMode()
+        {
+            if (Application.isPlaying)
+            {
+                throw new InvalidOperationException("This cannot be used during play mode.");
+            }
+        }
+    }
+}
