@@ -1,0 +1,79 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using UnityEditor;
+using UnityEditor.SceneManagement;
+using UnityEngine;
+using Object = UnityEngine.Object;
+
+namespace Scenegate
+{
+    /// <summary>Walking and editing the tree of objects.</summary>
+    static class Hierarchy
+    {
+        /// <summary>The object itself, a component's object, or else null.</summary>
+        public static GameObject OwnerOf(Object target) => target is Component component ? component.gameObject : target as GameObject;
+
+        public static string PathOf(GameObject target)
+        {
+            var names = new Stack<string>();
+            for (var at = target.transform; at != null; at = at.parent)
+            {
+                names.Push(at.name);
+            }
+
+            return string.Join("/", names);
+        }
+
+        public static IEnumerable<GameObject> ChildrenOf(GameObject parent)
+        {
+            return Enumerable.Range(0, parent.transform.childCount).Select(index => parent.transform.GetChild(index).gameObject);
+        }
+
+        /// <summary>The roots and what lies below them, inactive or not, in the Hierarchy window's order.</summary>
+        public static IEnumerable<(GameObject Object, int Level)> Walk(IEnumerable<GameObject> roots, int depth = int.MaxValue)
+        {
+            var waiting = new Stack<(GameObject Object, int Level)>(roots.Reverse().Select(root => (root, 0)));
+            while (waiting.Count > 0)
+            {
+                var next = waiting.Pop();
+                yield return next;
+                if (next.Level < depth)
+                {
+                    foreach (var child in ChildrenOf(next.Object).Reverse())
+                    {
+                        waiting.Push((child, next.Level + 1));
+                    }
+                }
+            }
+        }
+
+        /// <summary>Where an object without a parent goes: under the root in Prefab Mode, and otherwise at the top.</summary>
+        public static Transform DefaultParent()
+        {
+            var stage = PrefabStageUtility.GetCurrentPrefabStage();
+            return stage == null ? null : stage.prefabContentsRoot.transform;
+        }
+
+        /// <summary>Makes a direct change so that Undo, and a prefab instance's overrides, both know of it.</summary>
+        public static void Edit(Object target, Action change)
+        {
+            Undo.RecordObject(target, "Edit " + target.name);
+            change();
+            if (PrefabUtility.IsPartOfPrefabInstance(target))
+            {
+                PrefabUtility.RecordPrefabInstancePropertyModifications(target);
+            }
+        }
+
+        /// <summary>Records a new object, and puts it at its parent's origin.</summary>
+        public static void Adopt(GameObject created, Transform parent)
+        {
+            Undo.RegisterCreatedObjectUndo(created, "Create " + created.name);
+            if (parent != null)
+            {
+                Undo.SetTransformParent(created.transform, parent, false, "Parent " + created.name);
+            }
+        }
+    }
+}
