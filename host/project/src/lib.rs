@@ -1,1 +1,13 @@
+//! A saved Unity project: which of its folders may be reached, and the offline Editor that answers from them.
+//!
+//! Nothing here writes. Every project file is opened through a `cap_std` handle on one of those folders.
 
+mod cache;
+mod disk;
+mod offline;
+mod project;
+mod scan;
+mod watch;
+
+pub use offline::OfflineEditor;
+pub use project::{Mounts, Project, ProjectError, enclosing_project};

@@ -1,0 +1,140 @@
+//! The host's only way to a project's files.
+
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use cap_std::ambient_authority;
+use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use scenegate_unity_files::{Entry, EntryKind, Files, paths};
+
+use crate::project::Root;
+
+/// Handles on a project's mounted folders. No path or link leads out of one.
+pub(crate) struct Disk {
+    /// Longest path first, so that a package's own root wins over `Packages`.
+    roots: Vec<(Root, Dir)>,
+}
+
+/// Tells one version of a file from the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp {
+    length: u64,
+    identity: u64,
+    changed: SystemTime,
+}
+
+impl Stamp {
+    #[cfg(unix)]
+    fn of(metadata: &Metadata) -> Option<Self> {
+        use cap_std::fs::MetadataExt;
+        // Unlike the modification time, no tool can set this one back.
+        let changed = Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
+        Some(Self { length: metadata.len(), identity: metadata.ino(), changed: SystemTime::UNIX_EPOCH + changed })
+    }
+
+    #[cfg(not(unix))]
+    fn of(metadata: &Metadata) -> Option<Self> {
+        Some(Self { length: metadata.len(), identity: 0, changed: metadata.modified().ok()?.into_std() })
+    }
+
+    /// File clocks tick coarsely, so a file written just now can change again and keep its stamp.
+    pub fn is_settled(self) -> bool {
+        let since_epoch = self.changed.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let tick = Duration::from_millis(if since_epoch.subsec_nanos() == 0 { 2_000 } else { 30 });
+        self.changed.elapsed().unwrap_or_else(|ahead| ahead.duration()) > tick
+    }
+}
+
+impl Disk {
+    /// A root that cannot be opened is treated as absent.
+    pub fn open(roots: &[Root]) -> Self {
+        let open = |root: &Root| Some((root.clone(), Dir::open_ambient_dir(&root.folder, ambient_authority()).ok()?));
+        let mut roots: Vec<_> = roots.iter().filter_map(open).collect();
+        roots.sort_by_key(|(root, _)| std::cmp::Reverse(root.path.len()));
+        Self { roots }
+    }
+
+    /// A handle on one more folder, for Unity's own files beside the mounted ones. `path` is its name in calls.
+    pub fn of_folder(path: &str, folder: &Path) -> Self {
+        Self::open(&[Root { path: path.to_owned(), folder: folder.to_owned() }])
+    }
+
+    pub fn roots(&self) -> impl Iterator<Item = &str> {
+        self.roots.iter().map(|(root, _)| root.path.as_str())
+    }
+
+    /// `None` if nothing is there.
+    pub fn stamp(&self, path: &str) -> Option<Stamp> {
+        Stamp::of(&self.metadata(path).ok()?)
+    }
+
+    pub fn host_path(&self, path: &str) -> Option<PathBuf> {
+        let (root, _, rest) = self.split(path).ok()?;
+        Some(root.folder.join(rest))
+    }
+
+    /// Opens a regular file, without waiting on a pipe.
+    pub fn open_file(&self, path: &str) -> io::Result<File> {
+        let (_, folder, rest) = self.split(path)?;
+        let mut options = OpenOptions::new();
+        options.read(true);
+        #[cfg(unix)]
+        cap_std::fs::OpenOptionsExt::custom_flags(&mut options, rustix::fs::OFlags::NONBLOCK.bits().cast_signed());
+        let file = folder.open_with(rest, &options)?;
+        regular(file.metadata()?)?;
+        Ok(file)
+    }
+
+    fn metadata(&self, path: &str) -> io::Result<Metadata> {
+        let (_, folder, rest) = self.split(path)?;
+        folder.metadata(rest)
+    }
+
+    fn split<'a>(&self, path: &'a str) -> io::Result<(&Root, &Dir, &'a str)> {
+        let mut roots = self.roots.iter();
+        let found = roots.find_map(|(root, folder)| Some((root, folder, paths::below(path, &root.path)?)));
+        let (root, folder, rest) = found.ok_or(io::ErrorKind::NotFound)?;
+        Ok((root, folder, if rest.is_empty() { "." } else { rest }))
+    }
+}
+
+fn regular(metadata: Metadata) -> io::Result<Metadata> {
+    match metadata.is_file() {
+        true => Ok(metadata),
+        false if metadata.is_dir() => Err(io::Error::other("it is a folder")),
+        false => Err(io::Error::other("it is not a regular file")),
+    }
+}
+
+impl Files for Disk {
+    fn list(&self, path: &str) -> io::Result<Vec<Entry>> {
+        let (_, folder, rest) = self.split(path)?;
+        let describe = |entry: io::Result<cap_std::fs::DirEntry>| {
+            let entry = entry?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let kind = match entry.file_type()? {
+                kind if kind.is_file() => EntryKind::File,
+                kind if kind.is_dir() => EntryKind::Folder,
+                // Some file systems do not give the type in a listing.
+                kind => match self.metadata(&format!("{path}/{name}")) {
+                    Ok(target) if target.is_file() => EntryKind::File,
+                    Ok(target) if target.is_dir() && !kind.is_symlink() && !entry.metadata()?.is_symlink() => {
+                        EntryKind::Folder
+                    }
+                    _ => EntryKind::Other,
+                },
+            };
+            Ok(Entry { name, kind })
+        };
+        folder.read_dir(rest)?.map(describe).collect()
+    }
+
+    fn open(&self, path: &str) -> io::Result<impl Read> {
+        self.open_file(path)
+    }
+
+    fn size(&self, path: &str) -> io::Result<u64> {
+        Ok(regular(self.metadata(path)?)?.len())
+    }
+}

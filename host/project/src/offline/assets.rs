@@ -1,0 +1,208 @@
+//! Finds assets by folder, name and type.
+
+use scenegate_unity_files::{Asset, Document, PACKAGE_CACHE, ReadError, paths};
+use serde_json::json;
+
+use super::components::ScriptClass;
+use super::{Arguments, Outcome, Reader, failed};
+
+const MAX_PATHS: usize = 10;
+const FOLDER_TYPE: &str = "DefaultAsset";
+
+fn name_of(asset: &Asset) -> &str {
+    if asset.is_folder { paths::file_name(&asset.path) } else { paths::stem(&asset.path) }
+}
+
+/// Everything below the `folder` argument, by path.
+pub(super) fn in_folder<'a>(reader: &'a Reader<'_>, folder: &str) -> Vec<&'a Asset> {
+    let Some(folder) = reader.locate(folder) else {
+        reader.warn_of_refused_folders();
+        reader.warn(format!("The folder {folder} does not exist."));
+        return Vec::new();
+    };
+    let scan = if paths::below(&folder, PACKAGE_CACHE).is_some() { reader.cached_packages() } else { reader.own() };
+    let unread = scan.listing.unread.iter().filter(|(path, _)| paths::below(path, &folder).is_some());
+    unread.for_each(|(_, warning)| reader.warn(warning));
+
+    let mut assets: Vec<&Asset> = scan.index.under(&folder).collect();
+    if folder == "Packages" {
+        reader.warn_of_refused_folders();
+        assets.extend(&reader.cached_packages().index.assets);
+    }
+    assets
+}
+
+/// The files below the `folder` argument whose extension gives them this type and whose name passes `filter`.
+pub(super) fn listed<'a>(reader: &'a Reader<'_>, arguments: Arguments<'_>, type_name: &str) -> Vec<&'a str> {
+    let filter = arguments.filter("filter");
+    let assets = in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
+    let files = assets.into_iter().filter(|asset| !asset.is_folder).map(|asset| asset.path.as_str());
+    files.filter(|path| paths::asset_type(path) == Some(type_name) && filter(paths::stem(path))).collect()
+}
+
+/// The type of an asset's main object.
+pub(super) enum AssetType {
+    BuiltIn(String),
+    Script(ScriptClass),
+}
+
+impl AssetType {
+    pub fn of(reader: &Reader<'_>, path: &str) -> Result<Self, ReadError> {
+        if !paths::has_extension(path, &["asset"]) {
+            return Ok(Self::BuiltIn(paths::asset_type(path).unwrap_or(FOLDER_TYPE).to_owned()));
+        }
+        let file = reader.parse(path)?;
+        Ok(Self::of_document(reader, file.main_document().ok_or(ReadError::Empty)?))
+    }
+
+    pub fn of_document(reader: &Reader<'_>, document: Document<'_>) -> Self {
+        match document.body.get("m_Script").reference() {
+            Some(script) if document.class_id == Document::MONO_BEHAVIOUR => {
+                Self::Script(ScriptClass::find(reader, script, document.body))
+            }
+            _ => Self::BuiltIn(document.type_name().to_owned()),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(name) => name,
+            Self::Script(class) => &class.name,
+        }
+    }
+
+    /// Whether Unity's `t:<wanted>` search would find it.
+    fn matches(&self, reader: &Reader<'_>, path: &str, wanted: &str) -> bool {
+        let name = self.name();
+        match (wanted.to_ascii_lowercase().as_str(), self) {
+            ("object", _) => true,
+            ("scriptableobject", _) => matches!(self, Self::Script(_)),
+            (_, Self::Script(class)) => class.is_a(reader, wanted),
+            ("prefab", _) => paths::has_extension(path, &["prefab"]),
+            ("model", _) => paths::is_model(path),
+            ("mesh", _) => name == "Mesh" || paths::is_model(path),
+            ("scene", _) => name == "SceneAsset",
+            ("script", _) => name == "MonoScript",
+            ("texture", _) => ["Texture2D", "RenderTexture", "Cubemap", "Texture3D"].contains(&name),
+            ("sprite", _) => name == "Texture2D" && super::textures::is_sprite(reader, path),
+            ("physicsmaterial", _) => name == "PhysicMaterial",
+            _ => name.eq_ignore_ascii_case(wanted),
+        }
+    }
+}
+
+/// The types that a `.asset` file never has, so that a search for one need not open them all.
+const NEVER_IN_ASSET_FILES: &[&str] = &[
+    "prefab",
+    "gameobject",
+    "model",
+    "scene",
+    "sceneasset",
+    "script",
+    "monoscript",
+    "material",
+    "shader",
+    "audioclip",
+];
+
+fn has_type(reader: &Reader<'_>, asset: &Asset, wanted: Option<&str>) -> bool {
+    let is_among =
+        |types: &[&str]| wanted.is_some_and(|wanted| types.iter().any(|one| one.eq_ignore_ascii_case(wanted)));
+    if asset.is_folder {
+        return is_among(&["Folder", FOLDER_TYPE]);
+    }
+    let Some(wanted) = wanted else { return true };
+    if paths::has_extension(&asset.path, &["asset"]) && is_among(NEVER_IN_ASSET_FILES) {
+        return false;
+    }
+    let found = reader.or_warn(&asset.path, AssetType::of(reader, &asset.path));
+    found.is_some_and(|found| found.matches(reader, &asset.path, wanted))
+}
+
+/// The assets whose name holds every word of the query. As in Unity, a word `t:Type` gives the type.
+fn search<'a>(reader: &Reader<'_>, mut assets: Vec<&'a Asset>, query: &str, wanted: Option<&str>) -> Vec<&'a Asset> {
+    let query = query.to_lowercase();
+    let (types, words): (Vec<&str>, Vec<&str>) = query.split_whitespace().partition(|word| word.starts_with("t:"));
+    let wanted = wanted.or(types.first().and_then(|word| word.strip_prefix("t:")));
+    assets.retain(|asset| {
+        let name = paths::file_name(&asset.path).to_lowercase();
+        let name = if words.iter().any(|word| word.contains('.')) { &name } else { paths::stem(&name) };
+        words.iter().all(|word| name.contains(word)) && has_type(reader, asset, wanted)
+    });
+    assets
+}
+
+pub(super) fn find(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let assets = in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
+    let found = search(reader, assets, arguments.text("query").unwrap_or_default(), arguments.text("type"));
+    let page = arguments.page(found, |asset| {
+        let asset_type = match asset.is_folder {
+            true => Some(AssetType::BuiltIn(FOLDER_TYPE.to_owned())),
+            false => reader.or_warn(&asset.path, AssetType::of(reader, &asset.path)),
+        };
+        let guid = reader.or_warn(&format!("{}.meta", asset.path), asset.guid.clone());
+        json!({
+            "path": asset.path,
+            "name": name_of(asset),
+            "type": asset_type.as_ref().map(AssetType::name),
+            "guid": guid.map(|guid| guid.to_string()),
+        })
+    })?;
+    Ok(page.under("assets"))
+}
+
+fn everywhere<'a>(reader: &'a Reader<'_>, name: &str, wanted: Option<&str>) -> Vec<&'a Asset> {
+    let all = reader.own().index.assets.iter().chain(&reader.cached_packages().index.assets);
+    search(reader, all.collect(), name, wanted)
+}
+
+fn is_named(asset: &Asset, name: &str) -> bool {
+    let name = name.to_lowercase();
+    [name_of(asset), paths::file_name(&asset.path)].iter().any(|own| own.to_lowercase() == name)
+}
+
+pub(super) fn get_path(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let name = arguments.text("name").unwrap_or_default();
+    let mut found = everywhere(reader, name, arguments.text("type"));
+    found.sort_by_cached_key(|asset| !is_named(asset, name));
+    let Some(first) = found.first() else {
+        reader.warn_of_refused_folders();
+        let kind = arguments.text("type").unwrap_or("asset");
+        return Err(failed(format!("No {kind} has {name:?} in its name. Use asset.find to see what there is.")));
+    };
+    let all_paths: Vec<&str> = found.iter().take(MAX_PATHS).map(|asset| asset.path.as_str()).collect();
+    Ok(json!({"success": true, "path": first.path, "allPaths": all_paths, "total": found.len()}))
+}
+
+/// The assets of a type that have exactly this name, in any letter case.
+pub(super) fn named<'a>(reader: &'a Reader<'_>, name: &str, type_name: &str) -> Vec<&'a str> {
+    let matching = |assets: &'a [Asset]| -> Vec<&'a str> {
+        let found = assets.iter().filter(|asset| is_named(asset, name) && has_type(reader, asset, Some(type_name)));
+        found.map(|asset| asset.path.as_str()).collect()
+    };
+    let own = matching(&reader.own().index.assets);
+    if own.is_empty() { matching(&reader.cached_packages().index.assets) } else { own }
+}
+
+/// The first of the assets that have a name, with a warning if there are more.
+pub(super) fn first_named(reader: &Reader<'_>, name: &str, type_name: &str) -> Outcome<String> {
+    let found = named(reader, name, type_name);
+    let first = found.first().ok_or_else(|| {
+        failed(format!("No {type_name} is named {name:?}. Use asset.find with type {type_name} to see what there is."))
+    })?;
+    if let Some(second) = found.get(1) {
+        let count = found.len();
+        reader.warn(format!(
+            "{count} assets are named {name:?}. This is {first}; give a path for another, such as {second}."
+        ));
+    }
+    Ok((*first).to_owned())
+}
+
+/// The asset that `path`, or else `name`, stands for.
+pub(super) fn chosen(reader: &Reader<'_>, arguments: Arguments<'_>, type_name: &str) -> Outcome<String> {
+    match arguments.text("path") {
+        Some(path) => reader.existing(path),
+        None => first_named(reader, arguments.required("name")?, type_name),
+    }
+}

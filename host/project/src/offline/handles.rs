@@ -1,0 +1,77 @@
+//! Describes what a reference points at, without following it further.
+
+use scenegate_unity_files::scene::Scope;
+use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, paths};
+use serde_json::{Value, json};
+
+use super::assets::AssetType;
+use super::saved_scene::SavedScene;
+use super::{Reader, choose};
+
+/// The file that a value was read from, in which its local file ids hold.
+#[derive(Clone, Copy)]
+pub(super) enum Home<'a> {
+    Scene(&'a SavedScene, Scope<'a>),
+    Asset(&'a str, &'a UnityFile),
+}
+
+/// The classes of what an importer makes, whose older file ids are `<class>00000` and up.
+const IMPORTED_CLASSES: &[(i64, &str)] =
+    &[(21, "Material"), (43, "Mesh"), (74, "AnimationClip"), (89, "Cubemap"), (90, "Avatar"), (213, "Sprite")];
+
+/// `null` for no reference, and for one that Unity would show as missing.
+pub(super) fn describe(reader: &Reader<'_>, reference: Reference, home: Home<'_>) -> Value {
+    match (reference.guid, home) {
+        _ if reference.file_id == 0 => Value::Null,
+        (Some(guid), _) => asset(reader, reference, guid),
+        (None, Home::Asset(path, file)) => file.document(reference.file_id).map_or(Value::Null, |document| {
+            let (name, type_name) = identify(reader, file, document);
+            json!({"name": name, "type": type_name, "assetPath": path})
+        }),
+        (None, Home::Scene(saved, scope)) => match scope.resolve(reference.file_id) {
+            Some(part) => json!({
+                "name": part.object().map_or_else(|| part.body.get("m_Name").text(), |object| object.name.as_str().into()),
+                "type": saved.type_name(part),
+                "id": choose::id_text(part.id()),
+                "path": part.object().map(|object| saved.scene.path(object)),
+            }),
+            None if scope.is_partial() => json!({"name": null, "type": null, "unresolved": true}),
+            None => Value::Null,
+        },
+    }
+}
+
+fn asset(reader: &Reader<'_>, reference: Reference, guid: Guid) -> Value {
+    if guid.is_built_in() {
+        let shader = known::shader(reference).map(|name| (name, "Shader"));
+        let (name, type_name) = known::built_in_object(reference).or(shader).unzip();
+        return json!({"name": name, "type": type_name, "assetPath": null, "guid": guid.to_string()});
+    }
+    let Some(path) = reader.path_of(guid) else {
+        reader.warn(format!("The asset {guid} is missing, or in a package that is not on disk."));
+        return json!({"name": null, "type": null, "assetPath": null, "guid": guid.to_string(), "unresolved": true});
+    };
+    let file = paths::is_serialised(&path).then(|| reader.parse(&path).ok()).flatten();
+    let saved = file.as_ref().and_then(|file| Some(identify(reader, file, file.document(reference.file_id)?)));
+    let (name, type_name) = saved.unwrap_or_else(|| (String::new(), imported_type(&path, reference.file_id)));
+    let name = if name.is_empty() { paths::stem(&path) } else { &name };
+    json!({"name": name, "type": type_name, "assetPath": path, "guid": guid.to_string()})
+}
+
+/// A saved object's name, which a component takes from its game object, and its type.
+fn identify(reader: &Reader<'_>, file: &UnityFile, document: Document<'_>) -> (String, Option<String>) {
+    let owner = document.body.get("m_GameObject").local_id().and_then(|id| file.document(id));
+    let name = owner.unwrap_or(document).body.get("m_Name").text().into_owned();
+    (name, Some(AssetType::of_document(reader, document).name().to_owned()))
+}
+
+/// `None` where only the import would tell, as for a hashed id in a model.
+fn imported_type(path: &str, file_id: i64) -> Option<String> {
+    let by_id = IMPORTED_CLASSES.iter().find(|(class, _)| *class == file_id / 100_000).map(|(_, name)| *name);
+    let by_extension = match paths::asset_type(path) {
+        Some("Texture2D") if file_id != 2_800_000 => Some("Sprite"),
+        Some("GameObject") => None,
+        other => other,
+    };
+    by_id.or(by_extension).map(str::to_owned)
+}

@@ -1,0 +1,216 @@
+//! The tools that read a scene's objects.
+
+use std::sync::Arc;
+
+use scenegate_unity_files::scene::{Certainty, Object};
+use scenegate_unity_files::settings::BUILD_SETTINGS;
+use scenegate_unity_files::{UnityFile, paths};
+use serde_json::{Value, json};
+
+use super::components::TypeTest;
+use super::saved_scene::SavedScene;
+use super::{Arguments, Outcome, Reader, choose, fields, object, session};
+
+/// Each level is two of the 128 that a reply's JSON may nest.
+const MAX_DEPTH: usize = 50;
+const MAX_CHILD_ROWS: usize = 20_000;
+const BUILT_IN_LAYERS: [&str; 6] = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI"];
+
+/// Describes objects of one scene.
+struct Rows<'a> {
+    reader: &'a Reader<'a>,
+    saved: &'a SavedScene,
+    tag_manager: Option<Arc<UnityFile>>,
+    lists_components: bool,
+    child_rows: usize,
+    /// The least certain kinds of placement that have been warned of.
+    warned: Vec<Certainty>,
+}
+
+impl<'a> Rows<'a> {
+    fn new(reader: &'a Reader<'a>, saved: &'a SavedScene) -> Self {
+        let tag_manager = reader.parse("ProjectSettings/TagManager.asset").ok();
+        Self { reader, saved, tag_manager, lists_components: true, child_rows: 0, warned: Vec::new() }
+    }
+
+    fn layer(&self, object: &Object) -> Value {
+        let index = usize::try_from(object.layer).unwrap_or(usize::MAX);
+        let saved = self.tag_manager.as_ref().and_then(|file| file.first_body().get("layers").items().nth(index));
+        let name = saved.map(|name| name.text()).or(BUILT_IN_LAYERS.get(index).map(|&name| name.into()));
+        name.filter(|name| !name.is_empty()).map_or_else(|| object.layer.to_string().into(), Value::from)
+    }
+
+    fn identity(&self, object: &Object) -> Vec<(&'static str, Value)> {
+        let mut row = vec![
+            ("name", object.name.as_str().into()),
+            ("id", choose::id_text(object.id).into()),
+            ("path", self.saved.scene.path(object).into()),
+            ("tag", object.tag.as_str().into()),
+            ("layer", self.layer(object)),
+        ];
+        row.extend(object.is_stand_in.then_some(("partial", true.into())));
+        row
+    }
+
+    /// Says once what the files leave open about a world value.
+    fn vouch_for(&mut self, object: &Object) {
+        let certainty = object.placement.certainty;
+        let why = match certainty {
+            _ if self.warned.contains(&certainty) => return,
+            Certainty::Saved => return,
+            Certainty::ScreenSpace => "is on a Canvas that Unity fits to the screen",
+            Certainty::UnderUnread => "hangs from a model or prefab that was not read",
+        };
+        self.warned.push(certainty);
+        let path = self.saved.scene.path(object);
+        self.reader
+            .warn(format!("{path} {why}, so its world values, and those of others like it, may differ in Unity."));
+    }
+
+    fn tree(&mut self, one: &Object, depth: usize) -> Value {
+        let (saved, placement) = (self.saved, &one.placement);
+        self.vouch_for(one);
+        let mut row = self.identity(one);
+        row.extend([
+            ("active", one.active_self.into()),
+            ("position", object(axes(placement.position))),
+            ("rotation", object(axes(placement.euler_angles()))),
+            ("scale", object(axes(placement.local_scale))),
+        ]);
+        if self.lists_components {
+            row.push(("components", saved.scene.components(one).map(|part| saved.type_name(part)).collect()));
+        }
+        let child_count = saved.scene.children(one).count();
+        row.push(("childCount", child_count.into()));
+        if depth > 0 && child_count > 0 {
+            if self.child_rows + child_count <= MAX_CHILD_ROWS {
+                self.child_rows += child_count;
+                row.push(("children", saved.scene.children(one).map(|child| self.tree(child, depth - 1)).collect()));
+            } else {
+                self.reader.warn(format!(
+                    "Children beyond {MAX_CHILD_ROWS} were left out. gameobject.getAll pages through every object."
+                ));
+            }
+        }
+        object(row)
+    }
+
+    fn depth(&self, arguments: Arguments<'_>, default: usize) -> Outcome<usize> {
+        let depth = arguments.count("depth")?.unwrap_or(default);
+        if depth > MAX_DEPTH && self.saved.scene.objects().iter().any(|object| object.depth > MAX_DEPTH) {
+            self.reader.warn(format!("A tree stops {MAX_DEPTH} levels down. gameobject.getAll lists every level."));
+        }
+        Ok(depth.min(MAX_DEPTH))
+    }
+}
+
+fn axes([x, y, z]: [f64; 3]) -> [(&'static str, Value); 3] {
+    [("x", fields::float(x)), ("y", fields::float(y)), ("z", fields::float(z))]
+}
+
+pub(super) fn get_active_scene(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, None)?;
+    let in_build = reader.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
+    let index = in_build.iter().filter(|scene| scene.enabled).position(|scene| scene.path == saved.path);
+    Ok(json!({
+        "name": paths::stem(&saved.path),
+        "path": saved.path,
+        "buildIndex": index.map_or(json!(-1), Value::from),
+        "isLoaded": true,
+        "rootCount": saved.scene.roots().count(),
+        "isDirty": false,
+    }))
+}
+
+pub(super) fn get_scene_data(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("name"))?;
+    let mut rows = Rows::new(reader, &saved);
+    let depth = rows.depth(arguments, 2)?;
+    let page = arguments.page(saved.scene.roots(), |root| rows.tree(root, depth))?;
+    Ok(page.after([("name", paths::stem(&saved.path).into()), ("path", saved.path.as_str().into())], "rootObjects"))
+}
+
+pub(super) fn get_data(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("scene"))?;
+    let mut rows = Rows { lists_components: arguments.flag("includeComponents", true), ..Rows::new(reader, &saved) };
+    let depth = rows.depth(arguments, 3)?;
+    Ok(rows.tree(choose::object(reader, &saved, arguments.required("name")?)?, depth))
+}
+
+pub(super) fn find(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("scene"))?;
+    let mut found = match arguments.text("name") {
+        Some(name) => choose::matching(&saved, name),
+        None => saved.scene.objects().iter().collect(),
+    };
+    let is_by_id = arguments.text("name").is_some_and(|name| name.starts_with("id:"));
+    if !arguments.flag("includeInactive", false) && !is_by_id {
+        found.retain(|object| object.active_in_hierarchy);
+    }
+    if let Some(tag) = arguments.text("tag") {
+        found.retain(|object| object.tag.eq_ignore_ascii_case(tag));
+    }
+    if let Some(wanted) = arguments.text("type") {
+        let mut test = TypeTest::new(reader, &saved, wanted);
+        found.retain(|object| saved.scene.components(object).any(|part| test.passes(part)));
+    }
+    let mut rows = Rows::new(reader, &saved);
+    let depth = rows.depth(arguments, 1)?;
+    Ok(arguments.page(found, |object| rows.tree(object, depth))?.bare(reader, Value::from))
+}
+
+pub(super) fn get_all(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("scene"))?;
+    let (active_only, root_only) = (arguments.flag("activeOnly", false), arguments.flag("rootOnly", false));
+    let filter = arguments.filter("nameFilter");
+    let all = saved.scene.objects().iter().filter(|object| {
+        (object.active_in_hierarchy || !active_only) && (object.depth == 0 || !root_only) && filter(&object.name)
+    });
+    let mut rows = Rows::new(reader, &saved);
+    let page = arguments.page(all, |one| {
+        let mut row = rows.identity(one);
+        row.push(("active", one.active_in_hierarchy.into()));
+        if arguments.flag("includePosition", true) {
+            rows.vouch_for(one);
+            row.extend(axes(one.placement.position));
+        }
+        row.extend(saved.scene.parent(one).map(|parent| ("parent", parent.name.as_str().into())));
+        object(row)
+    })?;
+    Ok(page.under("objects"))
+}
+
+pub(super) fn hierarchy(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("scene"))?;
+    let depth = arguments.count("depth")?.unwrap_or(3);
+    let page = arguments.page(saved.scene.objects().iter().filter(|object| object.depth <= depth), |object| {
+        let names = saved.scene.components(object).map(|part| saved.type_name(part));
+        let names: Vec<&str> = names.filter(|&name| name != "Transform").collect();
+        let components = if names.is_empty() { String::new() } else { format!(" [{}]", names.join(", ")) };
+        let mark = if object.active_self { '▶' } else { '▷' };
+        let name = object.name.replace(char::is_control, " ");
+        format!("{}{mark} {name}{components}", "  ".repeat(object.depth)).into()
+    })?;
+    let join =
+        |lines: Vec<Value>| lines.iter().filter_map(Value::as_str).flat_map(|line| [line, "\n"]).collect::<String>();
+    Ok(page.bare(reader, |lines| join(lines).into()))
+}
+
+fn get_vector(reader: &Reader<'_>, arguments: Arguments<'_>, vector: fn(&Object) -> [f64; 3]) -> Outcome {
+    let saved = choose::scene(reader, arguments.text("scene"))?;
+    let chosen = choose::object(reader, &saved, arguments.required("name")?)?;
+    Rows::new(reader, &saved).vouch_for(chosen);
+    Ok(object([("success", true.into())].into_iter().chain(axes(vector(chosen)))))
+}
+
+pub(super) fn get_position(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, arguments, |object| object.placement.position)
+}
+
+pub(super) fn get_rotation(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, arguments, |object| object.placement.euler_angles())
+}
+
+pub(super) fn get_scale(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, arguments, |object| object.placement.local_scale)
+}

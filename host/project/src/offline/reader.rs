@@ -1,0 +1,201 @@
+//! One call's view of a project: its files through the caches, and the warnings that reading them raised.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use scenegate_gate::{Code, Failure};
+use scenegate_unity_files::{Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, meta_guid};
+
+use super::csharp::Outline;
+use super::saved_scene::SavedScene;
+use super::{Outcome, failed};
+use crate::Project;
+use crate::cache::Cache;
+use crate::disk::{Disk, Stamp};
+use crate::project::Layout;
+use crate::scan::{Scan, Scanner};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+const MAX_WARNINGS: usize = 50;
+
+/// What is remembered of one project.
+pub(super) struct Caches {
+    own: Mutex<Scanner>,
+    cached_packages: Mutex<Scanner>,
+    files: Cache<(Stamp, Arc<UnityFile>)>,
+    pub outlines: Cache<(Stamp, Arc<Outline>)>,
+    pub scenes: Cache<Arc<SavedScene>>,
+}
+
+impl Default for Caches {
+    fn default() -> Self {
+        Self {
+            own: Mutex::default(),
+            cached_packages: Mutex::default(),
+            files: Cache::new(64 << 20),
+            outlines: Cache::new(8 << 20),
+            scenes: Cache::new(256 << 20),
+        }
+    }
+}
+
+pub(super) struct Reader<'a> {
+    pub project: &'a Project,
+    pub disk: Disk,
+    pub caches: &'a Caches,
+    refused: Vec<(String, String)>,
+    own: OnceCell<Arc<Scan>>,
+    cached_packages: OnceCell<Arc<Scan>>,
+    packages: OnceCell<Packages>,
+    absences: OnceCell<Absences>,
+    paths: RefCell<HashMap<Guid, Vec<String>>>,
+    warnings: RefCell<BTreeSet<String>>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(project: &'a Project, layout: Layout, caches: &'a Caches) -> Self {
+        Self {
+            project,
+            disk: Disk::open(&layout.roots),
+            caches,
+            refused: layout.refused,
+            own: OnceCell::new(),
+            cached_packages: OnceCell::new(),
+            packages: OnceCell::new(),
+            absences: OnceCell::new(),
+            paths: RefCell::default(),
+            warnings: RefCell::default(),
+        }
+    }
+
+    pub fn warn(&self, warning: impl Into<String>) {
+        self.warnings.borrow_mut().insert(warning.into());
+    }
+
+    /// For an answer that the folders which may not be reached could have changed.
+    pub fn warn_of_refused_folders(&self) {
+        self.refused.iter().for_each(|(_, why)| self.warn(why));
+    }
+
+    pub fn into_warnings(self) -> Vec<String> {
+        let all = self.warnings.into_inner();
+        let more = all.len().checked_sub(MAX_WARNINGS).filter(|&more| more > 0);
+        all.into_iter().take(MAX_WARNINGS).chain(more.map(|more| format!("And {more} more warnings."))).collect()
+    }
+
+    /// The project's own assets, as they are now.
+    pub fn own(&self) -> &Arc<Scan> {
+        self.own.get_or_init(|| {
+            let roots = self.disk.roots().filter(|root| !["ProjectSettings", PACKAGE_CACHE].contains(root));
+            self.caches.own.lock().current(&self.disk, &roots.collect::<Vec<_>>())
+        })
+    }
+
+    /// The assets in the package cache, as they are now.
+    pub fn cached_packages(&self) -> &Arc<Scan> {
+        self.cached_packages.get_or_init(|| {
+            let roots = self.disk.roots().filter(|&root| root == PACKAGE_CACHE);
+            self.caches.cached_packages.lock().current(&self.disk, &roots.collect::<Vec<_>>())
+        })
+    }
+
+    pub fn packages(&self) -> &Packages {
+        self.packages.get_or_init(|| Packages::read(&self.disk))
+    }
+
+    pub fn absences(&self) -> &Absences {
+        self.absences.get_or_init(|| {
+            let lacks_a_root = self.refused.iter().any(|(path, _)| !path.starts_with("Packages/"));
+            let has_gaps = lacks_a_root || !self.own().listing.unread.is_empty();
+            Absences::new(&self.disk, self.packages(), has_gaps, &self.own().index)
+        })
+    }
+
+    /// The asset with this GUID, and a warning if others have it too.
+    pub fn look_up(&self, guid: Guid) -> Option<(String, Option<String>)> {
+        let mut known = self.paths.borrow_mut();
+        let paths = known.entry(guid).or_insert_with(|| self.remembered(guid).unwrap_or_else(|| self.search(guid)));
+        let (first, others) = paths.split_first()?;
+        let warning = others.first().map(|other| {
+            format!("{first} and {other} have the same GUID. The first was read, but Unity may keep either.")
+        });
+        Some((first.clone(), warning))
+    }
+
+    pub fn path_of(&self, guid: Guid) -> Option<String> {
+        let (path, warning) = self.look_up(guid)?;
+        self.warnings.borrow_mut().extend(warning);
+        Some(path)
+    }
+
+    /// Checking one remembered meta spares a walk of the whole project.
+    fn remembered(&self, guid: Guid) -> Option<Vec<String>> {
+        let mut scans =
+            [&self.caches.own, &self.caches.cached_packages].into_iter().filter_map(|one| one.lock().last());
+        let paths = scans.find_map(|scan| Some(paths_in(&scan, guid)).filter(|paths| !paths.is_empty()))?;
+        let [path] = paths.as_slice() else { return None };
+        let still_holds = self.disk.stamp(path).is_some() && meta_guid(&self.disk, &format!("{path}.meta")) == Ok(guid);
+        still_holds.then_some(paths)
+    }
+
+    fn search(&self, guid: Guid) -> Vec<String> {
+        let own = paths_in(self.own(), guid);
+        if own.is_empty() { paths_in(self.cached_packages(), guid) } else { own }
+    }
+
+    /// The path as it is on disk, for one given in another letter case or as `Packages/<name>/…`.
+    pub fn locate(&self, path: &str) -> Option<String> {
+        self.packages().locate(&self.disk, path)
+    }
+
+    /// A file that the caller named.
+    pub fn existing(&self, path: &str) -> Outcome<String> {
+        let exact = self.disk.stamp(path).map(|_| path.to_owned());
+        exact.or_else(|| self.locate(path)).ok_or_else(|| {
+            self.warn_of_refused_folders();
+            failed(format!("{path} does not exist. Use asset.find to search for it."))
+        })
+    }
+
+    pub fn parse(&self, path: &str) -> Result<Arc<UnityFile>, ReadError> {
+        self.through(&self.caches.files, path, UnityFile::weight, UnityFile::parse)
+    }
+
+    /// What `make` makes of a file's bytes, from the cache while the file is unchanged.
+    pub fn through<T>(
+        &self,
+        cache: &Cache<(Stamp, Arc<T>)>,
+        path: &str,
+        weight: fn(&T) -> usize,
+        make: impl FnOnce(Vec<u8>) -> Result<T, ReadError>,
+    ) -> Result<Arc<T>, ReadError> {
+        let stamp = self.disk.stamp(path).filter(|stamp| stamp.is_settled());
+        if let Some((_, value)) = cache.get(path).filter(|(earlier, _)| Some(*earlier) == stamp) {
+            return Ok(value);
+        }
+        let value = Arc::new(make(self.disk.read(path, MAX_FILE_BYTES)?)?);
+        if let Some(stamp) = stamp {
+            cache.put(path, (stamp, Arc::clone(&value)), weight(&value));
+        }
+        Ok(value)
+    }
+
+    /// For a file that the answer can do without.
+    pub fn or_warn<T>(&self, path: &str, read: Result<T, ReadError>) -> Option<T> {
+        read.inspect_err(|error| self.warn(format!("{path} {error}."))).ok()
+    }
+}
+
+fn paths_in(scan: &Scan, guid: Guid) -> Vec<String> {
+    scan.index.with_guid(guid).map(|asset| asset.path.clone()).collect()
+}
+
+/// The failure for a file that the answer needs.
+pub(super) fn unreadable(path: &str) -> impl Fn(ReadError) -> Failure {
+    move |error| {
+        let code = if matches!(error, ReadError::TooLarge(_)) { Code::LimitExceeded } else { Code::ToolFailed };
+        Failure::new(code, format!("{path} {error}."))
+    }
+}
