@@ -20,4 +20,4 @@ pub use files::{Entry, EntryKind, Files, Hidden, Listing, locate};
 pub use guid::{Guid, text_guids};
 pub use index::{Asset, AssetIndex, meta_guid};
 pub use packages::{Manifest, PACKAGE_CACHE, Package, Packages};
-pub use yaml::{Document, Reference, Shape, UnityFile, Value, is_lfs_pointer};
+pub use yaml::{Document, Reference, Shape, UnityFile, Value, is_lfs_pointer, text_of};

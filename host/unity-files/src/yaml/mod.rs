@@ -9,7 +9,7 @@ use std::collections::HashMap;
 
 use memchr::memmem;
 
-use crate::ReadError;
+use crate::{Guid, ReadError, text_guids};
 use parser::{Node, Parser};
 pub use value::{Reference, Shape, Value};
 
@@ -30,7 +30,7 @@ fn lines_starting<'a>(bytes: &'a [u8], marker: &'a str) -> impl Iterator<Item = 
 }
 
 /// A text file's bytes without the byte order mark, or why it is not usable text.
-pub(crate) fn text_of(bytes: &[u8]) -> Result<&[u8], ReadError> {
+pub fn text_of(bytes: &[u8]) -> Result<&[u8], ReadError> {
     let bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes);
     if bytes.trim_ascii().is_empty() {
         Err(ReadError::Empty)
@@ -52,6 +52,8 @@ struct Header {
     class_id: i64,
     file_id: i64,
     stripped: bool,
+    /// The offset of its first line.
+    start: usize,
     /// The node of the document's fields.
     body: usize,
 }
@@ -64,7 +66,7 @@ impl Header {
             class_id: words.next()?.strip_prefix("!u!")?.parse().ok()?,
             file_id: value::parse_id(words.next()?.strip_prefix('&')?)?,
             stripped: words.next() == Some("stripped"),
-            body: 0,
+            ..Self::default()
         })
     }
 }
@@ -101,7 +103,7 @@ impl UnityFile {
             })?;
             // The root has one key, the type's name, and the fields are its value.
             let body = parser.document(start + line.len(), end)? + 1;
-            headers.push(Header { body, ..header });
+            headers.push(Header { start, body, ..header });
         }
         let nodes = parser.finish();
         Ok(Self::assemble(text, nodes, headers))
@@ -124,6 +126,15 @@ impl UnityFile {
 
     pub fn documents(&self) -> impl ExactSizeIterator<Item = Document<'_>> {
         self.headers.iter().map(|header| self.view(header))
+    }
+
+    /// The documents whose text holds this GUID.
+    pub fn documents_that_mention(&self, wanted: Guid) -> impl Iterator<Item = Document<'_>> {
+        let mentions = text_guids(self.text.as_bytes()).filter(move |&(_, guid)| guid == wanted);
+        let mut ends: Vec<usize> =
+            mentions.map(|(offset, _)| self.headers.partition_point(|header| header.start <= offset)).collect();
+        ends.dedup();
+        ends.into_iter().filter_map(|end| Some(self.view(self.headers.get(end.checked_sub(1)?)?)))
     }
 
     /// The first document with this file id.
