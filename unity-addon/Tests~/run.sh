@@ -24,10 +24,11 @@ sdk=$("$dotnet" --list-sdks | tail -n 1 | sed -E 's/^([^ ]+) \[(.*)\]$/\2\/\1/')
 [[ -f $sdk/Roslyn/bincore/csc.dll ]] || fail "$dotnet has no SDK with a C# compiler."
 framework=$(dirname "$(command -v mono)")/../lib/mono/4.8-api
 [[ -d $framework ]] || fail "$framework is missing. Install mono-devel."
+export SCENEGATE_BIN SCENEGATE_TEST_ADDON=$addon
 
+filter=${1:-}
 out=$(mktemp -d)
 trap 'rm -rf "$out"' EXIT
-mkdir "$out/bare"
 
 # compile OUTPUT OPTIONS_AND_SOURCES...
 compile() {
@@ -35,19 +36,44 @@ compile() {
         -lib:"$framework" -r:mscorlib.dll -r:System.dll -r:System.Core.dll -target:library -out:"$1" "${@:2}"
 }
 
-editor="UNITY_EDITOR;UNITY_2022_3_OR_NEWER;ENABLE_LEGACY_INPUT_MANAGER"
-packages="ENABLE_INPUT_SYSTEM;$(grep -o 'SCENEGATE_[A-Z0-9_]*' "$addon/Editor/Scenegate.Editor.asmdef" | paste -sd ';')"
-
-# compile_addon FOLDER DEFINES DOUBLES...
-compile_addon() {
-    compile "$1/UnityDouble.dll" -d:"$2" "${@:3}"
-    compile "$1/OpenClaw.Unity.dll" -d:"$2" -r:"$1/UnityDouble.dll" "$addon"/Runtime/**/*.cs
-    compile "$1/Scenegate.Editor.dll" -d:"$2" -r:"$1/UnityDouble.dll" -r:"$1/OpenClaw.Unity.dll" "$addon"/Editor/**/*.cs
+# build_and_test FOLDER CULTURE DEFINES, with the arrays doubles and cases as the sources beside the add-on's
+build_and_test() {
+    local options=(-d:"UNITY_EDITOR;UNITY_2022_3_OR_NEWER;ENABLE_LEGACY_INPUT_MANAGER;$3")
+    compile "$1/UnityDouble.dll" "${options[@]}" "${doubles[@]}"
+    options+=(-r:"$1/UnityDouble.dll")
+    compile "$1/OpenClaw.Unity.dll" "${options[@]}" "$addon"/Runtime/**/*.cs
+    options+=(-r:"$1/OpenClaw.Unity.dll")
+    compile "$1/Scenegate.Editor.dll" "${options[@]}" "$addon"/Editor/**/*.cs
+    compile "$1/Scenegate.Editor.Tests.exe" -target:exe "${options[@]}" -r:"$1/Scenegate.Editor.dll" "${cases[@]}"
+    mono --debug "$1/Scenegate.Editor.Tests.exe" "$2" "$filter"
 }
 
-compile_addon "$out" "$editor;$packages" "$tests"/Doubles/**/*.cs
-compile "$out/Scenegate.Editor.Tests.exe" -target:exe -d:"$editor;$packages" \
-    -r:"$out/UnityDouble.dll" -r:"$out/OpenClaw.Unity.dll" -r:"$out/Scenegate.Editor.dll" \
-    "$tests"/{Harness,Cases}/**/*.cs "$addon"/Tests/**/*.cs
+# Unity 2022.3 with no optional package, in Turkish. The links lay the compiler out as that version does.
+doubles=("$tests"/Doubles/{Lifecycle,Objects}/*.cs)
+cases=("$tests"/{Harness,Cases}/**/*.cs)
+mkdir -p "$out/bare/Editor Data"
+ln -s "$sdk/../.." "$out/bare/Editor Data/NetCoreRuntime"
+ln -s "$sdk/Roslyn/bincore" "$out/bare/Editor Data/DotNetSdkRoslyn"
+build_and_test "$out/bare" tr-TR UNITY_2022_3 >"$out/bare.log" 2>&1 &
+bare=$!
 
-SCENEGATE_TEST_ADDON=$addon SCENEGATE_TEST_SDK=$sdk mono --debug "$out/Scenegate.Editor.Tests.exe" "$@"
+# Unity 6 with every optional package, in German, and the scenarios with reloads. The compiler lies as it does in 6000.5.
+doubles+=("$tests"/Doubles/Packages/*.cs)
+cases+=("$tests"/Scenarios/*.cs "$addon"/Tests/**/*.cs)
+packages=$(grep -o 'SCENEGATE_[A-Z0-9_]*' "$addon/Editor/Scenegate.Editor.asmdef" | paste -sd ';' -)
+mkdir -p "$out/full/Editor Data"
+ln -s "$sdk/../.." "$out/full/Editor Data/DotNetSdk"
+build_and_test "$out/full" de-DE "UNITY_6000_0_OR_NEWER;UNITY_6000_4_OR_NEWER;ENABLE_INPUT_SYSTEM;$packages" >"$out/full.log" 2>&1 &
+full=$!
+
+status=0
+wait "$bare" || status=1
+wait "$full" || status=1
+for build in bare full; do
+    sed "s/^/$build: /" "$out/$build.log"
+done
+
+# A build that ended without its count has failed to compile or crashed, which counts as a failure.
+awk '/^[0-9]+ passed, [0-9]+ failed$/ { passed += $1; failed += $3; counts++ }
+     END { failed += 2 - counts; print passed + 0 " passed, " failed " failed"; exit failed > 0 || passed == 0 }' "$out"/*.log
+exit "$status"

@@ -1,16 +1,24 @@
+using System.Threading.Tasks;
 using UnityDouble;
 
 namespace Scenegate.Tests
 {
-    /// <summary>Calls a tool, ticking the Editor until it answers.</summary>
+    /// <summary>Calls a tool of this domain's Editor through the gateway, ticking the Editor until the answer comes.</summary>
     static class Calls
     {
+        public static Gateway Gateway { get; set; }
+
         public static Reply Ok(string tool, object arguments = null) => Send(tool, arguments).Succeeded();
 
         public static Reply Fails(string tool, object arguments, string messagePart) => Send(tool, arguments).Failed(messagePart);
 
         public static Reply Send(string tool, object arguments = null)
         {
+            if (Gateway != null)
+            {
+                return Finish(Gateway.Begin(tool, arguments));
+            }
+
             var run = new ToolRun(new EditorToolHost(), new ToolCall(tool, (JsonObject)JsonTree.From(arguments)));
             Outcome outcome;
             while ((outcome = run.Step()) == null)
@@ -20,7 +28,31 @@ namespace Scenegate.Tests
             }
 
             outcome.Code ??= outcome.Success ? null : "tool-failed";
-            return new Reply(Json.ParseObject(outcome.AddTo(new JsonObject()).ToString()));
+            return new Reply(Json.ParseObject(outcome.AddTo(new JsonObject { ["source"] = "editor" }).ToString()));
+        }
+
+        public static Reply Finish(Task<Reply> reply)
+        {
+            var native = EditorDouble.Native;
+            reply.ContinueWith(_ => native.SignalTick(), TaskContinuationOptions.ExecuteSynchronously);
+            while (!reply.IsCompleted)
+            {
+                EditorDouble.Tick();
+                native.WaitForSignal(2);
+            }
+
+            return reply.GetAwaiter().GetResult();
+        }
+
+        public static void TickUntil(System.Func<bool> condition, string expectation)
+        {
+            Check.Eventually(
+                () =>
+                {
+                    EditorDouble.Tick();
+                    return condition();
+                },
+                expectation);
         }
     }
 }

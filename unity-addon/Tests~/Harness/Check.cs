@@ -18,6 +18,17 @@ namespace Scenegate.Tests
             }
         }
 
+        /// <summary>Waits for another thread or process. The limit only keeps a failure from hanging.</summary>
+        public static void Eventually(Func<bool> condition, string expectation)
+        {
+            var deadline = Clock.Now + 60000;
+            while (!condition())
+            {
+                True(Clock.Now < deadline, expectation);
+                System.Threading.Thread.Sleep(20);
+            }
+        }
+
         /// <summary>Compares as JSON, so that 1 equals 1.0 and collections compare by content.</summary>
         public static void Equal(object expected, object actual)
         {

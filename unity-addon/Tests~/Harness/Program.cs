@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.Globalization;
 using System.IO;
 using System.Linq;
@@ -7,36 +8,63 @@ using UnityDouble;
 
 namespace Scenegate.Tests
 {
+    /// <summary>Arguments: a culture, and a part of the names of the tests to run.</summary>
     static class Program
     {
         static int Main(string[] arguments)
         {
-            EditorDouble.ProjectPath = Path.Combine(AppDomain.CurrentDomain.BaseDirectory, "Project");
-            Directory.CreateDirectory(UnityEngine.Application.dataPath);
-            Directory.SetCurrentDirectory(EditorDouble.ProjectPath);
-            CultureInfo.CurrentCulture = new CultureInfo("de-DE");
-            var tests = typeof(Program).Assembly.GetTypes()
-                .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic | BindingFlags.Public))
-                .Where(method => method.IsDefined(typeof(TestAttribute)))
-                .Where(method => $"{method.DeclaringType.Name}.{method.Name}".Contains(arguments.FirstOrDefault() ?? ""))
-                .ToList();
-            var failed = 0;
-            foreach (var test in tests)
+            CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = new CultureInfo(arguments[0]);
+            Check.True(0.5.ToString() == "0,5", "a culture with a decimal comma");
+            foreach (var name in Environment.GetEnvironmentVariables().Keys.Cast<string>().Where(name => name.StartsWith("OPENCLAW_", StringComparison.Ordinal)))
             {
-                try
-                {
-                    EditorDouble.Reset();
-                    test.Invoke(null, null);
-                }
-                catch (TargetInvocationException error)
-                {
-                    failed++;
-                    Console.WriteLine($"FAILED {test.DeclaringType.Name}.{test.Name}: {error.InnerException}");
-                }
+                Environment.SetEnvironmentVariable(name, null);
             }
 
+            using var gateway = Calls.Gateway = Environment.GetEnvironmentVariable("SCENEGATE_BIN") == null ? null : new Gateway();
+            StartEditor(gateway);
+            var tests = FindTests().Where(test => test.Name.Contains(arguments[1])).ToList();
+            var failed = tests.Count(test => !Passes(test.Name, test.Run));
+            UnityEditor.EditorApplication.RaiseQuitting();
             Console.WriteLine($"{tests.Count - failed} passed, {failed} failed");
             return failed == 0 ? 0 : 1;
+        }
+
+        static void StartEditor(Gateway gateway)
+        {
+            Environment.SetEnvironmentVariable("SCENEGATE_HOME", gateway?.Home ?? Scratch.Folder("home"));
+            Environment.SetEnvironmentVariable("OPENCLAW_CONFIG_DIR", gateway?.Home ?? Scratch.Folder("home"));
+            var native = new NativeEditor { ProjectPath = Scratch.Folder("project") };
+            Directory.SetCurrentDirectory(native.ProjectPath);
+            EditorDouble.Load(native, typeof(AddOn).Assembly, typeof(Program).Assembly);
+            Calls.TickUntil(() => gateway == null || gateway.Sessions.Count == 1, "the add-on to connect");
+        }
+
+        static IEnumerable<(string Name, Action Run)> FindTests()
+        {
+            var methods = typeof(Program).Assembly.GetTypes()
+                .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic | BindingFlags.Public))
+                .Where(method => method.IsDefined(typeof(TestAttribute)));
+            foreach (var method in methods)
+            {
+                yield return ($"{method.DeclaringType.Name}.{method.Name}", (Action)Delegate.CreateDelegate(typeof(Action), method));
+            }
+
+        }
+
+        static bool Passes(string name, Action test)
+        {
+            try
+            {
+                EditorDouble.Reset();
+                ConsoleLog.Lines.Clear();
+                test();
+                return true;
+            }
+            catch (Exception error)
+            {
+                Console.WriteLine($"FAILED {name}: {error}\n");
+                return false;
+            }
         }
     }
 }

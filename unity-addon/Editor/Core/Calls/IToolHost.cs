@@ -3,18 +3,20 @@ namespace Scenegate
     /// <summary>What running a tool needs from the Editor.</summary>
     interface IToolHost
     {
+        /// <summary>Goes up with each Undo step, and whenever the user clicks or types.</summary>
+        int CurrentUndoGroup { get; }
+
         /// <summary>The built-in or custom tool with this name, or null.</summary>
         Tool Find(string name);
 
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
-        /// <summary>Opens an Undo step and returns its group.</summary>
-        int BeginUndoStep(string name);
+        void BeginUndoGroup(string name);
 
         /// <summary>Makes one step of everything recorded since the group began.</summary>
-        void EndUndoStep(int group, string name);
+        void CollapseUndoTo(int group, string name);
 
-        void RevertUndoStep(int group);
+        void RevertUndoTo(int group);
     }
 }

@@ -18,6 +18,7 @@ namespace Scenegate
             State = saved.Object("state") ?? new JsonObject();
             Warnings = saved.Items<string>("warnings");
             LastingEffects = saved.Items<string>("lasting");
+            UndoName = saved.Text("undoName") ?? "scenegate: " + Tool;
         }
 
         public string Tool { get; }
@@ -26,6 +27,18 @@ namespace Scenegate
 
         /// <summary>A job's notes, which last across domain reloads. Keep JSON values here.</summary>
         public JsonObject State { get; }
+
+        /// <summary>A job's notes that a reload loses. They are disposed of when the run ends.</summary>
+        public object Scratch { get; set; }
+
+        /// <summary>True while a change has done nothing yet, so that it starts again if a reload cuts it off.</summary>
+        public bool CanRestart
+        {
+            get => State.Flag("canRestart");
+            set => State["canRestart"] = value;
+        }
+
+        public string UndoName { get; set; }
 
         public List<string> Warnings { get; }
 
@@ -52,6 +65,7 @@ namespace Scenegate
                 ["state"] = State,
                 ["warnings"] = Warnings,
                 ["lasting"] = LastingEffects,
+                ["undoName"] = UndoName,
             };
         }
     }

@@ -5,6 +5,10 @@ namespace Scenegate
     /// <summary>A failure whose message tells the caller what happened and what to do.</summary>
     sealed class ToolException : Exception
     {
+        public const string InvalidArgumentsCode = "invalid-arguments";
+        public const string OutcomeUnknownCode = "outcome-unknown";
+        public const string TimeoutCode = "timeout";
+
         public ToolException(string message, object details = null, string code = null)
             : base(message)
         {
@@ -21,12 +25,12 @@ namespace Scenegate
         /// <summary>The arguments were wrong, and nothing has changed.</summary>
         public static ToolException InvalidArguments(string message, object details = null)
         {
-            return new ToolException(message, details, "invalid-arguments");
+            return new ToolException(message, details, InvalidArgumentsCode);
         }
 
         public static ToolException OutcomeUnknown(string message, object details = null)
         {
-            return new ToolException(message, details, "outcome-unknown");
+            return new ToolException(message, details, OutcomeUnknownCode);
         }
 
         public static ToolException MissingPackage(string package)

@@ -9,38 +9,44 @@ namespace Scenegate
     {
         readonly IToolHost host;
         readonly Tool tool;
+        readonly UndoStep undo;
         bool started;
-        bool resumable;
+        bool isJob;
         Later later;
-        int? undoGroup;
 
         public ToolRun(IToolHost host, ToolCall call)
         {
             this.host = host;
             Call = call;
             tool = host.Find(call.Tool);
+            undo = new UndoStep(host, new JsonObject());
         }
 
         /// <summary>Takes up a run that <see cref="Save"/> stored before a reload.</summary>
         public ToolRun(IToolHost host, JsonObject saved)
             : this(host, new ToolCall(saved))
         {
-            started = Effect != ToolEffect.Read;
-            resumable = saved.Flag("resumable");
+            started = Effect != ToolEffect.Read && !Call.CanRestart;
+            isJob = saved.Flag("isJob");
         }
 
         public ToolCall Call { get; }
 
         public ToolEffect Effect => tool?.Effect ?? ToolEffect.Lasting;
 
-        string UndoName => "scenegate: " + Call.Tool;
-
         /// <summary>Does what can be done now. Gives the outcome, or null to be called again on a later tick.</summary>
         public Outcome Step()
         {
             try
             {
-                return Advance(out var result) ? Succeed(result) : null;
+                undo.Resume();
+                if (Advance(out var result))
+                {
+                    return Succeed(result);
+                }
+
+                undo.Pause();
+                return null;
             }
             catch (Exception error)
             {
@@ -48,14 +54,27 @@ namespace Scenegate
             }
         }
 
+        /// <summary>Stops a run whose caller has stopped waiting.</summary>
+        public Outcome Abandon()
+        {
+            undo.Resume();
+            return Fail(Effect == ToolEffect.Read || Call.CanRestart
+                ? new ToolException($"{Call.Tool} did not finish in time, and changed nothing.", code: ToolException.TimeoutCode)
+                : ToolException.OutcomeUnknown($"{Call.Tool} did not finish in time. Check its effect before calling it again."));
+        }
+
         public JsonObject Save()
         {
             var saved = Call.Save();
-            saved["resumable"] = resumable;
+            saved["isJob"] = isJob;
             return saved;
         }
 
-        public void Dispose() => later?.Dispose();
+        public void Dispose()
+        {
+            later?.Dispose();
+            (Call.Scratch as IDisposable)?.Dispose();
+        }
 
         bool Advance(out object result)
         {
@@ -63,14 +82,14 @@ namespace Scenegate
             {
                 result = Start();
                 later = result as Later;
-                resumable = result == null && tool.Poll != null;
+                isJob = result == null && tool.Poll != null;
                 if (later == null)
                 {
-                    return !resumable;
+                    return !isJob;
                 }
             }
 
-            if (later == null && !(resumable && tool?.Poll != null))
+            if (later == null && !(isJob && tool?.Poll != null))
             {
                 throw ToolException.OutcomeUnknown(
                     $"{Call.Tool} had started when the Editor reloaded its scripts. Check its effect before calling it again.");
@@ -88,11 +107,9 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"This Editor has no tool named '{Call.Tool}'.");
             }
 
-            // A job can run for minutes, and the user's own edits in that time are not part of it.
-            var isStep = Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting;
-            if (isStep && tool.Poll == null)
+            if (tool.Poll == null && (Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting))
             {
-                undoGroup = host.BeginUndoStep(UndoName);
+                undo.Open(Call.UndoName);
             }
 
             return tool.Start(Call);
@@ -100,7 +117,7 @@ namespace Scenegate
 
         Outcome Succeed(object result)
         {
-            var tree = JsonTree.From(result, host.Substitute);
+            var tree = JsonTree.OfResult(result, host.Substitute);
             foreach (var name in Call.Args.UnreadNames.ToList())
             {
                 Call.Warn($"{Call.Tool} did not use the parameter '{name}'.");
@@ -118,30 +135,30 @@ namespace Scenegate
 
             if (error is ToolException failure)
             {
-                var details = JsonTree.From(failure.Details, host.Substitute);
-                return Finish(new Outcome { Error = failure.Message, Code = failure.Code, Result = details });
+                return Finish(new Outcome { Error = failure.Message, Code = failure.Code, Result = DetailsOf(failure) });
             }
 
             var trace = new JsonObject { ["stackTrace"] = error.StackTrace };
             return Finish(new Outcome { Error = $"{error.GetType().Name}: {error.Message}", Result = trace });
         }
 
+        object DetailsOf(ToolException failure)
+        {
+            try
+            {
+                return JsonTree.OfResult(failure.Details, host.Substitute);
+            }
+            catch (ToolException tooLarge)
+            {
+                Call.Warn(tooLarge.Message);
+                return null;
+            }
+        }
+
         Outcome Finish(Outcome outcome)
         {
             Dispose();
-            if (undoGroup is int group)
-            {
-                undoGroup = null;
-                if (!outcome.Success && Effect == ToolEffect.Undoable)
-                {
-                    host.RevertUndoStep(group);
-                }
-                else
-                {
-                    host.EndUndoStep(group, UndoName);
-                }
-            }
-
+            undo.Close(revert: !outcome.Success && Effect == ToolEffect.Undoable);
             outcome.Warnings = Call.Warnings;
             return outcome;
         }

@@ -13,26 +13,33 @@ namespace Scenegate
         // Project code can return an endless sequence, or getters that make new objects for ever.
         const int MaxValues = 3000000;
 
+        // The gateway reads 128 levels, and a result travels inside an envelope.
+        const int MaxResultDepth = 120;
+
+        readonly int maxDepth;
         readonly Func<object, object> substitute;
         readonly List<object> ancestors = new List<object>();
         int values;
 
-        JsonTree(Func<object, object> substitute)
+        JsonTree(int maxDepth, Func<object, object> substitute)
         {
+            this.maxDepth = maxDepth;
             this.substitute = substitute;
         }
 
+        public static object From(object value) => new JsonTree(JsonParser.MaxDepth, same => same).ToNode(value);
+
         /// <param name="substitute">Gives a stand-in for an object that must not be walked, or else the object itself.</param>
-        public static object From(object value, Func<object, object> substitute = null)
+        public static object OfResult(object value, Func<object, object> substitute)
         {
-            return new JsonTree(substitute ?? (same => same)).ToNode(value);
+            return new JsonTree(MaxResultDepth, substitute).ToNode(value);
         }
 
         object ToNode(object value)
         {
-            if (++values > MaxValues || ancestors.Count >= JsonParser.MaxDepth)
+            if (++values > MaxValues || ancestors.Count >= maxDepth)
             {
-                throw new ToolException("The result is too large or too deeply nested to send. Ask for less.");
+                throw new ToolException("The tool ran, but its result is too large or too deeply nested to send. Ask for less.");
             }
 
             value = substitute(value);

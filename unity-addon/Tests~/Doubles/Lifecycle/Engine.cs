@@ -24,7 +24,7 @@ namespace UnityEngine
 
         public static bool isPlaying => UnityEditor.EditorApplication.isPlaying;
 
-        public static bool isBatchMode { get; set; }
+        public static bool isBatchMode => EditorDouble.OnMainThread().IsBatchMode;
 
         public static bool isFocused { get; set; }
 
@@ -48,6 +48,18 @@ namespace UnityEngine
         {
             Application.Log($"{error.GetType().Name}: {error.Message}", error.StackTrace, LogType.Exception);
         }
+    }
+
+    public static class PlayerPrefs
+    {
+        public static int GetInt(string key) => int.Parse(EditorDouble.OnMainThread().Get("player:" + key) ?? "0");
+
+        public static void SetInt(string key, int value) => EditorDouble.OnMainThread().Set("player:" + key, value.ToString());
+    }
+
+    public static class Random
+    {
+        public static int Range(int min, int max) => new System.Random().Next(min, max);
     }
 
     public static partial class Time

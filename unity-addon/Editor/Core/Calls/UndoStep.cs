@@ -1,0 +1,62 @@
+namespace Scenegate
+{
+    /// <summary>
+    /// One named step of the Undo history, which may stay open over several ticks. Unity can only merge or revert
+    /// everything above a group, so the step starts afresh if someone else has used the history meanwhile.
+    /// </summary>
+    sealed class UndoStep
+    {
+        readonly IToolHost host;
+        readonly JsonObject state;
+
+        /// <param name="state">Where the step keeps its place; a job passes an object that lasts across reloads.</param>
+        public UndoStep(IToolHost host, JsonObject state)
+        {
+            this.host = host;
+            this.state = state;
+        }
+
+        public bool IsOpen => state.ContainsKey("group");
+
+        public void Open(string name)
+        {
+            host.BeginUndoGroup(name);
+            state["name"] = name;
+            state["group"] = host.CurrentUndoGroup;
+            Pause();
+        }
+
+        public void Pause() => state["pausedAt"] = host.CurrentUndoGroup;
+
+        /// <summary>False if what was recorded before the pause is no longer part of this step.</summary>
+        public bool Resume()
+        {
+            if (!IsOpen || state.Whole("pausedAt") == host.CurrentUndoGroup)
+            {
+                return true;
+            }
+
+            Open(state.Text("name"));
+            return false;
+        }
+
+        public void Close(bool revert)
+        {
+            if (!IsOpen)
+            {
+                return;
+            }
+
+            var group = (int)state.Whole("group");
+            state.Remove("group");
+            if (revert)
+            {
+                host.RevertUndoTo(group);
+            }
+            else
+            {
+                host.CollapseUndoTo(group, state.Text("name"));
+            }
+        }
+    }
+}

@@ -1,0 +1,27 @@
+using UnityEditor;
+using UnityEngine;
+
+namespace Scenegate
+{
+    /// <summary>Notices a game that has stopped advancing, as one does in an unfocused Editor.</summary>
+    static class PlayWatcher
+    {
+        const double StalledSeconds = 1;
+
+        static int lastFrame;
+        static double lastAdvance;
+
+        public static bool IsStalled => EditorApplication.timeSinceStartup - lastAdvance > StalledSeconds && IsWaitingForFrame;
+
+        static bool IsWaitingForFrame => EditorApplication.isPlaying && !EditorApplication.isPaused && Time.frameCount == lastFrame;
+
+        public static void Tick()
+        {
+            if (!IsWaitingForFrame)
+            {
+                lastFrame = Time.frameCount;
+                lastAdvance = EditorApplication.timeSinceStartup;
+            }
+        }
+    }
+}

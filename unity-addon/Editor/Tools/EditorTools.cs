@@ -1,0 +1,145 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using UnityEditor;
+using UnityEditor.Compilation;
+using UnityEditor.PackageManager;
+using UnityEngine;
+
+namespace Scenegate
+{
+    /// <summary>Refreshing, compiling, the Undo history, menus, and which Editor this is.</summary>
+    static class EditorTools
+    {
+        const int MaxUndoSteps = 1000;
+
+        public static void Register(ToolRegistry tools)
+        {
+            tools.Job("editor.refresh", Refresh, AwaitRefresh);
+            tools.Job("asset.refresh", Refresh, AwaitRefresh);
+            tools.Job("editor.recompile", Recompile, AwaitRecompile);
+            tools.Job("editor.domainReload", Reload, AwaitReload);
+            tools.Add(new Tool("editor.undo", ToolEffect.History, call => MoveInHistory(call, "undo", Undo.PerformUndo)));
+            tools.Add(new Tool("editor.redo", ToolEffect.History, call => MoveInHistory(call, "redo", Undo.PerformRedo)));
+            tools.Lasting("menu.execute", ExecuteMenuItem);
+            tools.Read("session.getInfo", GetSessionInfo);
+        }
+
+        static bool IsForced(ToolCall call) => call.Args.Bool("forceUpdate") ?? false;
+
+        static object Refresh(ToolCall call)
+        {
+            ResolveEditedManifest(call);
+            AssetDatabase.Refresh(IsForced(call) ? ImportAssetOptions.ForceUpdate : ImportAssetOptions.Default);
+            CompileWatcher.ExpectWork();
+            return null;
+        }
+
+        // Refresh does not notice an edited manifest, and Resolve gives nothing to wait for.
+        static void ResolveEditedManifest(ToolCall call)
+        {
+            var store = SessionStore.Instance;
+            var edited = File.GetLastWriteTimeUtc(Project.PathOf("Packages/manifest.json")).Ticks;
+            var locked = File.GetLastWriteTimeUtc(Project.PathOf("Packages/packages-lock.json")).Ticks;
+            if (edited > locked && edited != store.Load("manifest").Whole("edited"))
+            {
+                store.Save("manifest", new { edited });
+                Client.Resolve();
+                call.Warn("Packages/manifest.json is newer than its lock file, so Unity is resolving packages. package.list shows what is installed.");
+            }
+        }
+
+        static object AwaitRefresh(ToolCall call)
+        {
+            var result = new { success = true, action = "refresh", forceUpdate = IsForced(call) };
+            return CompileWatcher.Await(call, "The files were imported, but not compiled", result);
+        }
+
+        static object Recompile(ToolCall call)
+        {
+            AssetDatabase.Refresh();
+            CompilationPipeline.RequestScriptCompilation();
+            CompileWatcher.ExpectWork();
+            return null;
+        }
+
+        static object AwaitRecompile(ToolCall call)
+        {
+            return CompileWatcher.Await(call, "The compile failed", new { success = true, action = "recompile" });
+        }
+
+        static object Reload(ToolCall call)
+        {
+            CompileWatcher.RequireCompiled("The scripts cannot be reloaded");
+            call.State["domain"] = CompileWatcher.DomainId;
+            EditorUtility.RequestScriptReload();
+            return null;
+        }
+
+        static object AwaitReload(ToolCall call)
+        {
+            var isDone = call.State.Text("domain") != CompileWatcher.DomainId && CompileWatcher.IsSettled;
+            return isDone ? new { success = true, action = "domainReload", note = "The scripts have been reloaded." } : null;
+        }
+
+        static object MoveInHistory(ToolCall call, string verb, Action move)
+        {
+            var steps = call.Args.Int("steps", 1, MaxUndoSteps) ?? 1;
+            var names = new List<string>();
+            void Note(in UndoRedoInfo step) => names.Add(step.undoName);
+
+            Undo.undoRedoEvent += Note;
+            try
+            {
+                // Unity raises no event at the end of the history.
+                for (var tried = 0; tried < steps && names.Count >= tried; tried++)
+                {
+                    move();
+                }
+            }
+            finally
+            {
+                Undo.undoRedoEvent -= Note;
+            }
+
+            if (names.Count == 0)
+            {
+                throw new ToolException($"There is nothing to {verb}.");
+            }
+
+            if (names.Count < steps)
+            {
+                call.Warn($"The history held only {names.Count} of the {steps} steps.");
+            }
+
+            return new { success = true, steps = names.Count, names };
+        }
+
+        static object ExecuteMenuItem(ToolCall call)
+        {
+            var menuPath = call.Args.RequiredString("menuPath");
+            return EditorApplication.ExecuteMenuItem(menuPath)
+                ? new { success = true, menuPath }
+                : throw new ToolException($"The menu item '{menuPath}' does not exist or is disabled. Spell it as the English menus do, without its shortcut.");
+        }
+
+        static object GetSessionInfo(ToolCall call)
+        {
+            return new
+            {
+                success = true,
+                project = Application.productName,
+                Application.unityVersion,
+                Application.platform,
+                Application.dataPath,
+                EditorApplication.isPlaying,
+                EditorApplication.isPaused,
+                processId = AddOn.Instance?.Facts.ProcessId,
+                machineName = Environment.MachineName,
+                sessionId = AddOn.Instance?.Connection?.SessionId,
+                projectPath = Project.Folder,
+                addonVersion = EditorFacts.AddOnVersion,
+            };
+        }
+    }
+}

@@ -1,0 +1,79 @@
+using System;
+using System.Collections.Concurrent;
+using System.Threading;
+
+namespace UnityDouble
+{
+    /// <summary>What Unity keeps in native code, and so across domain reloads. A test steers the Editor through it.</summary>
+    public sealed class NativeEditor : MarshalByRefObject
+    {
+        readonly ConcurrentDictionary<string, string> values = new ConcurrentDictionary<string, string>();
+        readonly ConcurrentQueue<string> events = new ConcurrentQueue<string>();
+        readonly AutoResetEvent signal = new AutoResetEvent(false);
+
+        public string ProjectPath { get; set; }
+
+        public bool IsBatchMode { get; set; }
+
+        public bool IsImportWorker { get; set; }
+
+        /// <summary>Only an Editor in a domain of its own can.</summary>
+        public bool CanReload { get; set; }
+
+        public bool ReloadRequested { get; set; }
+
+        public bool ReloadsOnPlay { get; set; } = true;
+
+        public bool IsPlaying { get; set; }
+
+        public bool WillPlay { get; set; }
+
+        public int PlayTransitionTicks { get; set; }
+
+        public bool IsPaused { get; set; }
+
+        public bool FramesStandStill { get; set; }
+
+        public int CompileTicks { get; set; }
+
+        public bool CompilesWhilePlaying { get; set; } = true;
+
+        public bool CompileFailed { get; set; }
+
+        /// <summary>All the scripts' text when they were last noticed.</summary>
+        public string Scripts { get; set; } = "";
+
+        public bool ScriptsChanged { get; set; }
+
+        /// <summary>The direct dependencies, as name@version or name@url.</summary>
+        public string[] Packages { get; set; } = { "com.unity.timeline@1.7.0", "com.unity.modules.ui@1.0.0" };
+
+        public bool PackageManagerHangs { get; set; }
+
+        /// <summary>The full names of the tests being run.</summary>
+        public string[] TestRun { get; set; }
+
+        public int TestRunTicks { get; set; }
+
+        /// <summary>What has happened, in order.</summary>
+        public string[] Events => events.ToArray();
+
+        public string Get(string key) => values.TryGetValue(key, out var value) ? value : null;
+
+        public void Set(string key, string value) => values[key] = value;
+
+        public void Note(string happening) => events.Enqueue(happening);
+
+        public void RequestReload()
+        {
+            ReloadRequested = CanReload;
+            SignalTick();
+        }
+
+        public void SignalTick() => signal.Set();
+
+        public bool WaitForSignal(int timeoutMs) => signal.WaitOne(timeoutMs);
+
+        public override object InitializeLifetimeService() => null;
+    }
+}

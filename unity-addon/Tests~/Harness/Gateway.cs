@@ -1,0 +1,103 @@
+using System;
+using System.Collections.Generic;
+using System.Diagnostics;
+using System.IO;
+using System.Linq;
+using System.Threading.Tasks;
+
+namespace Scenegate.Tests
+{
+    /// <summary>The real gateway binary, on a free port, with a scratch folder for its files.</summary>
+    sealed class Gateway : IDisposable
+    {
+        const int ReplyTimeoutMs = 120000;
+
+        readonly LoopbackHttp http = new LoopbackHttp();
+        readonly bool allowsChanges;
+        Process process;
+
+        public Gateway(int timeoutMs = 60000, bool allowsChanges = true)
+        {
+            this.allowsChanges = allowsChanges;
+            File.WriteAllText(Path.Combine(Home, "config.toml"), $"[limits]\ncommand_timeout_ms = {timeoutMs}\njob_timeout_ms = {timeoutMs}\n");
+            Start();
+        }
+
+        /// <summary>Holds its files and its bridge token.</summary>
+        public string Home { get; } = Scratch.Folder("gateway");
+
+        public Uri Address { get; private set; }
+
+        public List<Node> Sessions
+        {
+            get
+            {
+                var token = File.ReadAllText(Path.Combine(Home, "unity-bridge.token")).Trim();
+                var reply = http.Send(new Uri(Address, "unity/status"), "X-OpenClaw-Bridge-Token", token, null, ReplyTimeoutMs);
+                return new Node(reply.Body)["sessions"].Items;
+            }
+        }
+
+        public void Start()
+        {
+            var start = new ProcessStartInfo(Environment.GetEnvironmentVariable("SCENEGATE_BIN"), "serve --port 0")
+            {
+                WorkingDirectory = Home,
+                UseShellExecute = false,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            };
+            start.EnvironmentVariables["SCENEGATE_HOME"] = Home;
+            start.EnvironmentVariables["OPENCLAW_CONFIG_DIR"] = Home;
+            start.EnvironmentVariables["OPENCLAW_UNITY_ALLOW_DESTRUCTIVE"] = allowsChanges ? "1" : "0";
+            process = Process.Start(start);
+            process.BeginOutputReadLine();
+            var errors = process.StandardError.ReadToEndAsync();
+            var file = Path.Combine(Home, "gateway.json");
+            JsonObject Published() => Json.ParseObject(File.Exists(file) ? File.ReadAllText(file) : "{}");
+            Check.Eventually(() => process.HasExited || Published().Whole("pid") == process.Id, "the gateway to start");
+            Address = process.HasExited ? throw new Exception("The gateway exited: " + errors.Result) : new Uri(Published().Text("url"));
+        }
+
+        /// <summary>Ends it without warning, so that its files stay behind.</summary>
+        public void Kill()
+        {
+            if (!process.HasExited)
+            {
+                process.Kill();
+                process.WaitForExit();
+            }
+        }
+
+        public Reply Call(string tool, object arguments = null, string sessionId = null)
+        {
+            var parameters = (JsonObject)JsonTree.From(arguments ?? new JsonObject());
+            var body = new JsonObject { ["tool"] = tool, ["parameters"] = parameters, ["confirm"] = true };
+            if (sessionId != null)
+            {
+                body["sessionId"] = sessionId;
+            }
+
+            var token = "Bearer " + File.ReadAllText(Path.Combine(Home, "caller.token")).Trim();
+            var reply = new Reply(http.Send(new Uri(Address, "v1/execute"), "Authorization", token, body, ReplyTimeoutMs).Body);
+            Coverage.Note(tool, parameters, reply);
+            return reply;
+        }
+
+        public Task<Reply> Begin(string tool, object arguments = null)
+        {
+            return Task.Factory.StartNew(() => Call(tool, arguments), TaskCreationOptions.LongRunning);
+        }
+
+        public void AwaitState(string state)
+        {
+            Check.Eventually(() => Sessions.Any(session => session["state"].Text == state), $"an Editor that is {state}");
+        }
+
+        public void Dispose()
+        {
+            http.Dispose();
+            Kill();
+        }
+    }
+}
