@@ -1,1 +1,77 @@
+//! The loopback bridge that Unity Editors poll for work. `docs/bridge.md` describes the wire.
 
+mod calls;
+pub mod http;
+mod outcome;
+mod registry;
+mod repair;
+mod routes;
+mod secret;
+mod select;
+mod session;
+mod succession;
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use scenegate_gate::Limits;
+use serde_json::{Value, json};
+
+use registry::Registry;
+pub use routes::routes;
+pub use secret::Secret;
+pub use select::{Editor, Target};
+
+pub struct Settings {
+    /// What an Editor must show to register. `None` is legacy mode, without tokens or nonces.
+    pub token: Option<Secret>,
+    /// Only reported; the gate enforces it.
+    pub allow_changes: bool,
+    pub limits: Limits,
+}
+
+/// The connected Editors and their calls. Clones share them.
+#[derive(Clone)]
+pub struct Bridge {
+    settings: Arc<Settings>,
+    registry: Arc<Mutex<Registry>>,
+}
+
+impl Bridge {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings: Arc::new(settings), registry: Arc::default() }
+    }
+
+    /// The body of `GET /unity/status`.
+    pub fn status(&self) -> Value {
+        let sessions: Vec<Value> = self.registry.lock().present().map(session::Session::report).collect();
+        json!({
+            "enabled": true,
+            "auth": if self.settings.token.is_some() { "token" } else { "legacy-unauthenticated" },
+            "destructiveOperations": self.destructive_operations(),
+            "sessionCount": sessions.len(),
+            "sessions": sessions,
+        })
+    }
+
+    /// The name and description of each custom tool that an Editor announced: one session's, or all.
+    pub fn custom_tools(&self, session_id: Option<&str>) -> Vec<(String, String)> {
+        let registry = self.registry.lock();
+        let mut tools: Vec<(String, String)> = match session_id {
+            Some(id) => registry.follow(id).into_iter().flat_map(|session| session.tools.custom.clone()).collect(),
+            None => registry.present().flat_map(|session| session.tools.custom.clone()).collect(),
+        };
+        tools.sort();
+        tools.dedup_by(|left, right| left.0 == right.0);
+        tools
+    }
+
+    /// Ends every session and fails every waiting call.
+    pub fn close(&self) {
+        self.registry.lock().close();
+    }
+
+    fn destructive_operations(&self) -> &'static str {
+        if self.settings.allow_changes { "enabled" } else { "blocked" }
+    }
+}

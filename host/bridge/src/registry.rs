@@ -1,0 +1,127 @@
+//! The table of sessions, and how they begin and end.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use axum::http::StatusCode;
+use tokio::sync::Notify;
+use tokio::time::{Instant, sleep_until};
+
+use crate::Bridge;
+use crate::calls::Pending;
+use crate::http::HttpError;
+use crate::session::{Identity, Registration, Session};
+
+/// Far above any real use, counting the sessions that reloads leave behind.
+const MAX_SESSIONS: usize = 1_024;
+
+pub(crate) const STOPPING: &str = "the gateway is shutting down";
+
+#[derive(Default)]
+pub(crate) struct Registry {
+    /// Oldest first.
+    pub sessions: Vec<Session>,
+    /// Queued and delivered calls, by id.
+    pub calls: HashMap<String, Pending>,
+    /// Wakes the callers that wait to learn which Editor is theirs.
+    pub changed: Arc<Notify>,
+    pub closed: bool,
+}
+
+impl Registry {
+    /// The sessions that count as Editors.
+    pub fn present(&self) -> impl Iterator<Item = &Session> {
+        self.sessions.iter().filter(|session| session.successor.is_none())
+    }
+
+    pub fn get(&self, id: &str) -> Option<&Session> {
+        self.sessions.iter().find(|session| session.id == id)
+    }
+
+    pub fn get_mut(&mut self, id: &str) -> Option<&mut Session> {
+        self.sessions.iter_mut().find(|session| session.id == id)
+    }
+
+    /// Notes a sign of life. A session that was taken for abandoned counts again.
+    pub fn touch(&mut self, id: &str) {
+        if let Some(session) = self.get_mut(id) {
+            session.last_seen = Instant::now();
+            session.successor = None;
+            self.changed.notify_waiters();
+        }
+    }
+
+    /// `why` completes "… because".
+    pub fn remove(&mut self, id: &str, why: &str) {
+        for call in self.calls_of(id) {
+            self.abandon(&call, why);
+        }
+        for session in self.sessions.extract_if(.., |session| session.id == id) {
+            session.wake.notify_waiters();
+        }
+        self.changed.notify_waiters();
+    }
+
+    pub fn close(&mut self) {
+        self.closed = true;
+        while let Some(id) = self.sessions.last().map(|session| session.id.clone()) {
+            self.remove(&id, STOPPING);
+        }
+    }
+}
+
+pub(crate) struct Admitted {
+    pub session_id: String,
+    pub token: String,
+    pub resumed: bool,
+}
+
+impl Bridge {
+    pub(crate) fn admit(&self, registration: Registration) -> Result<Admitted, HttpError> {
+        let addon = registration.scenegate.as_ref();
+        let instance_id = addon.map(|addon| addon.instance_id.clone());
+        let identity =
+            addon.map_or(Identity::Unknown, |addon| Identity::known(Some(addon.process_id), Some(&addon.project_path)));
+        let fresh = Session::new(registration, identity);
+        let token = fresh.token.expose().to_owned();
+
+        let mut registry = self.registry.lock();
+        let is_same_instance = |session: &&mut Session| {
+            instance_id.is_some() && session.addon().map(|addon| &addon.instance_id) == instance_id.as_ref()
+        };
+        if let Some(session) = registry.sessions.iter_mut().find(is_same_instance) {
+            session.resume(fresh);
+            let session_id = session.id.clone();
+            registry.touch(&session_id);
+            registry.requeue_unheld(&session_id);
+            return Ok(Admitted { session_id, token, resumed: true });
+        }
+        if registry.closed || registry.sessions.len() >= MAX_SESSIONS {
+            return Err(HttpError::new(StatusCode::SERVICE_UNAVAILABLE, "The gateway takes no more Editors now."));
+        }
+        let session_id = fresh.id.clone();
+        tracing::info!(session = session_id, project = ?fresh.registration.project, "Editor connected");
+        registry.sessions.push(fresh);
+        self.welcome(&mut registry, &session_id);
+        tokio::spawn(self.clone().expire_when_silent(session_id.clone()));
+        Ok(Admitted { session_id, token, resumed: false })
+    }
+
+    async fn expire_when_silent(self, id: String) {
+        let timeout = self.settings.limits.session_timeout();
+        loop {
+            let expiry = {
+                let mut registry = self.registry.lock();
+                let Some(session) = registry.get(&id) else { return };
+                let now = Instant::now();
+                let expiry = if session.open_polls > 0 { now } else { session.last_seen } + timeout;
+                if expiry <= now {
+                    tracing::info!(session = id, "Editor gone");
+                    return registry.remove(&id, &format!("the Editor was silent for {timeout:?}"));
+                }
+                expiry
+            };
+            sleep_until(expiry).await;
+        }
+    }
+}
