@@ -1,1 +1,24 @@
+//! Loads plugins, and runs their tools in wasmtime.
+//!
+//! [`Sandbox::plugin`] finds and compiles a plugin; [`Sandbox::run`] runs a tool that the gate approved.
 
+mod bindings;
+mod cache;
+mod compiler;
+mod grant;
+mod guest;
+mod library;
+mod limiter;
+mod loader;
+mod run;
+mod sources;
+mod stderr;
+mod supervisor;
+
+pub use compiler::{CompilerCommand, compile_stdin_to_stdout};
+pub use grant::EditorPort;
+pub use library::{Listed, Sandbox, Settings};
+pub use loader::Loaded;
+pub use run::Mount;
+pub use sources::{Origin, Sources};
+pub use stderr::Progress;

@@ -1,0 +1,60 @@
+//! Compiled code and manifests, kept by digest in a folder that only the user can write.
+//!
+//! A file is a CRC-32 of the rest, the manifest as one line of JSON, and wasmtime's native code.
+
+use std::fs;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use scenegate_gate::{Digest, Manifest};
+use tempfile::NamedTempFile;
+use wasmtime::Engine;
+use wasmtime::component::Component;
+
+pub struct Cache {
+    folder: PathBuf,
+    engine: Engine,
+}
+
+impl Cache {
+    pub fn new(folder: &Path, engine: &Engine) -> Self {
+        Self { folder: folder.into(), engine: engine.clone() }
+    }
+
+    /// A missing, damaged or outdated entry is `None`, and gets rebuilt.
+    pub fn read(&self, digest: Digest) -> Option<(Manifest, Component)> {
+        let entry = fs::read(self.path(digest)).ok()?;
+        let (checksum, rest) = entry.split_first_chunk()?;
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(rest) {
+            return None;
+        }
+        let mut parts = rest.splitn(2, |byte| *byte == b'\n');
+        let manifest = serde_json::from_slice(parts.next()?).ok()?;
+        Some((manifest, load_native_code(&self.engine, parts.next()?).ok()?))
+    }
+
+    pub fn write(&self, digest: Digest, manifest: &Manifest, code: &[u8]) -> io::Result<()> {
+        let rest = [&serde_json::to_vec(manifest)?[..], b"\n", code].concat();
+        fs::create_dir_all(&self.folder)?;
+        let mut file = NamedTempFile::new_in(&self.folder)?;
+        file.write_all(&crc32fast::hash(&rest).to_le_bytes())?;
+        file.write_all(&rest)?;
+        file.persist(self.path(digest))?;
+        Ok(())
+    }
+
+    fn path(&self, digest: Digest) -> PathBuf {
+        let mut engine = DefaultHasher::new();
+        self.engine.precompile_compatibility_hash().hash(&mut engine);
+        self.folder.join(format!("{digest}-{:016x}.compiled", engine.finish()))
+    }
+}
+
+/// `code` must come from our own compiler process, directly or through the cache.
+#[expect(unsafe_code, reason = "wasmtime has no safe way to load code that another process compiled")]
+pub fn load_native_code(engine: &Engine, code: &[u8]) -> wasmtime::Result<Component> {
+    // SAFETY: both callers pass `precompile_component`'s output. The cache is in the user's own folder, never in a
+    // project, and its checksum rules out damage.
+    unsafe { Component::deserialize(engine, code) }
+}

@@ -1,0 +1,172 @@
+//! A run's Editor calls: each passes the gate again, and is counted.
+
+use scenegate_gate::catalogue::BATCH;
+use scenegate_gate::{Answer, Call, Change, Code, EditorCall, Failure, PluginRun, Policy};
+use serde_json::Value;
+
+use crate::bindings::editor;
+
+const MAX_WARNINGS: usize = 100;
+
+/// The gateway's side of a run: the one Editor that the run talks to.
+pub trait EditorPort: Send {
+    /// Normalises a call, passes it to `approve`, and sends what that gives.
+    fn call(
+        &mut self,
+        tool: &str,
+        parameters: &Value,
+        approve: &mut (impl FnMut(Call) -> Result<EditorCall, Failure> + Send),
+    ) -> impl Future<Output = Result<Answer, Failure>> + Send;
+}
+
+/// What a run has done so far.
+pub struct Ledger<'a> {
+    run: &'a PluginRun,
+    policy: &'a Policy,
+    calls: usize,
+    change_count: usize,
+    change_bytes: usize,
+    changes: Vec<Change>,
+    /// A change on its way. If the run ends now, its outcome is not known.
+    unanswered: Option<(Change, usize)>,
+    warnings: Vec<String>,
+    outcome_unknown: Option<Failure>,
+    /// The code of the latest call that ran into a limit or found no Editor.
+    setback: Option<Code>,
+}
+
+impl<'a> Ledger<'a> {
+    pub fn new(run: &'a PluginRun, policy: &'a Policy) -> Self {
+        Self {
+            run,
+            policy,
+            calls: 0,
+            change_count: 0,
+            change_bytes: 0,
+            changes: Vec::new(),
+            unanswered: None,
+            warnings: Vec::new(),
+            outcome_unknown: None,
+            setback: None,
+        }
+    }
+
+    pub async fn call(
+        &mut self,
+        port: &mut impl EditorPort,
+        tool: &str,
+        parameters: String,
+    ) -> Result<String, editor::Error> {
+        let size = parameters.len();
+        let mut outcome = match self.count_call() {
+            Ok(()) => port.call(tool, &Value::String(parameters), &mut |call| self.approve(call)).await,
+            Err(failure) => Err(failure),
+        };
+        self.record(&mut outcome, size);
+        outcome.map(|answer| answer.result.to_string()).map_err(|failure| to_guest_error(&failure))
+    }
+
+    fn count_call(&mut self) -> Result<(), Failure> {
+        let limit = self.policy.limits.editor_calls_per_run();
+        self.calls += 1;
+        if self.calls > limit {
+            return Err(exceeded(format!("{limit} Editor calls (max_editor_calls_per_run)")));
+        }
+        Ok(())
+    }
+
+    fn approve(&mut self, call: Call) -> Result<EditorCall, Failure> {
+        let call = self.run.approve(self.policy, call)?;
+        if !call.is_change() {
+            return Ok(call);
+        }
+        let limits = &self.policy.limits;
+        if self.outcome_unknown.is_some() {
+            return Err(Failure::new(Code::Refused, "An earlier change's outcome is not known, so no more are sent."));
+        }
+        if self.change_count + call.change_count() > limits.changes_per_run() {
+            return Err(exceeded(format!("{} changes (max_changes_per_run)", limits.changes_per_run())));
+        }
+        // They are all kept, for the reply of a run that fails.
+        if self.change_bytes > limits.body_bytes() {
+            return Err(exceeded(format!("{} bytes of changes (max_body_mib)", limits.body_bytes())));
+        }
+        let command = call.command();
+        let change = Change { tool: command.tool.into(), parameters: command.parameters.clone(), rolled_back: false };
+        self.unanswered = Some((change, call.change_count()));
+        Ok(call)
+    }
+
+    fn record(&mut self, outcome: &mut Result<Answer, Failure>, size: usize) {
+        let code = outcome.as_ref().err().map(|failure| failure.code);
+        if let Some((change, count)) = self.unanswered.take() {
+            let has_run = matches!(code, None | Some(Code::OutcomeUnknown | Code::ToolFailed));
+            if has_run {
+                self.change_count += count;
+                self.change_bytes += size;
+            }
+            // A failed batch may have run in part.
+            if has_run && (code != Some(Code::ToolFailed) || change.tool == BATCH) {
+                self.changes.push(change);
+            }
+        }
+        let warnings = match outcome {
+            Ok(answer) => std::mem::take(&mut answer.warnings),
+            Err(failure) => std::mem::take(&mut failure.warnings),
+        };
+        self.warn(warnings);
+        match code {
+            Some(Code::OutcomeUnknown) => self.outcome_unknown = outcome.as_ref().err().cloned(),
+            Some(Code::Refused | Code::InvalidArguments | Code::ToolFailed) | None => {}
+            Some(code) => self.setback = Some(code),
+        }
+    }
+
+    pub fn warn(&mut self, warnings: Vec<String>) {
+        for warning in warnings {
+            if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+    }
+
+    /// The run's reply: what the guest returned, corrected by what its Editor calls went through.
+    pub fn close(mut self, ending: Result<Value, Failure>) -> Result<Answer, Failure> {
+        if let Some((change, _)) = self.unanswered.take() {
+            let why = ending.as_ref().err().map(ToString::to_string).unwrap_or_default();
+            let message = format!("{why} {} was on its way, and may have run. Check the project.", change.tool);
+            self.outcome_unknown = Some(Failure::new(Code::OutcomeUnknown, message));
+            self.changes.push(change);
+        }
+        let mut failure = match (self.outcome_unknown, ending) {
+            (Some(unknown), _) => unknown,
+            (None, Ok(result)) => return Ok(Answer { result, warnings: self.warnings }),
+            (None, Err(mut failure)) => {
+                if let (Code::ToolFailed, Some(code)) = (failure.code, self.setback) {
+                    failure.code = code;
+                }
+                failure
+            }
+        };
+        failure.changes = Some(self.changes);
+        failure.warnings = self.warnings;
+        Err(failure)
+    }
+}
+
+fn exceeded(limit: String) -> Failure {
+    Failure::new(Code::LimitExceeded, format!("A run may make at most {limit}."))
+}
+
+fn to_guest_error(failure: &Failure) -> editor::Error {
+    let message = failure.message.clone();
+    match failure.code {
+        Code::Refused => editor::Error::Denied(message),
+        Code::InvalidArguments | Code::ToolFailed => editor::Error::Failed(message),
+        Code::OutcomeUnknown => editor::Error::OutcomeUnknown(message),
+        Code::LimitExceeded => editor::Error::LimitExceeded(message),
+        Code::NoEditor | Code::AmbiguousEditor | Code::NeedsLiveEditor | Code::Timeout | Code::Busy => {
+            editor::Error::Unavailable(message)
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! One fresh instance, and all that it can reach.
+
+use std::sync::Arc;
+
+use scenegate_gate::{Code, Failure, Limits, Manifest};
+use tokio::sync::{mpsc, oneshot, watch};
+use wasmtime::component::ResourceTable;
+use wasmtime::{Store, Trap, UpdateDeadline};
+use wasmtime_wasi::{FsPerms, I32Exit, WasiCtx, WasiCtxView, WasiView};
+
+use crate::Mount;
+use crate::bindings::{PluginPre, editor};
+use crate::limiter::MemoryBudget;
+use crate::stderr::Stderr;
+
+// Host memory that the limiter does not see. Each open file also holds one of the gateway's descriptors.
+const MAX_RESOURCES: usize = 256;
+const MAX_HANDLES: usize = 1_000;
+const MAX_RANDOM_BYTES: u64 = 64 << 10;
+const MAX_MANIFEST_BYTES: usize = 1 << 20;
+/// Room beside the largest body, for the tool's name and the like.
+const TRANSFER_SLACK_BYTES: usize = 4 << 10;
+
+/// A guest's `editor.call`, on its way to the supervisor.
+pub struct EditorRequest {
+    pub tool: String,
+    pub parameters: String,
+    pub reply: oneshot::Sender<Result<String, editor::Error>>,
+}
+
+/// What an instance is made from.
+pub struct Launch {
+    pub component: PluginPre<Guest>,
+    pub mounts: Vec<Mount>,
+    pub limits: Arc<Limits>,
+    pub stderr: Stderr,
+}
+
+/// The guest's ends of its lines to the supervisor.
+pub struct Tether {
+    pub requests: mpsc::Sender<EditorRequest>,
+    /// Closes when the guest must stop.
+    pub leave_to_run: watch::Receiver<()>,
+}
+
+pub struct Guest {
+    wasi: WasiCtx,
+    resources: ResourceTable,
+    memory: MemoryBudget,
+    requests: mpsc::Sender<EditorRequest>,
+}
+
+impl Launch {
+    pub async fn describe(self, tether: Tether) -> Result<Manifest, Failure> {
+        let mut store = self.store(tether, MAX_MANIFEST_BYTES)?;
+        let described = async {
+            let instance = self.component.instantiate_async(&mut store).await?;
+            instance.scenegate_plugin_tools().call_describe(&mut store).await
+        };
+        let described = described.await;
+        described.map(Manifest::from).map_err(|error| self.explain(store.data(), Err(error)))
+    }
+
+    pub async fn run(self, tether: Tether, tool: String, arguments: String) -> Result<String, Failure> {
+        let mut store = self.store(tether, self.limits.body_bytes().saturating_add(TRANSFER_SLACK_BYTES))?;
+        let ran = async {
+            let instance = self.component.instantiate_async(&mut store).await?;
+            instance.scenegate_plugin_tools().call_run(&mut store, &tool, &arguments).await
+        };
+        match ran.await {
+            Ok(Ok(result)) => Ok(result),
+            Ok(Err(message)) => Err(self.explain(store.data(), Ok(message))),
+            Err(error) => Err(self.explain(store.data(), Err(error))),
+        }
+    }
+
+    fn store(&self, tether: Tether, transfer_bytes: usize) -> Result<Store<Guest>, Failure> {
+        let mut wasi = WasiCtx::builder();
+        wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
+        wasi.max_random_size(MAX_RANDOM_BYTES).stderr(self.stderr.clone());
+        // The guest has a thread of its own, timed from outside. Mounts copy this flag, so it comes first.
+        wasi.allow_blocking_current_thread(true);
+        for mount in &self.mounts {
+            wasi.preopened_dir(&mount.folder, &mount.guest_path, FsPerms::ReadOnly).map_err(|error| {
+                Failure::new(Code::ToolFailed, format!("{} cannot be opened: {error}", mount.folder.display()))
+            })?;
+        }
+        let mut resources = ResourceTable::new();
+        resources.set_max_capacity(MAX_RESOURCES);
+        let memory = MemoryBudget::new(self.limits.memory_bytes());
+        let guest = Guest { wasi: wasi.build(), resources, memory, requests: tether.requests };
+
+        let mut store = Store::new(self.component.engine(), guest);
+        store.limiter(|guest| &mut guest.memory);
+        store.set_hostcall_fuel(transfer_bytes);
+        store.set_max_component_handles(MAX_HANDLES);
+        // The epoch moves whenever any guest must stop; each looks whether it is the one.
+        store.set_epoch_deadline(1);
+        store.epoch_deadline_callback(move |_| match tether.leave_to_run.has_changed() {
+            Ok(_) => Ok(UpdateDeadline::Continue(1)),
+            Err(_) => Ok(UpdateDeadline::Interrupt),
+        });
+        Ok(store)
+    }
+
+    /// `ending` is the tool's own message, or what stopped it.
+    fn explain(&self, guest: &Guest, ending: wasmtime::Result<String>) -> Failure {
+        let (code, message) = match ending {
+            Ok(message) => (Code::ToolFailed, message),
+            Err(error) => {
+                let (code, what) = classify(&error);
+                (code, format!("The plugin {what}.\n{}", self.stderr.last_words()).trim_end().to_owned())
+            }
+        };
+        if guest.memory.was_exceeded {
+            let limit = self.limits.memory_bytes() >> 20;
+            let message = format!("The plugin asked for more than {limit} MiB of memory (memory_mib). {message}");
+            return Failure::new(Code::LimitExceeded, message);
+        }
+        Failure::new(code, message)
+    }
+}
+
+fn classify(error: &wasmtime::Error) -> (Code, String) {
+    if let Some(I32Exit(status)) = error.downcast_ref() {
+        return (Code::ToolFailed, format!("exited with status {status} instead of returning"));
+    }
+    let cause = error.root_cause().to_string();
+    match error.downcast_ref() {
+        Some(Trap::StackOverflow) => (Code::LimitExceeded, "overflowed its stack".into()),
+        Some(_) => (Code::ToolFailed, format!("crashed ({cause})")),
+        // wasmtime has no public types for these errors.
+        None if cause.contains("hostcall") => {
+            (Code::LimitExceeded, "handed over more data at once than is allowed (max_body_mib)".into())
+        }
+        None if ["resource limit exceeded", "no free keys", "handle limit exceeded"]
+            .iter()
+            .any(|text| cause.contains(text)) =>
+        {
+            (Code::LimitExceeded, format!("holds too many files, streams or instances ({cause})"))
+        }
+        None => (Code::ToolFailed, format!("was stopped ({cause})")),
+    }
+}
+
+impl WasiView for Guest {
+    fn ctx(&mut self) -> WasiCtxView<'_> {
+        WasiCtxView { ctx: &mut self.wasi, table: &mut self.resources }
+    }
+}
+
+impl editor::Host for Guest {
+    async fn call(&mut self, tool: String, parameters: String) -> wasmtime::Result<Result<String, editor::Error>> {
+        let (reply, replied) = oneshot::channel();
+        self.requests.send(EditorRequest { tool, parameters, reply }).await.map_err(|_| Trap::Interrupt)?;
+        Ok(replied.await.map_err(|_| Trap::Interrupt)?)
+    }
+}

@@ -1,0 +1,147 @@
+//! The plugins in use: each is loaded when first asked for, and again when its file changes.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use futures_util::future::{BoxFuture, FutureExt, Shared};
+use futures_util::{StreamExt, stream};
+use parking_lot::Mutex;
+use scenegate_gate::{Code, Digest, Failure, Limits, names};
+use tokio::sync::{Semaphore, watch};
+use tokio::time::Instant;
+
+use crate::loader::{Loader, off_thread};
+use crate::sources::Stamp;
+use crate::{CompilerCommand, Loaded, Origin, Sources};
+
+/// With the memory limit, this bounds what all guests together can take.
+const MAX_RUNS: usize = 64;
+/// Each compile is a process that uses every core.
+const MAX_LISTING_LOADS: usize = 4;
+/// A load can fail for a passing reason, such as a full process table.
+const RETRY_FAILED_LOAD_AFTER: std::time::Duration = std::time::Duration::from_secs(60);
+
+type Load = Shared<BoxFuture<'static, Result<Arc<Loaded>, (String, Instant)>>>;
+
+pub struct Settings {
+    pub sources: Sources,
+    /// Whoever can write here can run code as the gateway.
+    pub cache_folder: PathBuf,
+    pub compiler: CompilerCommand,
+    pub limits: Limits,
+}
+
+pub struct Sandbox {
+    sources: Sources,
+    loader: Arc<Loader>,
+    slots: Mutex<HashMap<String, Slot>>,
+    closed: watch::Sender<bool>,
+    pub(crate) limits: Arc<Limits>,
+    pub(crate) turns: Semaphore,
+}
+
+struct Slot {
+    /// What vouches for the digest without reading the file again.
+    seen: Option<(Origin, Option<Stamp>)>,
+    digest: Digest,
+    load: Load,
+}
+
+pub struct Listed {
+    pub name: String,
+    pub origin: Origin,
+    pub loaded: Result<Arc<Loaded>, Failure>,
+}
+
+impl Sandbox {
+    /// Loads nothing yet, so no plugin can hold up the start.
+    pub fn new(settings: Settings) -> Result<Self, String> {
+        let limits = Arc::new(settings.limits);
+        let loader = Loader::new(&settings.cache_folder, settings.compiler, limits.clone())
+            .map_err(|error| format!("The sandbox cannot start: {error:#}"))?;
+        Ok(Self {
+            sources: settings.sources,
+            loader: Arc::new(loader),
+            slots: Mutex::default(),
+            closed: watch::Sender::new(false),
+            limits,
+            turns: Semaphore::new(MAX_RUNS),
+        })
+    }
+
+    /// The plugins that have a file, and so reserve `<name>.*`, whether or not they load.
+    pub fn reserved(&self) -> BTreeMap<String, Origin> {
+        let mut plugins = self.sources.all();
+        plugins.retain(|name, _| names::check_plugin_name(name).is_ok());
+        plugins
+    }
+
+    /// The present version of a plugin. Waits for this plugin's compile, and no other's.
+    pub async fn plugin(&self, name: &str, origin: &Origin) -> Result<Arc<Loaded>, Failure> {
+        let loaded = async { self.current_load(name, origin).await?.await.map_err(|(why, _)| why) };
+        tokio::select! {
+            loaded = loaded => loaded.map_err(|why| {
+                let why = why.trim_end_matches('.');
+                Failure::new(Code::ToolFailed, format!("The plugin {name} ({origin}) cannot be loaded: {why}."))
+            }),
+            failure = self.stopping() => Err(failure),
+        }
+    }
+
+    /// Loads every plugin, by name.
+    pub async fn list(&self) -> Vec<Listed> {
+        let loads = stream::iter(self.sources.all())
+            .map(|(name, origin)| async move { Listed { loaded: self.plugin(&name, &origin).await, name, origin } });
+        let mut listed: Vec<Listed> = loads.buffer_unordered(MAX_LISTING_LOADS).collect().await;
+        listed.sort_by(|left, right| left.name.cmp(&right.name));
+        listed
+    }
+
+    /// Stops every run and load.
+    pub fn close(&self) {
+        self.closed.send_replace(true);
+    }
+
+    pub(crate) async fn stopping(&self) -> Failure {
+        // The sender is ours, so the wait cannot fail.
+        let _ = self.closed.subscribe().wait_for(|closed| *closed).await;
+        Failure::new(Code::NoEditor, "The plugin was stopped, because the gateway is shutting down.")
+    }
+
+    async fn current_load(&self, name: &str, origin: &Origin) -> Result<Load, String> {
+        names::check_plugin_name(name)?;
+        // Stamped before reading, so that a change in between shows at the next call.
+        let stamp = origin.stamp();
+        let seen = Some((origin.clone(), stamp));
+        if let Some(slot) = self.slots.lock().get(name).filter(|slot| slot.seen == seen && !slot.is_due_a_retry()) {
+            return Ok(slot.load.clone());
+        }
+        let seen = seen.filter(|_| stamp.is_none_or(|stamp| stamp.is_settled()));
+        let (origin, max_bytes) = (origin.clone(), self.limits.component_bytes());
+        let (digest, bytes) =
+            off_thread(move || origin.read(max_bytes).map(|bytes| (Digest::of(&bytes), bytes))).await?;
+
+        let mut slots = self.slots.lock();
+        let unchanged = slots.remove(name).filter(|slot| slot.digest == digest && !slot.is_due_a_retry());
+        let load = unchanged.map_or_else(|| self.start_load(name, digest, bytes), |slot| slot.load);
+        slots.insert(name.into(), Slot { seen, digest, load: load.clone() });
+        Ok(load)
+    }
+
+    /// A task of its own, so that a compile outlives a caller that gives up, and the next call finds it done.
+    fn start_load(&self, name: &str, digest: Digest, bytes: Vec<u8>) -> Load {
+        let (loader, name) = (self.loader.clone(), name.to_owned());
+        let task = tokio::spawn(async move {
+            let loaded = loader.load(&name, digest, &bytes).await;
+            loaded.map(Arc::new).map_err(|why| (why, Instant::now()))
+        });
+        task.map(|joined| joined.unwrap_or_else(|error| Err((error.to_string(), Instant::now())))).boxed().shared()
+    }
+}
+
+impl Slot {
+    fn is_due_a_retry(&self) -> bool {
+        matches!(self.load.peek(), Some(Err((_, failed_at))) if failed_at.elapsed() > RETRY_FAILED_LOAD_AFTER)
+    }
+}

@@ -1,0 +1,103 @@
+//! Turns a component's bytes into a checked plugin that is ready to run.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::Arc;
+
+use scenegate_gate::{Digest, Limits, Manifest, Plugin};
+use tokio::sync::Semaphore;
+use wasmtime::Engine;
+use wasmtime::component::{Component, Linker};
+
+use crate::CompilerCommand;
+use crate::bindings::{self, PluginPre, editor};
+use crate::cache::{Cache, load_native_code};
+use crate::guest::{Guest, Launch};
+use crate::stderr::Stderr;
+use crate::supervisor::{Event, Supervised};
+
+const MAX_RUNS_PER_TOOL: usize = 16;
+
+/// One version of a plugin. A run holds on to it, so it finishes on the code that it started with.
+pub struct Loaded {
+    pub plugin: Plugin,
+    pub(crate) component: PluginPre<Guest>,
+    /// By tool name.
+    pub(crate) turns: HashMap<String, Semaphore>,
+}
+
+pub struct Loader {
+    engine: Engine,
+    linker: Linker<Guest>,
+    cache: Cache,
+    compiler: CompilerCommand,
+    limits: Arc<Limits>,
+}
+
+impl Loader {
+    pub fn new(cache_folder: &Path, compiler: CompilerCommand, limits: Arc<Limits>) -> wasmtime::Result<Self> {
+        let engine = bindings::engine()?;
+        let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
+        Ok(Self { engine, linker, cache, compiler, limits })
+    }
+
+    /// An error completes "The plugin cannot be loaded: …".
+    pub async fn load(self: Arc<Self>, name: &str, digest: Digest, bytes: &[u8]) -> Result<Loaded, String> {
+        let loader = self.clone();
+        let (manifest, component) = match off_thread(move || Ok(loader.cache.read(digest))).await? {
+            Some((manifest, component)) => (manifest, self.link(&component)?),
+            None => self.build(digest, bytes).await?,
+        };
+        let plugin = Plugin::check(name, digest, manifest)?;
+        let turns = plugin.tools.iter().map(|tool| (tool.name().to_owned(), Semaphore::new(MAX_RUNS_PER_TOOL)));
+        Ok(Loaded { turns: turns.collect(), plugin, component })
+    }
+
+    async fn build(self: Arc<Self>, digest: Digest, bytes: &[u8]) -> Result<(Manifest, PluginPre<Guest>), String> {
+        let code = self.compiler.compile(bytes, self.limits.compile_timeout()).await?;
+        let loader = self.clone();
+        let (component, code) = off_thread(move || {
+            let component = load_native_code(&loader.engine, &code).map_err(|error| format!("{error:#}"))?;
+            Ok((loader.link(&component)?, code))
+        })
+        .await?;
+        let manifest = self.describe(&component).await?;
+        off_thread(move || {
+            if let Err(error) = self.cache.write(digest, &manifest, &code) {
+                tracing::warn!("Compiled code cannot be cached, so the next start will be slower: {error}");
+            }
+            Ok((manifest, component))
+        })
+        .await
+    }
+
+    fn link(&self, component: &Component) -> Result<PluginPre<Guest>, String> {
+        let linked = self.linker.instantiate_pre(component).and_then(PluginPre::new);
+        linked.map_err(|error| format!("it does not fit the world scenegate:plugin@1.0.0: {error:#}"))
+    }
+
+    async fn describe(&self, component: &PluginPre<Guest>) -> Result<Manifest, String> {
+        let launch = Launch {
+            component: component.clone(),
+            mounts: Vec::new(),
+            limits: self.limits.clone(),
+            stderr: Stderr::new(None),
+        };
+        let mut guest = Supervised::start(&self.engine, &self.limits, |tether| launch.describe(tether));
+        loop {
+            match guest.next().await {
+                Event::Ended(ending) => return ending.map_err(|failure| format!("its describe() failed. {failure}")),
+                Event::Request(request) => {
+                    let _ = request.reply.send(Err(editor::Error::Denied("describe() has no Editor.".into())));
+                }
+            }
+        }
+    }
+}
+
+/// For work that reads, hashes or maps many megabytes.
+pub async fn off_thread<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T, String> + Send + 'static,
+) -> Result<T, String> {
+    tokio::task::spawn_blocking(work).await.map_err(|error| error.to_string())?
+}

@@ -1,0 +1,92 @@
+//! One run of one tool, from its turn to its reply.
+
+use std::path::PathBuf;
+
+use scenegate_gate::{Answer, Code, Failure, PluginRun, Policy};
+use serde_json::{Value, json};
+use tokio::sync::{SemaphorePermit, watch};
+use tokio::time::timeout;
+
+use crate::grant::Ledger;
+use crate::guest::Launch;
+use crate::stderr::Stderr;
+use crate::supervisor::{Event, Supervised};
+use crate::{EditorPort, Loaded, Progress, Sandbox};
+
+/// A folder that a guest may read.
+pub struct Mount {
+    pub folder: PathBuf,
+    pub guest_path: String,
+}
+
+impl Sandbox {
+    /// Runs the tool in a fresh instance. Dropping the future stops it.
+    ///
+    /// `mounts` count only for a tool that declares `reads-project-files`.
+    pub async fn run(
+        &self,
+        loaded: &Loaded,
+        run: &PluginRun,
+        policy: &Policy,
+        mut mounts: Vec<Mount>,
+        port: &mut impl EditorPort,
+        progress: Option<watch::Sender<Progress>>,
+    ) -> Result<Answer, Failure> {
+        let tool = run.tool();
+        if tool.digest != loaded.plugin.digest {
+            return Err(Failure::new(Code::Refused, "The approval is for another version of this plugin."));
+        }
+        let _turn = self.wait_for_turn(loaded, tool.name()).await?;
+        mounts.retain(|_| tool.declared.reads_project_files);
+        let limits = &self.limits;
+        let launch = Launch {
+            component: loaded.component.clone(),
+            mounts,
+            limits: limits.clone(),
+            stderr: Stderr::new(progress),
+        };
+        let (name, arguments) = (tool.name().to_owned(), json!(run.arguments()).to_string());
+        let mut guest = Supervised::start(loaded.component.engine(), limits, move |tether| async move {
+            parse_result(&launch.run(tether, name, arguments).await?)
+        });
+
+        let mut ledger = Ledger::new(run, policy);
+        let serve = async {
+            loop {
+                match guest.next().await {
+                    Event::Ended(ending) => return ending,
+                    Event::Request(request) => {
+                        // The guest can be gone only if the run is ending.
+                        let _ = request.reply.send(ledger.call(port, &request.tool, request.parameters).await);
+                    }
+                }
+            }
+        };
+        let ending = tokio::select! {
+            // The Editor call that shutdown fails must be recorded first, since it knows whether it was delivered.
+            biased;
+            ending = timeout(limits.run_timeout(), serve) => ending.unwrap_or_else(|_| {
+                let message = format!("The run was stopped after {:?} (run_timeout_ms).", limits.run_timeout());
+                Err(Failure::new(Code::LimitExceeded, message))
+            }),
+            failure = self.stopping() => Err(failure),
+        };
+        ledger.close(ending)
+    }
+
+    /// The tool's own turn comes first, so that calls queued for one slow tool take no place from the others.
+    async fn wait_for_turn<'a>(&'a self, loaded: &'a Loaded, tool: &str) -> Result<[SemaphorePermit<'a>; 2], Failure> {
+        let turns = async { Some([loaded.turns.get(tool)?.acquire().await.ok()?, self.turns.acquire().await.ok()?]) };
+        tokio::select! {
+            turns = timeout(self.limits.command_timeout(), turns) => turns.ok().flatten().ok_or_else(|| {
+                Failure::new(Code::Busy, format!("{tool} did not start: too many runs are under way. Try again later."))
+            }),
+            failure = self.stopping() => Err(failure),
+        }
+    }
+}
+
+fn parse_result(result: &str) -> Result<Value, Failure> {
+    serde_json::from_str(result)
+        .map_err(|error| Failure::new(Code::ToolFailed, format!("The plugin's result is not valid JSON: {error}.")))
+}
