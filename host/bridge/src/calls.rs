@@ -2,7 +2,7 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use scenegate_gate::{Answer, Code, EditorCall, Failure, stock};
+use scenegate_gate::{Answer, Code, EditorCall, Failure, stock, warnings_of};
 use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
@@ -72,10 +72,7 @@ impl Bridge {
             }
         };
         let mut outcome = received.unwrap_or_else(|_| Err(Failure::new(Code::OutcomeUnknown, "The call was lost.")));
-        match &mut outcome {
-            Ok(answer) => answer.warnings.extend(stock_warnings),
-            Err(failure) => failure.warnings.extend(stock_warnings),
-        }
+        warnings_of(&mut outcome).extend(stock_warnings);
         outcome
     }
 }

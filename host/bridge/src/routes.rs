@@ -96,8 +96,7 @@ async fn poll(
     headers: HeaderMap,
     query: Result<Query<PollQuery>, QueryRejection>,
 ) -> Reply {
-    let Query(PollQuery { session_id, wait }) =
-        query.map_err(|rejection| HttpError::new(StatusCode::BAD_REQUEST, rejection.body_text()))?;
+    let Query(PollQuery { session_id, wait }) = query?;
     let deadline = Instant::now() + Duration::from_millis(wait).min(MAX_WAIT);
     let _open = {
         let mut registry = bridge.registry.lock();

@@ -32,7 +32,6 @@ pub struct Target<'a> {
 pub struct Editor {
     pub session_id: String,
     pub folder: Option<PathBuf>,
-    pub custom_tools: Vec<String>,
     pub(crate) is_stock: bool,
     /// The caller did not care which Editor, so a queued call may pass to a presumed successor.
     pub(crate) was_the_only_one: bool,
@@ -52,7 +51,6 @@ impl Session {
         Editor {
             session_id: self.id.clone(),
             folder: self.folder().map(Path::to_owned),
-            custom_tools: self.tools.custom.iter().map(|(name, _)| name.clone()).collect(),
             is_stock: self.addon().is_none(),
             was_the_only_one,
         }

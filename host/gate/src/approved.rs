@@ -54,6 +54,15 @@ impl Decision {
     }
 }
 
+impl Approved {
+    pub fn into_editor_call(self) -> Result<EditorCall, Failure> {
+        match self {
+            Self::Editor(call) => Ok(call),
+            Self::Plugin(_) => Err(Failure::invalid("A plugin's tool cannot be sent to an Editor.")),
+        }
+    }
+}
+
 impl EditorCall {
     /// The gateway's own question to a stock add-on, which does not say where its project is.
     pub fn identify() -> Self {
@@ -116,9 +125,6 @@ impl PluginRun {
             let changing = decision.verdict.tools.join(", ");
             return denied(format!("{name} declares read-only, so it may not call the project-changing {changing}."));
         }
-        match decision.approve()? {
-            Approved::Editor(call) => Ok(call),
-            Approved::Plugin(_) => Err(Failure::invalid("A plugin's tool cannot run inside another plugin.")),
-        }
+        decision.approve()?.into_editor_call()
     }
 }

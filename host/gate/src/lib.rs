@@ -25,7 +25,7 @@ pub use decision::{Decision, Policy, Reason, Risk, Verdict, decide};
 pub use digest::Digest;
 pub use limits::Limits;
 pub use manifest::{DeclaredTool, Manifest, Plugin, PluginTool};
-pub use outcome::{Answer, Change, Code, Failure};
+pub use outcome::{Answer, Change, Code, Failure, warnings_of};
 pub use signature::{Param, Signature};
 
 /// A JSON object.

@@ -63,6 +63,14 @@ pub struct Change {
     pub rolled_back: bool,
 }
 
+/// A call has warnings however it ends.
+pub fn warnings_of(outcome: &mut Result<Answer, Failure>) -> &mut Vec<String> {
+    match outcome {
+        Ok(answer) => &mut answer.warnings,
+        Err(failure) => &mut failure.warnings,
+    }
+}
+
 impl Failure {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
         Self(Box::new(FailureFields {

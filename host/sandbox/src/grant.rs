@@ -1,7 +1,7 @@
 //! A run's Editor calls: each passes the gate again, and is counted.
 
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Answer, Call, Change, Code, EditorCall, Failure, PluginRun, Policy};
+use scenegate_gate::{Answer, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, warnings_of};
 use serde_json::Value;
 
 use crate::bindings::editor;
@@ -10,7 +10,8 @@ const MAX_WARNINGS: usize = 100;
 
 /// The gateway's side of a run: the one Editor that the run talks to.
 pub trait EditorPort: Send {
-    /// Normalises a call, passes it to `approve`, and sends what that gives.
+    /// Normalises a call, passes it to `approve`, and sends what that gives. `approve` is asked again if the call's
+    /// normal form depends on which Editor gets it.
     fn call(
         &mut self,
         tool: &str,
@@ -110,11 +111,7 @@ impl<'a> Ledger<'a> {
                 self.changes.push(change);
             }
         }
-        let warnings = match outcome {
-            Ok(answer) => std::mem::take(&mut answer.warnings),
-            Err(failure) => std::mem::take(&mut failure.warnings),
-        };
-        self.warn(warnings);
+        self.warn(std::mem::take(warnings_of(outcome)));
         match code {
             Some(Code::OutcomeUnknown) => self.outcome_unknown = outcome.as_ref().err().cloned(),
             Some(Code::Refused | Code::InvalidArguments | Code::ToolFailed) | None => {}
@@ -122,7 +119,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub fn warn(&mut self, warnings: Vec<String>) {
+    fn warn(&mut self, warnings: Vec<String>) {
         for warning in warnings {
             if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
                 self.warnings.push(warning);

@@ -1,0 +1,69 @@
+//! `scenegate status` and `scenegate sessions`
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use crate::Exit;
+use crate::cli::Output;
+use crate::client::Client;
+use crate::terminal::{self, complain, list, say, say_json, table, text};
+
+pub fn gateway(output: Output) -> Result<Exit> {
+    let Some(status) = fetch(output)? else { return Ok(Exit::NoAnswer) };
+    if output.json {
+        say_json(&status);
+        return Ok(Exit::Done);
+    }
+    let or_none = |key| Some(text(&status, key)).filter(|value| !value.is_empty()).unwrap_or("none");
+    let process = status.get("pid").unwrap_or(&Value::Null);
+    let gateway = format!("{} (version {}, process {process})", text(&status, "url"), text(&status, "version"));
+    let rows = [
+        ["Gateway", &gateway],
+        ["Project-changing tools", text(&status, "destructiveOperations")],
+        ["Bridge authentication", text(&status, "auth")],
+        ["Config", or_none("config")],
+        ["Default project", or_none("project")],
+    ];
+    say(&format!("{}\n\n{}", table(rows.map(|row| row.map(str::to_owned))), editors(&status)));
+    terminal::warn_of(&status);
+    Ok(Exit::Done)
+}
+
+pub fn sessions(output: Output) -> Result<Exit> {
+    let Some(status) = fetch(output)? else { return Ok(Exit::NoAnswer) };
+    let sessions = list(&status, "sessions");
+    if output.json {
+        say_json(&json!({"sessions": sessions, "sessionCount": sessions.len()}));
+    } else {
+        say(&editors(&status));
+    }
+    Ok(Exit::Done)
+}
+
+/// Says so itself when no gateway is running.
+fn fetch(output: Output) -> Result<Option<Value>> {
+    let Some(client) = Client::find()? else {
+        if output.json {
+            say_json(&json!({"running": false, "sessions": [], "sessionCount": 0}));
+        }
+        complain("No gateway is running. Start one with `scenegate serve`.");
+        return Ok(None);
+    };
+    let mut status = client.get("/v1/status", None)?;
+    if let Some(fields) = status.as_object_mut() {
+        fields.extend([("url".into(), json!(client.address.url)), ("pid".into(), json!(client.address.pid))]);
+    }
+    Ok(Some(status))
+}
+
+fn editors(status: &Value) -> String {
+    let sessions = list(status, "sessions");
+    if sessions.is_empty() {
+        return "No Editor is connected.".into();
+    }
+    let heading = ["SESSION", "PROJECT", "UNITY", "ADD-ON", "FOLDER", "STATE"].map(str::to_owned);
+    let row = |session| {
+        ["sessionId", "project", "version", "addon", "projectPath", "detail"].map(|key| text(session, key).to_owned())
+    };
+    table([heading].into_iter().chain(sessions.iter().map(row)))
+}

@@ -1,0 +1,119 @@
+//! A repeated `callId` gets the first call's reply, so that a client can retry a change safely.
+
+use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+use scenegate_gate::{Code, Digest, Failure};
+use serde_json::Value;
+use tokio::sync::watch;
+
+use super::reply::{failed, with_warnings};
+use super::{Gateway, ProgressSender, Request};
+
+/// Counted from the reply, so that a long job is covered too.
+const REMEMBERED_FOR: Duration = Duration::from_secs(600);
+const MAX_CALL_ID_BYTES: usize = 256;
+// Past these, new ids are turned away: forgetting an old one could run its change twice.
+const MAX_CALLS: usize = 100_000;
+const MAX_REPLY_BYTES: usize = 256 << 20;
+
+type ReplySlot = watch::Sender<Option<String>>;
+
+#[derive(Default)]
+pub struct Retries(Mutex<Memory>);
+
+#[derive(Default)]
+struct Memory {
+    calls: HashMap<String, (Digest, ReplySlot)>,
+    /// When each finished call is forgotten, and the size of its reply; soonest first.
+    finished: VecDeque<(Instant, String, usize)>,
+    reply_bytes: usize,
+}
+
+enum Seen {
+    Never(ReplySlot),
+    Before { slot: ReplySlot, is_same_request: bool },
+}
+
+impl Gateway {
+    pub(super) async fn execute_once(self: Arc<Self>, id: String, request: Request, progress: ProgressSender) -> Value {
+        let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
+        let seen = self.retries.0.lock().look_up(&id, fingerprint, Instant::now());
+        let (slot, is_same_request) = match seen {
+            Err(failure) => return failed(&failure),
+            Ok(Seen::Before { slot, is_same_request }) => (slot, is_same_request),
+            Ok(Seen::Never(slot)) => {
+                // A task of its own, because the caller that lost its connection will be back for the reply.
+                tokio::spawn(async move {
+                    let reply = self.reply_to(&request, progress).await.to_string();
+                    self.retries.0.lock().finish(id, reply, Instant::now());
+                });
+                (slot, true)
+            }
+        };
+        let mut slot = slot.subscribe();
+        let text = slot.wait_for(Option::is_some).await.ok();
+        let reply = text.and_then(|text| serde_json::from_str(text.as_deref()?).ok());
+        let reply = reply.unwrap_or_else(|| failed(&Failure::new(Code::OutcomeUnknown, "The reply was lost.")));
+        let reused = "This callId was first used for a different request. This is that one's reply; yours did not run.";
+        with_warnings(reply, if is_same_request { Vec::new() } else { vec![reused.into()] })
+    }
+}
+
+impl Memory {
+    fn look_up(&mut self, id: &str, fingerprint: Digest, now: Instant) -> Result<Seen, Failure> {
+        if id.is_empty() || id.len() > MAX_CALL_ID_BYTES {
+            return Err(Failure::invalid(format!("A callId has 1 to {MAX_CALL_ID_BYTES} bytes.")));
+        }
+        while let Some((_, id, bytes)) = self.finished.pop_front_if(|(forgotten_at, ..)| *forgotten_at <= now) {
+            self.calls.remove(&id);
+            self.reply_bytes -= bytes;
+        }
+        if let Some((first, slot)) = self.calls.get(id) {
+            return Ok(Seen::Before { slot: slot.clone(), is_same_request: *first == fingerprint });
+        }
+        if self.calls.len() >= MAX_CALLS || self.reply_bytes >= MAX_REPLY_BYTES {
+            let message = "Nothing was run: too many replies are kept for retries. Wait, or call without a callId.";
+            return Err(Failure::new(Code::Busy, message));
+        }
+        let slot = ReplySlot::default();
+        self.calls.insert(id.into(), (fingerprint, slot.clone()));
+        Ok(Seen::Never(slot))
+    }
+
+    fn finish(&mut self, id: String, reply: String, now: Instant) {
+        let bytes = reply.len();
+        if let Some((_, slot)) = self.calls.get(&id) {
+            slot.send_replace(Some(reply));
+        }
+        self.reply_bytes += bytes;
+        self.finished.push_back((now + REMEMBERED_FOR, id, bytes));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_is_remembered_while_it_runs_and_for_ten_minutes_after() {
+        let (mut memory, request, start) = (Memory::default(), Digest::of(b""), Instant::now());
+        let at = |minutes: u64| start + Duration::from_secs(60 * minutes);
+        assert!(matches!(memory.look_up("a", request, at(0)), Ok(Seen::Never(_))));
+        assert!(matches!(memory.look_up("a", request, at(20)), Ok(Seen::Before { .. })));
+        memory.finish("a".into(), "{}".into(), at(20));
+        assert!(matches!(memory.look_up("a", request, at(29)), Ok(Seen::Before { .. })));
+        assert!(matches!(memory.look_up("a", request, at(30)), Ok(Seen::Never(_))));
+        assert_eq!(memory.reply_bytes, 0);
+    }
+
+    #[test]
+    fn a_full_memory_turns_new_ids_away_and_keeps_the_old() {
+        let (mut memory, request, now) = (Memory::default(), Digest::of(b""), Instant::now());
+        assert!((0..MAX_CALLS).all(|id| memory.look_up(&id.to_string(), request, now).is_ok()));
+        assert_eq!(memory.look_up("new", request, now).err().unwrap().code, Code::Busy);
+        assert!(matches!(memory.look_up("0", request, now), Ok(Seen::Before { .. })));
+    }
+}

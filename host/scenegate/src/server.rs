@@ -1,0 +1,99 @@
+//! The caller's side of the gateway: `/v1/*`.
+
+use std::convert::Infallible;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::Router;
+use axum::body::Body;
+use axum::extract::rejection::QueryRejection;
+use axum::extract::{self, Query, State};
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::middleware::{self, Next};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use futures_util::{FutureExt, stream};
+use scenegate_bridge::Secret;
+use scenegate_bridge::http::{HttpError, Received, json_response, local_programs_only};
+use scenegate_sandbox::Progress;
+use serde::Deserialize;
+use serde_json::json;
+use tokio::sync::watch;
+
+use crate::gateway::{Gateway, Request};
+
+/// Asked for with `Accept`: lines of `{"progress"}`, then one `{"reply"}`.
+pub const STREAM_TYPE: &str = "application/x-ndjson";
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
+
+pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
+    let bridge = scenegate_bridge::routes(gateway.bridge.clone());
+    let authenticated = middleware::from_fn_with_state(Arc::new(caller_token), callers_only);
+    Router::new()
+        .route("/v1/execute", post(execute).route_layer(authenticated.clone()))
+        .route("/v1/status", get(status).route_layer(authenticated.clone()))
+        .route("/v1/tools", get(tools).route_layer(authenticated))
+        .with_state(gateway)
+        .merge(bridge)
+        .method_not_allowed_fallback(async || HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method."))
+        .fallback(async || HttpError::new(StatusCode::NOT_FOUND, "There is no such route."))
+        .layer(middleware::from_fn(local_programs_only))
+}
+
+async fn callers_only(State(token): State<Arc<Secret>>, request: extract::Request, next: Next) -> Response {
+    let credentials = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    match credentials {
+        Some((scheme, given)) if scheme.eq_ignore_ascii_case("bearer") && token.matches(given.trim().as_bytes()) => {
+            next.run(request).await
+        }
+        _ => {
+            let message = "Send the text of caller.token, in SCENEGATE_HOME, as `Authorization: Bearer <token>`.";
+            HttpError::new(StatusCode::UNAUTHORIZED, message).into_response()
+        }
+    }
+}
+
+async fn execute(State(gateway): State<Arc<Gateway>>, headers: HeaderMap, body: Body) -> Result<Response, HttpError> {
+    let request: Request = Received::read(body, gateway.settings.policy.limits.body_bytes()).await?.parse()?;
+    if headers.get(header::ACCEPT).is_some_and(|accepted| accepted == STREAM_TYPE) {
+        return Ok(([(header::CONTENT_TYPE, STREAM_TYPE)], streamed(gateway, request)).into_response());
+    }
+    Ok(json_response(gateway.execute(request, None).await.to_string()))
+}
+
+fn streamed(gateway: Arc<Gateway>, request: Request) -> Body {
+    let (sender, progress) = watch::channel(Progress::default());
+    let reply = gateway.execute(request, Some(sender)).boxed();
+    Body::from_stream(stream::unfold(Some((reply, progress)), async |state| {
+        let (mut reply, mut progress) = state?;
+        let next_progress = async {
+            tokio::time::sleep(PROGRESS_INTERVAL).await;
+            progress.changed().await
+        };
+        let (line, state) = tokio::select! {
+            reply = &mut reply => (json!({"reply": reply}), None),
+            Ok(()) = next_progress => {
+                let line = json!({"progress": *progress.borrow_and_update()});
+                (line, Some((reply, progress)))
+            }
+        };
+        Some((Ok::<_, Infallible>(format!("{line}\n")), state))
+    }))
+}
+
+async fn status(State(gateway): State<Arc<Gateway>>) -> Response {
+    json_response(gateway.status().to_string())
+}
+
+#[derive(Deserialize)]
+struct ToolsQuery {
+    project: Option<PathBuf>,
+}
+
+async fn tools(
+    State(gateway): State<Arc<Gateway>>,
+    query: Result<Query<ToolsQuery>, QueryRejection>,
+) -> Result<Response, HttpError> {
+    Ok(json_response(gateway.tools(query?.project.as_deref()).await.to_string()))
+}

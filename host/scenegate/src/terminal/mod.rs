@@ -1,0 +1,77 @@
+//! Everything that a person reads goes through here, where other people's text is made inert.
+
+mod outline;
+mod progress;
+
+use std::io::{self, Write};
+
+use serde_json::Value;
+use tracing::Level;
+
+pub use outline::outline;
+pub use progress::ProgressBar;
+
+pub fn start_logging(is_gateway: bool) {
+    let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
+    if is_gateway { logger.init() } else { logger.with_max_level(Level::WARN).without_time().init() }
+}
+
+/// A closed pipe is the reader's choice, not a failure.
+pub fn say(text: &str) {
+    let _ = writeln!(io::stdout(), "{}", inert(text));
+}
+
+pub fn say_json(value: &Value) {
+    let _ = writeln!(io::stdout(), "{value}");
+}
+
+pub fn complain(text: &str) {
+    let _ = writeln!(io::stderr(), "{}", inert(text));
+}
+
+/// Shows the `warnings` of a reply or a result.
+pub fn warn_of(value: &Value) {
+    for warning in list(value, "warnings").iter().filter_map(Value::as_str) {
+        complain(&format!("warning: {warning}"));
+    }
+}
+
+pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
+    object.get(key).and_then(Value::as_str).unwrap_or_default()
+}
+
+pub fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
+    object.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+}
+
+/// Rows of cells, in aligned columns.
+pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| cell.replace('\n', " "))).collect();
+    let mut widths = [0; N];
+    for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        if let Some(width) = widths.get_mut(column) {
+            *width = cell.chars().take(MAX_COLUMN_WIDTH).count().max(*width);
+        }
+    }
+    let line = |row: &[String; N]| {
+        let cells = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}"));
+        cells.collect::<Vec<_>>().join("  ").trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// A longer cell pushes its own row out of line, and no other.
+const MAX_COLUMN_WIDTH: usize = 60;
+
+/// Escapes what a terminal would obey.
+fn inert(text: &str) -> String {
+    let mut safe = String::with_capacity(text.len());
+    for letter in text.replace("\r\n", "\n").chars() {
+        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+            safe.extend(letter.escape_default());
+        } else {
+            safe.push(letter);
+        }
+    }
+    safe
+}
