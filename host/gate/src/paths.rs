@@ -18,7 +18,7 @@ pub(crate) enum PathRule {
     Always,
     /// A name, or a path when it holds a slash.
     IfSlashed,
-    /// Without `path`, the Editor writes to `Assets/<this>`.
+    /// Names the new file when `path` is absent, or is a folder.
     DefaultStem,
     /// A package to install; a `file:` one is a path from `Packages`.
     PackageSource,
@@ -28,7 +28,7 @@ pub(crate) enum PathRule {
 
 /// Checks each path among a catalogue tool's arguments, and rewrites it in its canonical spelling.
 pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Surroundings) -> Result<(), String> {
-    let has_path = arguments.contains_key("path");
+    let given_path = arguments.get("path").and_then(Value::as_str).map(str::to_owned);
     for (name, param) in &tool.signature.params {
         let (Some(rule), Some(Value::String(text))) = (param.path, arguments.get_mut(name)) else {
             continue;
@@ -41,8 +41,7 @@ pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Su
         let checked = match rule {
             PathRule::IfSlashed if !text.contains(['/', '\\']) => Ok(()),
             PathRule::Always | PathRule::IfSlashed => confinement.check(text).map(|canonical| *text = canonical),
-            PathRule::DefaultStem if has_path => Ok(()),
-            PathRule::DefaultStem => confinement.check_default_stem(text),
+            PathRule::DefaultStem => confinement.check_default_stem(text, given_path.as_deref()),
             PathRule::PackageSource => confinement.check_package_source(text),
             PathRule::BareName => check_bare_name(text),
             PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
@@ -78,11 +77,20 @@ impl Confinement<'_> {
         }
     }
 
-    /// An object's hierarchy path or id is not itself the stem, so only what could climb out is refused.
-    fn check_default_stem(&self, text: &str) -> Result<(), String> {
-        self.check(&format!("Assets/{}", text.replace(':', "_")))
-            .map(drop)
-            .map_err(|problem| format!("{problem}. It names the new file, unless you give \"path\""))
+    fn check_default_stem(&self, text: &str, path: Option<&str>) -> Result<(), String> {
+        let names_a_file = |path: &str| self.extension.is_some_and(|extension| path.to_lowercase().ends_with(extension));
+        let folders = match path {
+            // A wrong `path` is reported under its own name.
+            Some(path) if names_a_file(path) || self.check(path).is_err() => vec![],
+            Some(folder) => vec![folder],
+            // Where the stock add-on and ours put a material.
+            None if self.extension == Some(".mat") => vec!["Assets", "Assets/Materials"],
+            None => vec!["Assets"],
+        };
+        // An object's id has a colon, and is not itself the stem.
+        let stem = text.replace(':', "_");
+        let checked = folders.into_iter().try_for_each(|folder| self.check(&format!("{folder}/{stem}")).map(drop));
+        checked.map_err(|problem| format!("{problem}. It names the new file, unless \"path\" does"))
     }
 
     fn check_package_source(&self, text: &str) -> Result<(), String> {

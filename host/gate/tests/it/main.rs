@@ -1,0 +1,9 @@
+#![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a test's helpers may panic")]
+
+mod arguments;
+mod catalogue;
+mod classification;
+mod paths;
+mod properties;
+mod stock;
+mod world;
