@@ -78,7 +78,8 @@ impl Confinement<'_> {
     }
 
     fn check_default_stem(&self, text: &str, path: Option<&str>) -> Result<(), String> {
-        let names_a_file = |path: &str| self.extension.is_some_and(|extension| path.to_lowercase().ends_with(extension));
+        let names_a_file =
+            |path: &str| self.extension.is_some_and(|extension| path.to_lowercase().ends_with(extension));
         let folders = match path {
             // A wrong `path` is reported under its own name.
             Some(path) if names_a_file(path) || self.check(path).is_err() => vec![],

@@ -8,8 +8,11 @@ pub const COMPILE_COMMAND: &str = "compile-component";
 
 /// A gateway that lets AI agents and people drive the Unity Editor safely.
 #[derive(Parser)]
-#[command(version, after_help = "Exit codes: 0 done, 1 the tool failed, 2 usage or bad arguments, 3 refused, \
-                                 4 no Editor or no answer.")]
+#[command(
+    version,
+    after_help = "Exit codes: 0 done, 1 the tool failed, 2 usage or bad arguments, 3 refused, \
+                                 4 no Editor or no answer."
+)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,

@@ -42,7 +42,8 @@ pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
 }
 
 async fn callers_only(State(token): State<Arc<Secret>>, request: extract::Request, next: Next) -> Response {
-    let credentials = request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
+    let credentials =
+        request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     match credentials {
         Some((scheme, given)) if scheme.eq_ignore_ascii_case("bearer") && token.matches(given.trim().as_bytes()) => {
             next.run(request).await

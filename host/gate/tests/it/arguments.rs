@@ -53,7 +53,8 @@ fn a_wrong_argument_is_named_with_its_remedy() {
 
 #[test]
 fn batch_commands_are_rebuilt_as_tool_and_params() {
-    let commands = json!([{"tool": "Scene.List"}, {"parameters": "{\"objectName\": \"A\"}", "tool": "transform.getScale"}]);
+    let commands =
+        json!([{"tool": "Scene.List"}, {"parameters": "{\"objectName\": \"A\"}", "tool": "transform.getScale"}]);
     assert_eq!(
         sent("batch.execute", batch(json!(commands.to_string()))),
         batch(json!([{"tool": "scene.list", "params": {}}, {"tool": "transform.getScale", "params": {"name": "A"}}]))

@@ -13,8 +13,20 @@ fn a_path_is_sent_in_one_spelling() {
 #[test]
 fn no_path_parameter_of_any_tool_leaves_the_project() {
     let escapes = [
-        "/etc/hosts", "../x", "Assets/../../x", r"Assets\..\..\x", "Assets/.. /x", r"C:\x", r"\\host\share", "~/x",
-        "AssetsX/y", "Library/x", "Temp/x", "Assets/a\0/b", "Assets/a.cs:stream/b", "Assets/Outside/x",
+        "/etc/hosts",
+        "../x",
+        "Assets/../../x",
+        r"Assets\..\..\x",
+        "Assets/.. /x",
+        r"C:\x",
+        r"\\host\share",
+        "~/x",
+        "AssetsX/y",
+        "Library/x",
+        "Temp/x",
+        "Assets/a\0/b",
+        "Assets/a.cs:stream/b",
+        "Assets/Outside/x",
     ];
     let mut checked = 0;
     for tool in catalogue::tools() {

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 use crate::world::*;
 
 const ALLOWED: &str = "mygame.getScore";
-const OTHER_NAMES: [&str; 8] = [ALLOWED, "mygame.wipe", "lint.check", "input.click", "scene.peek", "a.runAll", "", "\"x"];
+const OTHER_NAMES: [&str; 8] =
+    [ALLOWED, "mygame.wipe", "lint.check", "input.click", "scene.peek", "a.runAll", "", "\"x"];
 const AWKWARD_TEXT: [&str; 8] = ["", "5", "true", "Assets/a", "../x", "a\\", "\",\"tool\":\"asset.delete", "[{}]"];
 
 fn any_value(rng: &mut Rng, depth: u32) -> Value {

@@ -9,10 +9,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use crate::Exit;
 use crate::cli::Call;
 use crate::gateway::{Request, failed};
 use crate::terminal::{self, ProgressBar, complain, list, outline, say, text};
-use crate::Exit;
 
 pub fn run(call: Call) -> Result<Exit> {
     // A program that asked for JSON gets a reply, whatever went wrong.

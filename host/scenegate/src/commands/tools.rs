@@ -37,7 +37,9 @@ pub fn run(arguments: &Tools) -> Result<Exit> {
     ensure!(!tools.is_empty(), "No tool matches. `scenegate tools` lists them all.");
     match tools {
         [only] => say(&describe(only)),
-        _ => say(&table(tools.iter().map(|tool| ["name", "risk", "description"].map(|key| text(tool, key).to_owned())))),
+        _ => {
+            say(&table(tools.iter().map(|tool| ["name", "risk", "description"].map(|key| text(tool, key).to_owned()))))
+        }
     }
     Ok(Exit::Done)
 }

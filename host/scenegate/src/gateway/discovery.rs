@@ -69,16 +69,16 @@ impl Gateway {
     }
 }
 
-    fn describe_catalogued(tool: &catalogue::Tool) -> Value {
-        json!({
-            "name": tool.name,
-            "risk": tool.risk,
-            "source": "catalogue",
-            "description": tool.description,
-            "inputSchema": tool.signature.to_schema(),
-            "example": tool.example,
-        })
-    }
+fn describe_catalogued(tool: &catalogue::Tool) -> Value {
+    json!({
+        "name": tool.name,
+        "risk": tool.risk,
+        "source": "catalogue",
+        "description": tool.description,
+        "inputSchema": tool.signature.to_schema(),
+        "example": tool.example,
+    })
+}
 
 fn describe_plugin(listed: &Listed) -> Value {
     let state = match &listed.loaded {

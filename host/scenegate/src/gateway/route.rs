@@ -61,9 +61,11 @@ impl<'a> Route<'a> {
     pub async fn mounts(&mut self) -> Result<(Vec<Mount>, Vec<String>), Failure> {
         let project = match self.connect(true).await? {
             Backend::Offline(project) => project,
-            Backend::Live(Editor { folder: Some(folder), .. }) => self.gateway.open_project(&folder).map_err(|why| {
-                Failure::new(Code::NoEditor, format!("This tool reads the files of the Editor's project. {why}"))
-            })?,
+            Backend::Live(Editor { folder: Some(folder), .. }) => {
+                self.gateway.open_project(&folder).map_err(|why| {
+                    Failure::new(Code::NoEditor, format!("This tool reads the files of the Editor's project. {why}"))
+                })?
+            }
             Backend::Live(_) => {
                 let message = "This tool reads the project's files, and the Editor did not say where they are.";
                 return Err(Failure::new(Code::NoEditor, message));
@@ -134,7 +136,8 @@ impl EditorPort for Route<'_> {
             Backend::Offline(project) => {
                 let offline = self.gateway.offline.clone();
                 let answered = tokio::task::spawn_blocking(move || offline.answer(&project, &approved)).await;
-                answered.map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?
+                answered
+                    .map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?
             }
         }
     }

@@ -47,7 +47,8 @@ impl Surroundings for View<'_> {
     }
 
     fn custom_tools(&self) -> &[String] {
-        let announced = || self.gateway.bridge.custom_tools(self.session_id).into_iter().map(|(name, _)| name).collect();
+        let announced =
+            || self.gateway.bridge.custom_tools(self.session_id).into_iter().map(|(name, _)| name).collect();
         self.custom_tools.get_or_init(announced)
     }
 

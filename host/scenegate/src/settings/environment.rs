@@ -33,7 +33,9 @@ pub fn bridge_token() -> Option<String> {
 pub fn folder(variables: &[&str], default: &str) -> Result<PathBuf> {
     let named = variables.iter().filter_map(env::var_os).find(|value| !value.is_empty()).map(PathBuf::from);
     let folder = named.or_else(|| Some(env::home_dir()?.join(default)));
-    Ok(std::path::absolute(folder.with_context(|| format!("There is no home folder: set {}.", variables.join(" or ")))?)?)
+    Ok(std::path::absolute(
+        folder.with_context(|| format!("There is no home folder: set {}.", variables.join(" or ")))?,
+    )?)
 }
 
 fn under_both_prefixes(name: &str) -> impl Iterator<Item = String> {

@@ -28,7 +28,8 @@ fn field(key: &str, value: &Value) -> String {
 
 /// Vectors and colours: `{x: 0, y: 1, z: 0}`.
 fn inline(value: &Value) -> Option<String> {
-    let fields = value.as_object().filter(|fields| fields.values().all(|value| !value.is_object() && !value.is_array()))?;
+    let fields =
+        value.as_object().filter(|fields| fields.values().all(|value| !value.is_object() && !value.is_array()))?;
     let pairs: Vec<String> = fields.iter().map(|(key, value)| format!("{key}: {}", outline(value))).collect();
     let text = format!("{{{}}}", pairs.join(", "));
     (text.len() <= MAX_INLINE_CHARS || fields.len() == 1).then_some(text)
