@@ -103,6 +103,8 @@ pub fn attempt(context: &Context, attempt: Attempt) -> Result<Value> {
         Attempt::Return { mib } => Value::String("x".repeat(mib * MIB)),
         Attempt::Progress { steps } => {
             (1..=steps).for_each(|step| context.progress(step, steps, "counting"));
+            // Only the latest line is passed on, and only while the run lasts.
+            std::thread::sleep(Duration::from_secs(1));
             json!(steps)
         }
         Attempt::Count => json!(RUNS.fetch_add(1, Ordering::Relaxed) + 1),

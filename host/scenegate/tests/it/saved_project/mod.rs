@@ -1,0 +1,1 @@
+//! The offline Editor and the bundled plugin.
