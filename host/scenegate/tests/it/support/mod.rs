@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub use editor::{Session, StandIn, stock_reply};
+pub use editor::{Session, stock_reply};
 pub use gateway::{Gateway, Response};
 pub use scratch::{OPT_IN, Output, Scratch, repository};
 
