@@ -72,7 +72,9 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
 
     if !unresolved.is_empty() {
         let count = unresolved.len();
-        survey.warn(format!("{count} dependencies are missing, or in packages that are not on disk: see unresolved."));
+        survey
+            .warnings
+            .add(format!("{count} dependencies are missing, or in packages that are not on disk: see unresolved."));
     }
     found.sort_unstable_by(|a, b| b.bytes.cmp(&a.bytes).then_with(|| a.path.cmp(&b.path)));
     let summary = json!({
@@ -82,7 +84,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
         "unresolved": unresolved.iter().take(MAX_UNRESOLVED).collect::<Vec<_>>(),
     });
     found.into_iter().for_each(|dependency| page.add(|| dependency));
-    Ok(page.finish("dependencies", summary, survey.warnings()))
+    Ok(page.finish("dependencies", summary, survey.warnings.take()))
 }
 
 /// What an asset and its meta mention. A GUID in a script's source is not pulled into a build.
@@ -96,7 +98,7 @@ fn used_by(survey: &Survey<'_>, scanner: &mut Scanner<'_>, path: &str) -> Vec<(G
                 used.push((guid, mention));
             }
         });
-        survey.or_warn(&file, scanned);
+        survey.warnings.or_warn(&file, scanned);
     }
     used
 }

@@ -39,7 +39,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
 
     findings.sort_by(|a, b| a.path.cmp(&b.path));
     findings.into_iter().for_each(|finding| page.add(|| finding));
-    Ok(page.finish("findings", json!({"checked": assets.len()}), survey.warnings()))
+    Ok(page.finish("findings", json!({"checked": assets.len()}), survey.warnings.take()))
 }
 
 /// In `Packages`, only what lies inside a package is an asset.

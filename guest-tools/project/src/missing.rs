@@ -64,7 +64,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
     }
 
     if !check.unknown.is_empty() {
-        survey.warn(format!(
+        survey.warnings.add(format!(
             "{} assets were not found but may be in packages or folders that are not on disk: see unknown. \
              Open the project in Unity once to fill Library/PackageCache.",
             check.unknown.len()
@@ -75,7 +75,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
         "unknown": check.unknown.values().take(MAX_UNKNOWN).collect::<Vec<_>>(),
         "unknownTotal": check.unknown.len(),
     });
-    Ok(check.page.finish("findings", summary, survey.warnings()))
+    Ok(check.page.finish("findings", summary, survey.warnings.take()))
 }
 
 impl Check<'_> {
@@ -87,7 +87,7 @@ impl Check<'_> {
             }
             // Some packages keep JSON in a `.asset` file.
             Err(ReadError::NotYaml) if paths::has_extension(path, &["asset"]) => {}
-            Err(error) => self.survey.warn(format!("{path} was not checked: it {error}.")),
+            Err(error) => self.survey.warnings.add_detail(format!("{path} was not checked: it {error}.")),
         }
     }
 

@@ -66,7 +66,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
             Referrer { path: file, ..row }
         });
     }
-    Ok(page.finish("references", json!({"path": path, "guid": guid.to_string()}), survey.warnings()))
+    Ok(page.finish("references", json!({"path": path, "guid": guid.to_string()}), survey.warnings.take()))
 }
 
 fn is_ignored(path: &str) -> bool {
@@ -88,7 +88,7 @@ fn files_that_mention(survey: &Survey<'_>, wanted: Guid, own_meta: &str) -> Vec<
             is_mentioned |= guid == wanted;
             first_keyed = first_keyed.or((mention == Mention::Keyed).then_some(guid));
         });
-        if let Some(binary) = survey.or_warn(file, scanned).filter(|_| is_mentioned && file != own_meta) {
+        if let Some(binary) = survey.warnings.or_warn(file, scanned).filter(|_| is_mentioned && file != own_meta) {
             found.push((file.clone(), binary));
         }
         // Only scripts and prefabs are needed to name a hit.
@@ -107,7 +107,7 @@ fn add_hits(survey: &Survey<'_>, path: &str, wanted: Guid, row: &mut Referrer) {
     let is_hit = |trail: Trail<'_, '_>| trail.last().is_some_and(|&(_, leaf)| holds(leaf) || holds(leaf.get("guid")));
 
     if paths::asset_of_meta(path).is_some() {
-        if let Some(meta) = survey.or_warn(path, survey.read(path).and_then(UnityFile::parse_headerless)) {
+        if let Some(meta) = survey.warnings.or_warn(path, survey.read(path).and_then(UnityFile::parse_headerless)) {
             meta.first_body().for_each_leaf(&mut |trail| {
                 if is_hit(trail) {
                     row.add(|| Place { field: Some(Saved::field_path(trail)), ..Place::default() });
@@ -127,7 +127,7 @@ fn add_hits(survey: &Survey<'_>, path: &str, wanted: Guid, row: &mut Referrer) {
                 }
             }
             Err(ReadError::NotYaml) => {}
-            Err(error) => survey.warn(format!("{path} {error}.")),
+            Err(error) => survey.warnings.add_detail(format!("{path} {error}.")),
         }
     }
     if row.hits.is_empty() && row.more_hits.is_none() {

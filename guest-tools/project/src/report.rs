@@ -1,6 +1,5 @@
 //! What every tool's result shares: findings, paging and warnings.
 
-use std::collections::BTreeSet;
 use std::num::NonZeroUsize;
 
 use scenegate_sdk::{Result, Value, json};
@@ -9,7 +8,6 @@ use serde::{Deserialize, Serialize};
 
 const DEFAULT_LIMIT: usize = 1_000;
 const MAX_LIMIT: usize = 5_000;
-const MAX_WARNINGS: usize = 50;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct Paging {
@@ -49,12 +47,8 @@ impl<T: Serialize> Page<T> {
     }
 
     /// Adds the rows under `key`, `total`, `nextCursor` and `warnings` to an object.
-    pub fn finish(self, key: &str, mut result: Value, warnings: impl IntoIterator<Item = String>) -> Value {
+    pub fn finish(self, key: &str, mut result: Value, warnings: Vec<String>) -> Value {
         let next = self.start.saturating_add(self.rows.len());
-        let warnings: BTreeSet<String> = warnings.into_iter().collect();
-        let more = warnings.len().checked_sub(MAX_WARNINGS).filter(|&more| more > 0);
-        let warnings = warnings.into_iter().take(MAX_WARNINGS);
-        let warnings: Vec<String> = warnings.chain(more.map(|more| format!("And {more} more warnings."))).collect();
         if let Some(fields) = result.as_object_mut() {
             fields.insert(key.to_owned(), json!(self.rows));
             fields.insert("total".to_owned(), json!(self.total));

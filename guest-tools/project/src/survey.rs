@@ -1,13 +1,14 @@
 //! One run's knowledge of the project: its files, their GUIDs, and those that have been parsed.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use scenegate_sdk::{Context, Result};
 use scenegate_unity_files::scene::{Prefabs, Scene, SceneError};
 use scenegate_unity_files::{
-    Absences, Asset, AssetIndex, Files, Guid, Hidden, Listing, PACKAGE_CACHE, Packages, ReadError, UnityFile, meta_guid,
+    Absences, Asset, AssetIndex, Files, Guid, Hidden, Listing, PACKAGE_CACHE, Packages, ReadError, UnityFile, Warnings,
+    meta_guid,
 };
 
 use crate::disk::Disk;
@@ -40,7 +41,7 @@ pub struct Survey<'a> {
     seen: RefCell<HashMap<Guid, String>>,
     parsed: RefCell<HashMap<String, Arc<UnityFile>>>,
     parsed_weight: Cell<usize>,
-    warnings: RefCell<BTreeSet<String>>,
+    pub warnings: Warnings,
 }
 
 impl<'a> Survey<'a> {
@@ -48,10 +49,12 @@ impl<'a> Survey<'a> {
         let disk = Disk(context.project());
         disk.list("Assets").map_err(|error| format!("The project's Assets folder cannot be read: {error}."))?;
         let packages = Packages::read(&disk);
+        let warnings = Warnings::default();
+        packages.warnings.iter().for_each(|warning| warnings.add_detail(warning));
         Ok(Self {
             context,
             disk,
-            warnings: RefCell::new(packages.warnings.iter().cloned().collect()),
+            warnings,
             packages,
             own: OnceCell::new(),
             cached_packages: OnceCell::new(),
@@ -61,22 +64,9 @@ impl<'a> Survey<'a> {
         })
     }
 
-    pub fn warn(&self, warning: String) {
-        self.warnings.borrow_mut().insert(warning);
-    }
-
-    /// For a file that the result can do without.
-    pub fn or_warn<T>(&self, path: &str, read: Result<T, ReadError>) -> Option<T> {
-        read.inspect_err(|error| self.warn(format!("{path} {error}."))).ok()
-    }
-
-    pub fn warnings(&self) -> BTreeSet<String> {
-        self.warnings.take()
-    }
-
     pub fn walk(&self, roots: &[impl AsRef<str>], hidden: Hidden) -> Listing {
         let listing = Listing::walk(&self.disk, roots, hidden);
-        self.warnings.borrow_mut().extend(listing.warnings());
+        listing.unread.iter().for_each(|(_, warning)| self.warnings.add_detail(warning));
         listing
     }
 

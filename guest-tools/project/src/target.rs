@@ -63,11 +63,11 @@ impl Target {
         let mut named = found.all_paths.iter().filter(has_name);
         let chosen = named.next().unwrap_or(&found.path);
         if let Some(other) = named.next() {
-            survey.warn(format!(
+            survey.warnings.add(format!(
                 "Several assets are named {name:?}. This is {chosen}; give type or path for another, such as {other}."
             ));
         } else if !has_name(&chosen) {
-            survey.warn(format!("No asset is named exactly {name:?}. This is {chosen}."));
+            survey.warnings.add(format!("No asset is named exactly {name:?}. This is {chosen}."));
         }
         Ok(chosen.clone())
     }

@@ -92,7 +92,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
         page.add(|| json!({"kind": "unused-asset", "path": path, "message": "Nothing in a build leads to it.", "bytes": bytes}));
     }
     let summary = json!({"totalBytes": unused.iter().map(|(bytes, _)| bytes).sum::<u64>(), "cannotKnow": CANNOT_KNOW});
-    Ok(page.finish("findings", summary, survey.warnings()))
+    Ok(page.finish("findings", summary, survey.warnings.take()))
 }
 
 fn is_root(path: &str) -> bool {
@@ -133,7 +133,9 @@ fn used_assets<'a>(survey: &'a Survey<'a>) -> Result<HashSet<&'a str>> {
         other => Some(other.map_err(|error| format!("{BUILD_SETTINGS} {error}."))?),
     };
     if scenes.as_ref().is_none_or(Vec::is_empty) {
-        survey.warn("No scene could be read from the build settings, so every scene counts as used.".to_owned());
+        survey
+            .warnings
+            .add("No scene could be read from the build settings, so every scene counts as used.".to_owned());
         index
             .assets
             .iter()
@@ -185,7 +187,7 @@ impl<'a> Reach<'a> {
             found.extend(index.with_guid(guid).filter(|asset| !self.used.contains(asset.path.as_str())));
         });
         if let Err(error) = scanned {
-            self.survey.warn(format!("What {path} uses may be listed as unused: it {error}."));
+            self.survey.warnings.add_detail(format!("What {path} uses may be listed as unused: it {error}."));
         }
         if paths::has_extension(path, WITH_PATHS) {
             let head = self.survey.disk.head(path, 1 << 20).unwrap_or_default();

@@ -81,10 +81,6 @@ impl Listing {
         listing
     }
 
-    pub fn warnings(&self) -> impl Iterator<Item = String> {
-        self.unread.iter().map(|(_, warning)| warning.clone())
-    }
-
     fn add_folder(&mut self, files: &impl Files, folder: &str, hidden: Hidden, depth: usize) {
         if depth > MAX_FOLDER_DEPTH {
             return self.leave_out(folder, "is nested too deeply");

@@ -73,6 +73,7 @@ const BUILT_IN_SHADERS: &[(i64, &str)] = &[
     (108, "Skybox/Panoramic"),
     (210, "Particles/Standard Surface"),
     (211, "Particles/Standard Unlit"),
+    (10703, "Mobile/Diffuse"),
     (10750, "Unlit/Transparent"),
     (10751, "Unlit/Transparent Cutout"),
     (10752, "Unlit/Texture"),

@@ -12,6 +12,7 @@ mod packages;
 pub mod paths;
 pub mod scene;
 pub mod settings;
+mod warnings;
 mod yaml;
 
 pub use absence::{Absences, Wanted};
@@ -20,4 +21,5 @@ pub use files::{Entry, EntryKind, Files, Hidden, Listing, locate};
 pub use guid::{Guid, text_guids};
 pub use index::{Asset, AssetIndex, meta_guid};
 pub use packages::{Manifest, PACKAGE_CACHE, Package, Packages};
+pub use warnings::Warnings;
 pub use yaml::{Document, Reference, Shape, UnityFile, Value, is_lfs_pointer, text_of};

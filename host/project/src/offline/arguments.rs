@@ -85,7 +85,9 @@ impl Page {
         }
         if let Some(next) = self.next {
             let total = self.total;
-            reader.warn(format!("These are the first {next} of {total} entries. Give limit to page through them all."));
+            reader
+                .warnings
+                .add(format!("These are the first {next} of {total} entries. Give limit to page through them all."));
         }
         shape(self.rows)
     }

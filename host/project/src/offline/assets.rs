@@ -17,12 +17,12 @@ fn name_of(asset: &Asset) -> &str {
 pub(super) fn in_folder<'a>(reader: &'a Reader<'_>, folder: &str) -> Vec<&'a Asset> {
     let Some(folder) = reader.locate(folder) else {
         reader.warn_of_refused_folders();
-        reader.warn(format!("The folder {folder} does not exist."));
+        reader.warnings.add(format!("The folder {folder} does not exist."));
         return Vec::new();
     };
     let scan = if paths::below(&folder, PACKAGE_CACHE).is_some() { reader.cached_packages() } else { reader.own() };
     let unread = scan.listing.unread.iter().filter(|(path, _)| paths::below(path, &folder).is_some());
-    unread.for_each(|(_, warning)| reader.warn(warning));
+    unread.for_each(|(_, warning)| reader.warnings.add_detail(warning));
 
     let mut assets: Vec<&Asset> = scan.index.under(&folder).collect();
     if folder == "Packages" {
@@ -115,7 +115,7 @@ fn has_type(reader: &Reader<'_>, asset: &Asset, wanted: Option<&str>) -> bool {
     if paths::has_extension(&asset.path, &["asset"]) && is_among(NEVER_IN_ASSET_FILES) {
         return false;
     }
-    let found = reader.or_warn(&asset.path, AssetType::of(reader, &asset.path));
+    let found = reader.warnings.or_warn(&asset.path, AssetType::of(reader, &asset.path));
     found.is_some_and(|found| found.matches(reader, &asset.path, wanted))
 }
 
@@ -138,9 +138,9 @@ pub(super) fn find(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let page = arguments.page(found, |asset| {
         let asset_type = match asset.is_folder {
             true => Some(AssetType::BuiltIn(FOLDER_TYPE.to_owned())),
-            false => reader.or_warn(&asset.path, AssetType::of(reader, &asset.path)),
+            false => reader.warnings.or_warn(&asset.path, AssetType::of(reader, &asset.path)),
         };
-        let guid = reader.or_warn(&format!("{}.meta", asset.path), asset.guid.clone());
+        let guid = reader.warnings.or_warn(&format!("{}.meta", asset.path), asset.guid.clone());
         json!({
             "path": asset.path,
             "name": name_of(asset),
@@ -192,7 +192,7 @@ pub(super) fn first_named(reader: &Reader<'_>, name: &str, type_name: &str) -> O
     })?;
     if let Some(second) = found.get(1) {
         let count = found.len();
-        reader.warn(format!(
+        reader.warnings.add(format!(
             "{count} assets are named {name:?}. This is {first}; give a path for another, such as {second}."
         ));
     }

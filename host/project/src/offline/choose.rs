@@ -39,19 +39,15 @@ fn active_scene(reader: &Reader<'_>) -> Outcome<String> {
     if let Some(path) = last_open_scene(reader).filter(exists) {
         return Ok(path);
     }
-    let in_build = reader.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
-    let mut scenes: Vec<String> =
-        in_build.into_iter().filter(|scene| scene.enabled).map(|scene| scene.path).filter(exists).collect();
-    let mut among = "in the build settings";
-    if scenes.is_empty() {
-        let all = reader.own().index.under("Assets").map(|asset| &asset.path);
-        scenes = all.filter(|path| paths::has_extension(path, &["unity"]) && exists(path)).cloned().collect();
-        among = "under Assets";
+    let in_build = reader.warnings.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
+    if let Some(path) = in_build.into_iter().filter(|scene| scene.enabled).map(|scene| scene.path).find(exists) {
+        return Ok(path);
     }
-    let first = scenes.first().ok_or_else(|| failed("The project has no scene. Name a prefab's path instead."))?;
-    if scenes.len() > 1 {
-        let count = scenes.len();
-        reader.warn(format!("No scene was named, so this is {first}, the first of {count} {among}."));
+    let all = reader.own().index.under("Assets").map(|asset| &asset.path);
+    let mut scenes = all.filter(|path| paths::has_extension(path, &["unity"]) && exists(path));
+    let first = scenes.next().ok_or_else(|| failed("The project has no scene. Name a prefab's path instead."))?;
+    if scenes.next().is_some() {
+        reader.warnings.add(format!("No scene was named and the build settings give none, so this is {first}."));
     }
     Ok(first.clone())
 }
@@ -106,7 +102,8 @@ pub(super) fn object<'a>(reader: &Reader<'_>, saved: &'a SavedScene, wanted: &st
     if found.len() > 1 {
         let (count, path, id) = (found.len(), saved.scene.path(chosen), id_text(chosen.id));
         reader
-            .warn(format!("{count} objects match {wanted:?}. This is {path} ({id}); gameobject.find gives every id."));
+            .warnings
+            .add(format!("{count} objects match {wanted:?}. This is {path} ({id}); gameobject.find gives every id."));
     }
     Ok(chosen)
 }

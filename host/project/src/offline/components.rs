@@ -154,7 +154,7 @@ pub(super) fn get(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
         return Err(failed(format!("{path} has no {wanted}{which}. Its components are: {}.", names.join(", "))));
     };
     if index.is_none() && found.len() > 1 {
-        reader.warn(format!(
+        reader.warnings.add(format!(
             "{path} has {} components of type {wanted}. This is the first; give index for another.",
             found.len()
         ));

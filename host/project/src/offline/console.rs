@@ -149,9 +149,9 @@ pub(super) fn get_errors(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outco
     let name = disk.host_path(path).unwrap_or_default().display().to_string();
     let (log, is_cut) = read_tail(&disk, path).map_err(|error| super::reader::unreadable(&name)(error.into()))?;
     let part = if is_cut { "the last 8 MiB of " } else { "" };
-    reader.warn(format!("These come from {part}{name}, so they show the project as Unity last saw it."));
+    reader.warnings.add(format!("These come from {part}{name}, so they show the project as Unity last saw it."));
     if arguments.text("since").is_some() {
-        reader.warn("since was ignored: it needs a running Editor.");
+        reader.warnings.add("since was ignored: it needs a running Editor.");
     }
 
     let mut found = entries(&log);

@@ -158,8 +158,9 @@ impl<'a> Fields<'a> {
         }
         let is_applied = steps.len() <= MAX_PATH_STEPS && self.set(fields, &steps, Kind::Other, change, home).is_some();
         if !is_applied {
-            self.reader
-                .warn(format!("The prefab override of {path} was not applied, so that field may differ in Unity."));
+            self.reader.warnings.add_detail(format!(
+                "The prefab override of {path} was not applied, so that field may differ in Unity."
+            ));
         }
     }
 
@@ -182,10 +183,10 @@ impl<'a> Fields<'a> {
                 };
                 Some(())
             }
-            ["Array", "size"] => self.resize(as_list(place)?, usize::try_from(change.value.integer()?).ok()?),
+            ["Array", "size"] => self.resize(as_list(place, kind)?, usize::try_from(change.value.integer()?).ok()?),
             ["Array", item, rest @ ..] => {
                 // An override of an item beyond the end stays in the file, and Unity ignores it.
-                let item = as_list(place)?.get_mut(bracketed(item, "data")?.parse::<usize>().ok()?);
+                let item = as_list(place, kind)?.get_mut(bracketed(item, "data")?.parse::<usize>().ok()?);
                 item.map_or(Some(()), |item| self.set(item, rest, kind, change, home))
             }
             [key, rest @ ..] => {
@@ -212,9 +213,13 @@ fn bracketed<'a>(step: &'a str, name: &str) -> Option<&'a str> {
     step.strip_prefix(name)?.strip_prefix('[')?.strip_suffix(']')
 }
 
-fn as_list(place: &mut Value) -> Option<&mut Vec<Value>> {
-    if place.is_null() || *place == "" {
-        *place = Value::Array(Vec::new());
+/// An override's path shows that a field is a list, where its script was not there to say so.
+fn as_list(place: &mut Value, kind: Kind) -> Option<&mut Vec<Value>> {
+    match place {
+        Value::Null => *place = Value::Array(Vec::new()),
+        Value::String(packed) => *place = unpack(packed, kind)?.into(),
+        Value::Number(packed) => *place = unpack(&packed.to_string(), kind)?.into(),
+        _ => {}
     }
     place.as_array_mut()
 }

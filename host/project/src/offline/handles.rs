@@ -48,7 +48,7 @@ fn asset(reader: &Reader<'_>, reference: Reference, guid: Guid) -> Value {
         return json!({"name": name, "type": type_name, "assetPath": null, "guid": guid.to_string()});
     }
     let Some(path) = reader.path_of(guid) else {
-        reader.warn(format!("The asset {guid} is missing, or in a package that is not on disk."));
+        reader.warnings.add_detail(format!("The asset {guid} is missing, or in a package that is not on disk."));
         return json!({"name": null, "type": null, "assetPath": null, "guid": guid.to_string(), "unresolved": true});
     };
     let file = paths::is_serialised(&path).then(|| reader.parse(&path).ok()).flatten();

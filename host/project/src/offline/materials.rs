@@ -24,7 +24,9 @@ struct Shader {
 impl Shader {
     fn read(reader: &Reader<'_>, path: &str) -> Result<Self, ReadError> {
         let bytes = reader.disk.read(path, MAX_SHADER_BYTES)?;
-        if is_lfs_pointer(&bytes) {
+        if bytes.is_empty() {
+            return Err(ReadError::Empty);
+        } else if is_lfs_pointer(&bytes) {
             return Err(ReadError::LfsPointer);
         }
         let source = encoding_rs::UTF_8.decode(&bytes).0;
@@ -50,13 +52,13 @@ impl Shader {
     fn find(reader: &Reader<'_>, shader: Reference) -> Option<Self> {
         let guid = shader.guid?;
         if let Some(path) = (!guid.is_built_in()).then(|| reader.path_of(guid)).flatten() {
-            return reader.or_warn(&path, Self::read(reader, &path));
+            return reader.warnings.or_warn(&path, Self::read(reader, &path));
         }
         let name = known::shader(shader);
         if name.is_none() && guid.is_built_in() {
-            reader.warn(format!("Only Unity knows the name of its built-in shader {}.", shader.file_id));
+            reader.warnings.add_detail(format!("Only Unity knows the name of its built-in shader {}.", shader.file_id));
         } else if name.is_none() {
-            reader.warn(format!("The shader {guid} is missing, or in a package that is not on disk."));
+            reader.warnings.add_detail(format!("The shader {guid} is missing, or in a package that is not on disk."));
         }
         Some(Self { name: name?.to_owned(), properties: None })
     }
@@ -72,9 +74,11 @@ fn with_parents(reader: &Reader<'_>, file: Arc<UnityFile>) -> Vec<Arc<UnityFile>
         let guid = body(child)?.get("m_Parent").reference()?.guid?;
         let path = reader.path_of(guid);
         if path.is_none() {
-            reader.warn(format!("The parent material {guid} is missing, or in a package that is not on disk."));
+            reader
+                .warnings
+                .add_detail(format!("The parent material {guid} is missing, or in a package that is not on disk."));
         }
-        reader.or_warn(path.as_ref()?, reader.parse(path.as_ref()?))
+        reader.warnings.or_warn(path.as_ref()?, reader.parse(path.as_ref()?))
     };
     let mut files: Vec<_> = std::iter::successors(Some(file), parent).take(MAX_VARIANT_DEPTH).collect();
     files.reverse();
@@ -158,7 +162,7 @@ pub(super) fn get_info(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome
 pub(super) fn list(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let mut shaders = HashMap::new();
     let page = arguments.page(assets::listed(reader, arguments, "Material"), |path| {
-        let file = reader.or_warn(path, reader.parse(path));
+        let file = reader.warnings.or_warn(path, reader.parse(path));
         let shader = file.and_then(|file| body(&file)?.get("m_Shader").reference()).and_then(|shader| {
             shaders.entry(shader).or_insert_with(|| Some(Shader::find(reader, shader)?.name)).clone()
         });
@@ -170,13 +174,13 @@ pub(super) fn list(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
 pub(super) fn list_shaders(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let mut all = assets::in_folder(reader, "Assets");
     if arguments.flag("includeBuiltIn", false) {
-        reader.warn("Unity's built-in shaders are not files of the project, so they are not listed.");
+        reader.warnings.add("Unity's built-in shaders are not files of the project, so they are not listed.");
         all.extend(assets::in_folder(reader, "Packages"));
     }
     let filter = arguments.filter("filter");
     let files = all.into_iter().filter(|asset| !asset.is_folder && paths::asset_type(&asset.path) == Some("Shader"));
     let shaders = files
-        .map(|asset| (&asset.path, reader.or_warn(&asset.path, Shader::read(reader, &asset.path))))
+        .map(|asset| (&asset.path, reader.warnings.or_warn(&asset.path, Shader::read(reader, &asset.path))))
         .filter(|(path, shader)| filter(shader.as_ref().map_or(paths::stem(path), |shader| &shader.name)));
     let page = arguments.page(shaders, |(path, shader)| {
         let count = shader.as_ref().and_then(|shader| Some(shader.properties.as_ref()?.len()));

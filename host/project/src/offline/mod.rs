@@ -87,7 +87,7 @@ impl OfflineEditor {
         let caches = self.caches(&layout.roots);
         let reader = Reader::new(project, layout, &caches);
         let outcome = run(&reader, command);
-        let warnings = reader.into_warnings();
+        let warnings = reader.warnings.take();
         match outcome {
             Ok(result) => Ok(Answer { result, warnings }),
             Err(mut failure) => {

@@ -64,7 +64,8 @@ impl<'a> Rows<'a> {
         self.warned.push(certainty);
         let path = self.saved.scene.path(object);
         self.reader
-            .warn(format!("{path} {why}, so its world values, and those of others like it, may differ in Unity."));
+            .warnings
+            .add(format!("{path} {why}, so its world values, and those of others like it, may differ in Unity."));
     }
 
     fn tree(&mut self, one: &Object, depth: usize) -> Value {
@@ -87,7 +88,7 @@ impl<'a> Rows<'a> {
                 self.child_rows += child_count;
                 row.push(("children", saved.scene.children(one).map(|child| self.tree(child, depth - 1)).collect()));
             } else {
-                self.reader.warn(format!(
+                self.reader.warnings.add(format!(
                     "Children beyond {MAX_CHILD_ROWS} were left out. gameobject.getAll pages through every object."
                 ));
             }
@@ -98,7 +99,9 @@ impl<'a> Rows<'a> {
     fn depth(&self, arguments: Arguments<'_>, default: usize) -> Outcome<usize> {
         let depth = arguments.count("depth")?.unwrap_or(default);
         if depth > MAX_DEPTH && self.saved.scene.objects().iter().any(|object| object.depth > MAX_DEPTH) {
-            self.reader.warn(format!("A tree stops {MAX_DEPTH} levels down. gameobject.getAll lists every level."));
+            self.reader
+                .warnings
+                .add(format!("A tree stops {MAX_DEPTH} levels down. gameobject.getAll lists every level."));
         }
         Ok(depth.min(MAX_DEPTH))
     }
@@ -110,7 +113,7 @@ fn axes([x, y, z]: [f64; 3]) -> [(&'static str, Value); 3] {
 
 pub(super) fn get_active_scene(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
     let saved = choose::scene(reader, None)?;
-    let in_build = reader.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
+    let in_build = reader.warnings.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
     let index = in_build.iter().filter(|scene| scene.enabled).position(|scene| scene.path == saved.path);
     Ok(json!({
         "name": paths::stem(&saved.path),

@@ -1,12 +1,14 @@
 //! One call's view of a project: its files through the caches, and the warnings that reading them raised.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use scenegate_gate::{Code, Failure};
-use scenegate_unity_files::{Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, meta_guid};
+use scenegate_unity_files::{
+    Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, Warnings, meta_guid,
+};
 
 use super::csharp::Outline;
 use super::saved_scene::SavedScene;
@@ -18,7 +20,6 @@ use crate::project::Layout;
 use crate::scan::{Scan, Scanner};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-const MAX_WARNINGS: usize = 50;
 
 /// What is remembered of one project.
 pub(super) struct Caches {
@@ -51,7 +52,7 @@ pub(super) struct Reader<'a> {
     packages: OnceCell<Packages>,
     absences: OnceCell<Absences>,
     paths: RefCell<HashMap<Guid, Vec<String>>>,
-    warnings: RefCell<BTreeSet<String>>,
+    pub warnings: Warnings,
 }
 
 impl<'a> Reader<'a> {
@@ -66,23 +67,13 @@ impl<'a> Reader<'a> {
             packages: OnceCell::new(),
             absences: OnceCell::new(),
             paths: RefCell::default(),
-            warnings: RefCell::default(),
+            warnings: Warnings::default(),
         }
-    }
-
-    pub fn warn(&self, warning: impl Into<String>) {
-        self.warnings.borrow_mut().insert(warning.into());
     }
 
     /// For an answer that the folders which may not be reached could have changed.
     pub fn warn_of_refused_folders(&self) {
-        self.refused.iter().for_each(|(_, why)| self.warn(why));
-    }
-
-    pub fn into_warnings(self) -> Vec<String> {
-        let all = self.warnings.into_inner();
-        let more = all.len().checked_sub(MAX_WARNINGS).filter(|&more| more > 0);
-        all.into_iter().take(MAX_WARNINGS).chain(more.map(|more| format!("And {more} more warnings."))).collect()
+        self.refused.iter().for_each(|(_, why)| self.warnings.add(why));
     }
 
     /// The project's own assets, as they are now.
@@ -126,7 +117,7 @@ impl<'a> Reader<'a> {
 
     pub fn path_of(&self, guid: Guid) -> Option<String> {
         let (path, warning) = self.look_up(guid)?;
-        self.warnings.borrow_mut().extend(warning);
+        warning.into_iter().for_each(|warning| self.warnings.add_detail(warning));
         Some(path)
     }
 
@@ -180,11 +171,6 @@ impl<'a> Reader<'a> {
             cache.put(path, (stamp, Arc::clone(&value)), weight(&value));
         }
         Ok(value)
-    }
-
-    /// For a file that the answer can do without.
-    pub fn or_warn<T>(&self, path: &str, read: Result<T, ReadError>) -> Option<T> {
-        read.inspect_err(|error| self.warn(format!("{path} {error}."))).ok()
     }
 }
 

@@ -33,7 +33,7 @@ impl SavedScene {
             Some(saved) => saved,
             None => Self::read(reader, path)?,
         };
-        saved.warnings.iter().for_each(|warning| reader.warn(warning));
+        saved.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
         if saved.scans.is_some() {
             reader.warn_of_refused_folders();
         }

@@ -19,7 +19,9 @@ fn read(reader: &Reader<'_>, path: &str) -> Outcome<(String, Value)> {
     let has_config_fields = ADD_ON_CONFIG_KEYS.iter().all(|key| main.body.get(key).exists());
     refuse_add_on_config(path, has_config_fields || class.name == "OpenClawConfig")?;
     if class.path.is_none() {
-        reader.warn(format!("The script of {path} is not on disk, so its fields' types are guessed from their text."));
+        reader
+            .warnings
+            .add(format!("The script of {path} is not on disk, so its fields' types are guessed from their text."));
     }
     let fields = Fields::new(reader, Some(&class)).of_body(main.body, Home::Asset(path, &file))?;
     Ok((class.name, fields))
@@ -59,12 +61,13 @@ pub(super) fn get_field(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcom
 pub(super) fn list(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let all = assets::in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
     let files = all.into_iter().filter(|asset| !asset.is_folder && paths::has_extension(&asset.path, &["asset"]));
-    let found = files.filter_map(|asset| match reader.or_warn(&asset.path, AssetType::of(reader, &asset.path))? {
-        AssetType::Script(class) if arguments.text("type").is_none_or(|wanted| class.is_a(reader, wanted)) => {
-            Some((&asset.path, class.name))
-        }
-        _ => None,
-    });
+    let found =
+        files.filter_map(|asset| match reader.warnings.or_warn(&asset.path, AssetType::of(reader, &asset.path))? {
+            AssetType::Script(class) if arguments.text("type").is_none_or(|wanted| class.is_a(reader, wanted)) => {
+                Some((&asset.path, class.name))
+            }
+            _ => None,
+        });
     let page =
         arguments.page(found, |(path, class)| json!({"path": path, "name": paths::stem(path), "type": class}))?;
     Ok(page.under("assets"))

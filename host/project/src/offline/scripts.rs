@@ -33,7 +33,9 @@ pub(super) fn read(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let has_key = |key: &str| text.lines().any(|line| line.trim_start().starts_with(key));
     refuse_add_on_config(&path, text.contains("--- !u!") && ADD_ON_CONFIG_KEYS.into_iter().all(has_key))?;
     if has_bad_bytes {
-        reader.warn(format!("{path} is not UTF-8. The characters that could not be read are shown as \u{fffd}."));
+        reader
+            .warnings
+            .add(format!("{path} is not UTF-8. The characters that could not be read are shown as \u{fffd}."));
     }
     Ok(object([("success", true.into()), ("content", text.into())]))
 }

@@ -32,7 +32,7 @@ pub(super) fn build_scenes(reader: &Reader<'_>) -> Result<Vec<BuildScene>, ReadE
         match scene.guid.and_then(|guid| reader.path_of(guid)).or_else(|| reader.locate(&scene.path)) {
             Some(path) => scene.path = path,
             None if scene.enabled => {
-                reader.warn(format!("{} is in the build settings, but does not exist.", scene.path))
+                reader.warnings.add_detail(format!("{} is in the build settings, but does not exist.", scene.path))
             }
             None => {}
         }
@@ -56,7 +56,7 @@ pub(super) fn list_packages(reader: &Reader<'_>, arguments: Arguments<'_>) -> Ou
     {
         return Err(failed(problem));
     }
-    packages.warnings.iter().for_each(|warning| reader.warn(warning));
+    packages.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
     reader.warn_of_refused_folders();
 
     let includes_modules = arguments.flag("includeBuiltIn", false);

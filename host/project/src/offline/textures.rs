@@ -76,7 +76,7 @@ fn imported_size(source: [u64; 2], importer: Saved<'_>) -> [u64; 2] {
 }
 
 fn size(reader: &Reader<'_>, path: &str, meta: Option<&UnityFile>) -> (Option<u64>, Option<u64>) {
-    let source = reader.or_warn(path, source_size(reader, path));
+    let source = reader.warnings.or_warn(path, source_size(reader, path));
     let size = source.map(|source| meta.map_or(source, |meta| imported_size(source, importer(meta))));
     size.map(|[width, height]| (width, height)).unzip()
 }
@@ -118,7 +118,7 @@ pub(super) fn get_info(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome
 
 pub(super) fn list(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let page = arguments.page(assets::listed(reader, arguments, "Texture2D"), |path| {
-        let meta = reader.or_warn(&format!("{path}.meta"), read_meta(reader, path));
+        let meta = reader.warnings.or_warn(&format!("{path}.meta"), read_meta(reader, path));
         let (width, height) = size(reader, path, meta.as_ref());
         json!({"path": path, "name": paths::stem(path), "width": width, "height": height, "format": null})
     })?;
