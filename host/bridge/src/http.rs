@@ -3,7 +3,7 @@
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
 
-use axum::body::Body;
+use axum::body::{Body, BodyDataStream};
 use axum::extract::rejection::QueryRejection;
 use axum::extract::{ConnectInfo, Request};
 use axum::http::uri::Authority;
@@ -14,7 +14,7 @@ use futures_util::StreamExt;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
-/// A client that is cut off while it sends never sees the 413, so the rest is read and dropped for this long.
+/// A client that is cut off while it sends may never see the error, so its body is read and dropped for this long.
 const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
@@ -24,6 +24,16 @@ impl HttpError {
     pub fn new(status: StatusCode, message: impl Into<String>) -> Self {
         Self(status, message.into())
     }
+
+    /// For a request whose body has not been read.
+    pub async fn after_draining(self, body: Body) -> Self {
+        drain(body.into_data_stream()).await;
+        self
+    }
+}
+
+async fn drain(mut chunks: BodyDataStream) {
+    let _ = tokio::time::timeout(DRAIN_TIME, async { while let Some(Ok(_)) = chunks.next().await {} }).await;
 }
 
 impl From<QueryRejection> for HttpError {
@@ -46,7 +56,9 @@ pub fn json_response(body: impl Into<Body>) -> Response {
 pub async fn local_programs_only(ConnectInfo(peer): ConnectInfo<SocketAddr>, request: Request, next: Next) -> Response {
     match check_local(peer.ip(), request.headers()) {
         Ok(()) => next.run(request).await,
-        Err(why) => HttpError::new(StatusCode::FORBIDDEN, why).into_response(),
+        Err(why) => {
+            HttpError::new(StatusCode::FORBIDDEN, why).after_draining(request.into_body()).await.into_response()
+        }
     }
 }
 
@@ -84,8 +96,7 @@ impl Received {
             let chunk = chunk.map_err(|_| HttpError::new(StatusCode::BAD_REQUEST, "The body was cut off."))?;
             bytes.extend_from_slice(&chunk);
             if bytes.len() > limit {
-                let drain = async { while let Some(Ok(_)) = chunks.next().await {} };
-                let _ = tokio::time::timeout(DRAIN_TIME, drain).await;
+                drain(chunks).await;
                 break;
             }
         }

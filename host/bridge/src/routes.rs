@@ -54,7 +54,9 @@ async fn status(State(bridge): State<Bridge>, headers: HeaderMap) -> Reply {
 }
 
 async fn register(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) -> Reply {
-    bridge.check_bridge_token(&headers)?;
+    if let Err(error) = bridge.check_bridge_token(&headers) {
+        return Err(error.after_draining(body).await);
+    }
     let admitted = bridge.admit(Received::read(body, bridge.settings.limits.body_bytes()).await?.parse()?)?;
     let reply = json!({
         "sessionId": admitted.session_id,

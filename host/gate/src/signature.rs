@@ -212,6 +212,7 @@ pub(crate) fn arguments_object(arguments: &Value) -> Result<Object, String> {
         Value::Null => Ok(Object::new()),
         Value::Object(object) => Ok(object.clone()),
         Value::String(text) => serde_json::from_str(text)
+            .map(Option::unwrap_or_default)
             .map_err(|error| format!("the parameters must be a JSON object, and this text is not one: {error}.")),
         _ => Err("the parameters must be a JSON object.".into()),
     }

@@ -24,12 +24,20 @@ fn main() {
     std::thread::sleep(FILE_SETTLING);
 
     println!("{:<44}{:>10}{:>10}", "", "p50", "p99");
-    measure("Bare exchange (GET /api/health)", || assert_eq!(gateway.http.send("GET", "/api/health", &[], "").status, 200));
+    measure("Bare exchange (GET /api/health)", || {
+        assert_eq!(gateway.http.send("GET", "/api/health", &[], "").status, 200)
+    });
     let calls = [
         ("Bridged read", json!({"tool": "transform.getPosition", "parameters": {"objectName": "Player"}})),
-        ("Bridged, confirmed change", json!({"tool": "gameobject.create", "parameters": {"name": "A"}, "confirm": true})),
+        (
+            "Bridged, confirmed change",
+            json!({"tool": "gameobject.create", "parameters": {"name": "A"}, "confirm": true}),
+        ),
         ("Sandboxed echo, in a fresh instance", json!({"tool": "probe.echo", "parameters": {"text": "hello"}})),
-        ("Sandboxed tool with one bridged read", json!({"tool": "probe.read", "parameters": {"calls": [{"tool": "scene.list"}]}})),
+        (
+            "Sandboxed tool with one bridged read",
+            json!({"tool": "probe.read", "parameters": {"calls": [{"tool": "scene.list"}]}}),
+        ),
     ];
     for (name, request) in &calls {
         measure(name, caller(&gateway, request));

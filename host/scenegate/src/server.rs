@@ -36,8 +36,10 @@ pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
         .route("/v1/tools", get(tools).route_layer(authenticated))
         .with_state(gateway)
         .merge(bridge)
-        .method_not_allowed_fallback(async || HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method."))
-        .fallback(async || HttpError::new(StatusCode::NOT_FOUND, "There is no such route."))
+        .method_not_allowed_fallback(|body| {
+            HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method.").after_draining(body)
+        })
+        .fallback(|body| HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body))
         .layer(middleware::from_fn(local_programs_only))
 }
 
@@ -50,7 +52,7 @@ async fn callers_only(State(token): State<Arc<Secret>>, request: extract::Reques
         }
         _ => {
             let message = "Send the text of caller.token, in SCENEGATE_HOME, as `Authorization: Bearer <token>`.";
-            HttpError::new(StatusCode::UNAUTHORIZED, message).into_response()
+            HttpError::new(StatusCode::UNAUTHORIZED, message).after_draining(request.into_body()).await.into_response()
         }
     }
 }

@@ -54,7 +54,8 @@ fn a_failure_carries_the_addons_code_details_and_warnings() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let editor = register(&gateway, "one", "/a", &[]);
-    for (code, expected) in [("timeout", "timeout"), ("outcome-unknown", "outcome-unknown"), ("refused", "tool-failed")] {
+    for (code, expected) in [("timeout", "timeout"), ("outcome-unknown", "outcome-unknown"), ("refused", "tool-failed")]
+    {
         let call = gateway.start(change("A"));
         let keys = json!({"success": false, "error": "No.", "code": code, "result": {"line": 3}, "warnings": ["Hm."]});
         editor.finish(&editor.next_command(), keys);

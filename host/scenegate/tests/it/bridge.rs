@@ -41,7 +41,10 @@ fn a_call_travels_to_the_editor_and_back() {
     let polled = editor.poll(60_000);
     assert_mentions(&polled.text, r#""tool":"gameobject.find","arguments":{"type":"Café"}"#);
     let command = polled.json();
-    assert_eq!(Vec::from_iter(command.as_object().unwrap().keys()), ["toolCallId", "tool", "arguments", "createdAt", "nonce"]);
+    assert_eq!(
+        Vec::from_iter(command.as_object().unwrap().keys()),
+        ["toolCallId", "tool", "arguments", "createdAt", "nonce"]
+    );
     editor.assert_idle();
     assert_eq!(editor.finish(&command, json!({"result": [1]})), 200);
     assert_eq!(call.join().unwrap(), json!({"success": true, "result": [1], "source": "editor"}));
@@ -72,7 +75,8 @@ fn each_route_takes_its_own_token_and_no_other() {
     assert_eq!(gateway.http.send("GET", "/api/health", &[], "").json(), json!({"ok": true}));
     assert_eq!(Session { id: "unknown".into(), ..editor.clone() }.poll(0).status, 404);
 
-    let shown = format!("{}{}{}", gateway.status(), scratch.run(&["status", "--json"]).stdout, scratch.read("gateway.log"));
+    let shown =
+        format!("{}{}{}", gateway.status(), scratch.run(&["status", "--json"]).stdout, scratch.read("gateway.log"));
     for token in [&gateway.bridge_token, &gateway.caller_token, &editor.token] {
         assert_eq!(token.len(), 64);
         assert!(!shown.contains(token));

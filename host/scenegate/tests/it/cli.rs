@@ -12,7 +12,8 @@ use crate::support::*;
 fn the_readmes_command_finds_references_and_is_refused_without_its_config() {
     let scratch = Scratch::with_probe();
     let readme = std::fs::read_to_string(repository().join("README.md")).unwrap();
-    let command = readme.replace("\\\n", "").lines().find_map(|line| Some(line.strip_prefix("cargo run -- ")?.to_owned()));
+    let command =
+        readme.replace("\\\n", "").lines().find_map(|line| Some(line.strip_prefix("cargo run -- ")?.to_owned()));
     let command = command.unwrap();
     let (before, rest) = command.split_once('\'').unwrap();
     let (parameters, after) = rest.split_once('\'').unwrap();
@@ -53,7 +54,8 @@ fn exit_codes_and_json_follow_the_reply_with_and_without_a_gateway() {
 fn call_uses_the_running_gateway_with_the_project_around_it_and_no_proxy() {
     let proxy = TcpListener::bind("127.0.0.1:0").unwrap();
     let proxy_url = format!("http://{}", proxy.local_addr().unwrap());
-    let scratch = Scratch::new().opted_in().env("http_proxy", &proxy_url).env("ALL_PROXY", &proxy_url).env("no_proxy", "");
+    let scratch =
+        Scratch::new().opted_in().env("http_proxy", &proxy_url).env("ALL_PROXY", &proxy_url).env("no_proxy", "");
     let gateway = scratch.serve(&[]);
     let (editor, other) = (gateway.stand_in(&scratch.project("game")), gateway.stand_in(&scratch.project("other")));
     let inside = |arguments: &[&str]| Output::of(scratch.command(arguments).current_dir(scratch.path("game/Assets")));
@@ -62,7 +64,10 @@ fn call_uses_the_running_gateway_with_the_project_around_it_and_no_proxy() {
     scratch.run(&["call", "scene.list"]).assert_stopped(4, "--session");
     assert_eq!(scratch.run(&["call", "scene.list", "--session", &other.session.id]).code, 0);
     scratch.write("own.toml", "");
-    assert_eq!(inside(&["call", "session.getInfo", "--json", "--config", "../../own.toml"]).json()["source"], "offline");
+    assert_eq!(
+        inside(&["call", "session.getInfo", "--json", "--config", "../../own.toml"]).json()["source"],
+        "offline"
+    );
     assert_eq!(editor.take_tools(), ["session.getInfo", "scene.save"]);
     assert_eq!(other.take_tools(), ["session.getInfo", "scene.list"]);
     proxy.set_nonblocking(true).unwrap();
@@ -100,8 +105,11 @@ fn results_are_shown_as_an_outline() {
 #[test]
 fn findings_fail_the_command_only_on_request() {
     let scratch = Scratch::new().opted_in();
-    for (findings, flags, code) in [("[1]", &[][..], 0), ("[1]", &["--fail-on-findings"], 1), ("[]", &["--fail-on-findings"], 0)] {
-        scratch.write("home/plugins/tool.wasm", Component::new("tool", &format!(r#"{{"findings": {findings}}}"#)).build());
+    for (findings, flags, code) in
+        [("[1]", &[][..], 0), ("[1]", &["--fail-on-findings"], 1), ("[]", &["--fail-on-findings"], 0)]
+    {
+        scratch
+            .write("home/plugins/tool.wasm", Component::new("tool", &format!(r#"{{"findings": {findings}}}"#)).build());
         assert_eq!(scratch.run(&[&["call", "tool.get", "--confirm"], flags].concat()).code, code);
     }
 }

@@ -12,10 +12,15 @@ fn a_body_that_is_not_well_formed_runs_nothing() {
     let post = |body: &str| gateway.http.send("POST", "/v1/execute", &[("Authorization", &gateway.bearer())], body);
     let too_deep = format!(r#"{{"tool":"scene.list","parameters":{}}}"#, "[".repeat(100_000));
     let twice = r#"{"tool":"scene.save","confirm":true,"dryRun":true,"dryRun":false}"#;
-    for body in [r#"{"tool":"scene.save","confirm":true,"dryrun":true}"#, twice, "", "{}", r#"["scene.list"]"#, &too_deep] {
+    for body in
+        [r#"{"tool":"scene.save","confirm":true,"dryrun":true}"#, twice, "", "{}", r#"["scene.list"]"#, &too_deep]
+    {
         assert_eq!(post(body).status, 400, "{body:.80}");
     }
-    assert_eq!(post(&json!({"tool": "debug.log", "parameters": {"message": "x".repeat(1 << 20)}}).to_string()).status, 413);
+    assert_eq!(
+        post(&json!({"tool": "debug.log", "parameters": {"message": "x".repeat(1 << 20)}}).to_string()).status,
+        413
+    );
     for dry_run in [json!("maybe"), json!(1), json!(null)] {
         let reply = gateway.execute(json!({"tool": "scene.save", "confirm": true, "dryRun": dry_run}));
         assert_failure(&reply, "invalid-arguments", "dryRun");
@@ -73,7 +78,11 @@ fn the_gateways_own_project_answers_only_while_no_editor_is_connected() {
     assert_failure(&scratch.serve(&[]).call("session.getInfo", json!({})), "no-editor", "--project");
     let gateway = scratch.serve(&["--project", &scratch.project("saved")]);
     assert_eq!(gateway.call("session.getInfo", json!({}))["source"], "offline");
-    assert_failure(&gateway.execute(json!({"tool": "session.getInfo", "sessionId": "x"})), "no-editor", "Connected: none");
+    assert_failure(
+        &gateway.execute(json!({"tool": "session.getInfo", "sessionId": "x"})),
+        "no-editor",
+        "Connected: none",
+    );
     let _editor = gateway.stand_in("/a");
     assert_eq!(gateway.call("session.getInfo", json!({}))["source"], "editor");
 }

@@ -41,7 +41,9 @@ fn a_dry_run_sends_nothing_and_classifies_even_wrong_arguments() {
     let editor = gateway.stand_in("/a");
     let preview = |tool, parameters| {
         let project = scratch.project("game");
-        gateway.execute(json!({"tool": tool, "parameters": parameters, "confirm": true, "dryRun": "yes", "project": project}))
+        gateway.execute(
+            json!({"tool": tool, "parameters": parameters, "confirm": true, "dryRun": "yes", "project": project}),
+        )
     };
     assert_eq!(
         preview("ASSET.delete", json!({"path": "Assets\\a", "useTrash": "false"})),
@@ -101,7 +103,9 @@ fn any_command(rng: &mut Rng, depth: u32) -> (String, Value) {
 
 fn holds_a_change(tool: &Value, arguments: &Value) -> bool {
     match (tool.as_str().unwrap(), arguments["commands"].as_array()) {
-        ("batch.execute", Some(commands)) => commands.iter().any(|inner| holds_a_change(&inner["tool"], &inner["params"])),
+        ("batch.execute", Some(commands)) => {
+            commands.iter().any(|inner| holds_a_change(&inner["tool"], &inner["params"]))
+        }
         (name, _) => !catalogue::tools().iter().any(|tool| tool.name == name && tool.risk == Risk::ReadOnly),
     }
 }
@@ -118,7 +122,8 @@ fn the_editor_gets_exactly_what_a_dry_run_showed_and_no_change_without_both_opt_
         for seed in 0..200 {
             let rng = &mut Rng::with_seed(seed);
             let ((tool, parameters), confirm) = (any_command(rng, 5), rng.bool());
-            let request = |dry_run| json!({"tool": tool, "parameters": parameters, "confirm": confirm, "dryRun": dry_run});
+            let request =
+                |dry_run| json!({"tool": tool, "parameters": parameters, "confirm": confirm, "dryRun": dry_run});
             let (preview, reply) = (gateway.execute(request(true)), gateway.execute(request(false)));
             assert_eq!(reply["success"], preview["wouldRun"], "seed {seed}");
 

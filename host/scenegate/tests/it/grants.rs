@@ -31,7 +31,10 @@ fn a_tools_read_and_its_confirmed_change_reach_the_editor_once() {
         gateway.call("probe.read", json!({"calls": [find]})),
         json!({"success": true, "result": [{"ok": {"success": true, "ran": "gameobject.find"}}], "source": "editor"})
     );
-    assert_eq!(editor.take_received(), [json!({"tool": "gameobject.find", "arguments": {"type": "Light", "depth": 2}})]);
+    assert_eq!(
+        editor.take_received(),
+        [json!({"tool": "gameobject.find", "arguments": {"type": "Light", "depth": 2}})]
+    );
 
     let script = json!({"calls": [create("A"), {"tool": "input.clickUI", "params": {"name": "Play"}}]});
     assert_eq!(gateway.call("probe.change", script.clone())["gate"]["reason"], "confirmation-missing");
@@ -56,7 +59,10 @@ fn a_read_only_tool_cannot_change_anything_even_when_confirmed() {
         let gateway = scratch.serve(&[]);
         let editor = gateway.stand_in("/a");
         let calls = json!([create("A"), batch(&[read(), create("B")]), {"tool": "mygame.getScore"}, read()]);
-        assert_eq!(endings(gateway.confirm("probe.read", json!({"calls": calls}))), ["denied", "denied", "denied", "ok"]);
+        assert_eq!(
+            endings(gateway.confirm("probe.read", json!({"calls": calls}))),
+            ["denied", "denied", "denied", "ok"]
+        );
         assert_eq!(editor.take_tools(), ["scene.getActive"]);
     }
 }
@@ -82,7 +88,10 @@ fn a_failed_run_reports_its_changes_and_its_calls_warnings() {
     let getter = json!({"tool": "component.get", "params": {"name": "A", "type": "B"}});
     let reply = gateway.confirm("probe.change", json!({"calls": [create("A"), getter], "then": {"do": "panic"}}));
     assert_failure(&reply, "tool-failed", "the probe gave up");
-    assert_eq!(reply["changes"], json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}]));
+    assert_eq!(
+        reply["changes"],
+        json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}])
+    );
     assert_mentions(&reply["warnings"], "getters");
 }
 

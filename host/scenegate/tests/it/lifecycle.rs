@@ -113,7 +113,8 @@ fn nothing_that_grants_may_lie_inside_a_project() {
     call("game/Tools/config.toml").assert_stopped(2, "inside the Unity project");
     for variable in ["SCENEGATE_HOME", "OPENCLAW_CONFIG_DIR"] {
         let mut command = scratch.command(&["serve", "--port", "0"]);
-        Output::of(command.env(variable, scratch.path("game/new/folder"))).assert_stopped(2, "inside the Unity project");
+        Output::of(command.env(variable, scratch.path("game/new/folder")))
+            .assert_stopped(2, "inside the Unity project");
     }
     #[cfg(unix)]
     {

@@ -92,7 +92,10 @@ fn a_file_saved_in_another_letter_case_is_the_same_plugin() {
 #[test]
 fn a_plugin_that_hangs_while_loading_holds_up_nothing_else() {
     let scratch = Scratch::with_probe().opted_in().config("[limits]\nguest_timeout_ms = 600000");
-    scratch.write("home/plugins/hang.wasm", Component { before_describe: "(loop br 0)", ..Component::new("hang", "1") }.build());
+    scratch.write(
+        "home/plugins/hang.wasm",
+        Component { before_describe: "(loop br 0)", ..Component::new("hang", "1") }.build(),
+    );
     install(&scratch, "home/plugins", "fine", "1");
     let gateway = scratch.serve(&[]);
     let _waiting = gateway.start_droppable(json!({"tool": "hang.get"}));
@@ -142,8 +145,9 @@ fn compiled_code_is_reused_and_rebuilt_when_damaged() {
     let mut flipped = good.clone();
     flipped[good.len() / 2] ^= 1;
     for damaged in [flipped, good[..good.len() / 2].to_vec(), Vec::new()] {
-        fs::write(&entry, damaged).unwrap();
+        fs::write(&entry, &damaged).unwrap();
         assert_eq!(result_of(call(&[])), 1);
-        assert_eq!(fs::read(&entry).unwrap(), good);
+        assert!(fs::read(&entry).unwrap() != damaged);
+        assert_eq!(result_of(call(&["--config", "no-compiling.toml"])), 1);
     }
 }

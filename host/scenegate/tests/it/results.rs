@@ -45,10 +45,16 @@ fn a_batch_fails_when_a_command_in_it_did() {
         {"success": true, "tool": "scene.list", "result": []},
         {"success": true, "tool": "gameobject.getData", "result": {"error": "Not found"}},
     ]);
-    let reply = reply_when_posted(request, format!(r#""result":{}"#, json!({"success": true, "errors": 0, "results": results})));
+    let reply = reply_when_posted(
+        request,
+        format!(r#""result":{}"#, json!({"success": true, "errors": 0, "results": results})),
+    );
     assert_failure(&reply, "tool-failed", "command 2 (gameobject.getData): Not found");
     let details = &reply["details"];
-    assert_eq!(json!([details["errors"], details["results"][0]["success"], details["results"][1]["success"]]), json!([1, true, false]));
+    assert_eq!(
+        json!([details["errors"], details["results"][0]["success"], details["results"][1]["success"]]),
+        json!([1, true, false])
+    );
 }
 
 #[test]
@@ -60,7 +66,8 @@ fn bare_non_numbers_and_raw_control_characters_give_a_value() {
 #[test]
 fn a_result_that_cannot_be_read_ends_the_call_at_once() {
     let too_deep = format!(r#""result":{}{}"#, "[".repeat(200), "]".repeat(200));
-    for tail in [&br#""result":{"a"b":1}"#[..], b"\"result\":\"\xff\"", r#""result":∞"#.as_bytes(), too_deep.as_bytes()] {
+    for tail in [&br#""result":{"a"b":1}"#[..], b"\"result\":\"\xff\"", r#""result":∞"#.as_bytes(), too_deep.as_bytes()]
+    {
         assert_failure(&reply_to_read(tail), "tool-failed", "reply was refused");
     }
     let too_large = format!(r#""result":"{}""#, "x".repeat(3 << 20));

@@ -73,7 +73,9 @@ fn a_guest_stops_computing_when_its_caller_hangs_up() {
 #[test]
 fn a_call_that_never_gets_its_turn_is_busy() {
     let probe = Probe::with_config("[limits]\ncommand_timeout_ms = 500\nguest_timeout_ms = 600000");
-    let sleep = || probe.gateway.start_droppable(json!({"tool": "probe.attempt", "parameters": {"do": "sleep", "ms": 600_000}}));
+    let sleep = || {
+        probe.gateway.start_droppable(json!({"tool": "probe.attempt", "parameters": {"do": "sleep", "ms": 600_000}}))
+    };
     let _sleepers: Vec<_> = std::iter::repeat_with(sleep).take(16).collect();
     eventually(|| (probe.attempt(json!({"do": "count"}))["code"] == "busy").then_some(()));
 }
@@ -87,7 +89,8 @@ fn memory_is_limited_across_all_memories_and_tables() {
 
     let grow_both = "(drop (memory.grow 0 (i32.const 160)))
                      (if (i32.lt_s (memory.grow 1 (i32.const 160)) (i32.const 0)) (then unreachable))";
-    let grow_table = "(if (i32.lt_s (table.grow (ref.null func) (i32.const 3000000)) (i32.const 0)) (then unreachable))";
+    let grow_table =
+        "(if (i32.lt_s (table.grow (ref.null func) (i32.const 3000000)) (i32.const 0)) (then unreachable))";
     for (extra, before_run) in [("(memory 1)", grow_both), ("(table 1 funcref)", grow_table)] {
         let reply = probe.run_component(Component { extra: extra.into(), before_run, ..Component::new("raw", "1") });
         assert_failure(&reply, "limit-exceeded", "memory_mib");
@@ -119,7 +122,10 @@ fn a_flood_of_output_is_dropped_and_an_oversized_result_is_refused() {
 fn each_call_gets_a_fresh_instance_with_no_environment() {
     let probe = Probe::new();
     assert_eq!([(); 2].map(|()| result_of(probe.attempt(json!({"do": "count"})))), [1, 1]);
-    assert_eq!(result_of(probe.attempt(json!({"do": "environment"}))), json!({"variables": 0, "arguments": 0, "stdin": ""}));
+    assert_eq!(
+        result_of(probe.attempt(json!({"do": "environment"}))),
+        json!({"variables": 0, "arguments": 0, "stdin": ""})
+    );
 }
 
 #[test]
@@ -140,7 +146,9 @@ fn only_the_four_folders_are_readable_and_only_on_request() {
     }
     probe.scratch.write("game/Library/a", "outside");
     let token = probe.scratch.text_path("home/caller.token");
-    for path in ["/project/Library/a", "/project/Library/PackageCache/../a", "/project/Assets/../../home/caller.token", &token] {
+    for path in
+        ["/project/Library/a", "/project/Library/PackageCache/../a", "/project/Assets/../../home/caller.token", &token]
+    {
         assert_eq!(probe.on_file("read", path)["code"], "tool-failed", "{path}");
     }
     assert_eq!(probe.attempt(json!({"do": "read", "path": "/project/Assets/a"}))["code"], "tool-failed");
@@ -180,7 +188,9 @@ fn a_link_leads_out_only_to_a_folder_that_the_operator_named() {
 #[test]
 fn a_read_that_never_returns_still_ends_its_call() {
     let probe = Probe::with_config("[limits]\nguest_timeout_ms = 1000");
-    assert!(std::process::Command::new("mkfifo").arg(probe.scratch.path("game/Assets/pipe")).status().unwrap().success());
+    assert!(
+        std::process::Command::new("mkfifo").arg(probe.scratch.path("game/Assets/pipe")).status().unwrap().success()
+    );
     assert_eq!(probe.on_file("read", "/project/Assets/pipe")["success"], false);
 }
 

@@ -112,7 +112,8 @@ impl Session {
                     let command = polled.json();
                     log.lock().push(json!({"tool": command["tool"], "arguments": command["arguments"]}));
                     let is_asked_who = command["tool"] == "session.getInfo";
-                    let keys = if is_asked_who { json!({"success": true, "result": identity}) } else { tools(&command) };
+                    let keys =
+                        if is_asked_who { json!({"success": true, "result": identity}) } else { tools(&command) };
                     session.finish(&command, keys);
                 } else if stopped.load(Ordering::Relaxed) {
                     break;

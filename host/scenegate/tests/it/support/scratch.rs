@@ -44,7 +44,8 @@ impl Scratch {
 
     /// With the test plugin installed, its read-only tools allowlisted, and the committed plugins compiled.
     pub fn with_probe() -> Self {
-        let scratch = Self::new().env("OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS", "probe.echo,probe.attempt probe.files, probe.read");
+        let scratch =
+            Self::new().env("OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS", "probe.echo,probe.attempt probe.files, probe.read");
         scratch.write("home/plugins/probe.wasm", Self::probe());
         for (name, bytes) in WARM_CACHE.iter() {
             scratch.write(&format!("home/cache/{name}"), bytes);
