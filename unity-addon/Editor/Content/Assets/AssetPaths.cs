@@ -21,6 +21,9 @@ namespace Scenegate
 
         public static bool IsWithin(string path, string folder) => (path + "/").StartsWith(folder + "/", StringComparison.OrdinalIgnoreCase);
 
+        /// <summary>Whether a path as given means a folder: one that exists, or any that ends in a slash.</summary>
+        public static bool IsFolder(string given) => Clean(given).Length < given.Length || AssetDatabase.IsValidFolder(Clean(given));
+
         public static bool Exists(string path)
         {
             var physical = FileUtil.GetPhysicalPath(path);
@@ -30,9 +33,8 @@ namespace Scenegate
         /// <summary>A free path for a new file. The given path is the file, or a folder for a file of that name.</summary>
         public static string ForNewFile(string path, string name, string extension)
         {
-            path = string.IsNullOrEmpty(path) ? "Assets" : path.Replace('\\', '/');
-            var isFolder = path.EndsWith("/", StringComparison.Ordinal) || AssetDatabase.IsValidFolder(path);
-            return RequireFree(WithExtension(isFolder ? $"{Clean(path)}/{RequireFileName(name)}" : path, extension));
+            path = string.IsNullOrEmpty(path) ? "Assets" : path;
+            return RequireFree(WithExtension(IsFolder(path) ? $"{Clean(path)}/{RequireFileName(name)}" : Clean(path), extension));
         }
 
         public static string RequireFree(string path)
@@ -95,6 +97,7 @@ namespace Scenegate
         public static void Save(ToolCall call, UnityEngine.Object asset)
         {
             var path = AssetDatabase.GetAssetPath(asset);
+            Undo.FlushUndoRecordObjects();
             EditorUtility.SetDirty(asset);
             AssetDatabase.SaveAssetIfDirty(asset);
             if (EditorUtility.IsDirty(asset))

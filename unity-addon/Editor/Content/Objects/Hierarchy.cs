@@ -4,6 +4,7 @@ using System.Linq;
 using UnityEditor;
 using UnityEditor.SceneManagement;
 using UnityEngine;
+using UnityEngine.SceneManagement;
 using Object = UnityEngine.Object;
 
 namespace Scenegate
@@ -23,6 +24,12 @@ namespace Scenegate
             }
 
             return string.Join("/", names);
+        }
+
+        /// <summary>Like activeInHierarchy, which is always false inside a prefab asset.</summary>
+        public static bool IsActive(GameObject target)
+        {
+            return target.activeSelf && (target.transform.parent == null || IsActive(target.transform.parent.gameObject));
         }
 
         public static IEnumerable<GameObject> ChildrenOf(GameObject parent)
@@ -69,6 +76,12 @@ namespace Scenegate
         /// <summary>Records a new object, and puts it at its parent's origin.</summary>
         public static void Adopt(GameObject created, Transform parent)
         {
+            // Recording it in the active scene would mark that one as changed too.
+            if (parent != null && created.scene != parent.gameObject.scene)
+            {
+                SceneManager.MoveGameObjectToScene(created, parent.gameObject.scene);
+            }
+
             Undo.RegisterCreatedObjectUndo(created, "Create " + created.name);
             if (parent != null)
             {

@@ -65,7 +65,7 @@ namespace Scenegate
         static List<GameObject> Matching(SceneScope scope, string text, StringComparison comparison)
         {
             var identified = Hierarchy.OwnerOf(ObjectIds.Find(text));
-            if (identified != null && (!scope.IsNamed || scope.Roots.Contains(identified.transform.root.gameObject)))
+            if (identified != null && (!scope.IsNamed || scope.Objects.Contains(identified)))
             {
                 return new List<GameObject> { identified };
             }

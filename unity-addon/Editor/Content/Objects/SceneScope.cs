@@ -18,9 +18,6 @@ namespace Scenegate
         static readonly MethodInfo OpenPreviewScene =
             typeof(EditorSceneManager).GetMethod("OpenPreviewScene", AnyStatic, null, new[] { typeof(string) }, null);
 
-        // The public way to this scene is to put an object into it, which a read must not do.
-        static readonly MethodInfo GetKeptScene = typeof(EditorSceneManager).GetMethod("GetDontDestroyOnLoadScene", AnyStatic);
-
         Scene preview;
 
         SceneScope(string name, string path, string description, IEnumerable<GameObject> roots)
@@ -80,10 +77,13 @@ namespace Scenegate
             }
         }
 
+        // Unity does not list the DontDestroyOnLoad scene, so it is reached through one of its objects.
         static IEnumerable<Scene> LoadedScenes()
         {
-            var kept = Application.isPlaying ? GetKeptScene?.Invoke(null, null) as Scene? : null;
-            return kept?.IsValid() == true ? OpenScenes().Append(kept.Value) : OpenScenes();
+            var open = OpenScenes().ToList();
+            var live = Application.isPlaying ? Resources.FindObjectsOfTypeAll<GameObject>() : new GameObject[0];
+            var kept = live.Select(found => found.scene).Where(scene => scene.IsValid() && !open.Contains(scene) && scene.name == "DontDestroyOnLoad");
+            return open.Concat(kept.Take(1));
         }
 
         static SceneScope Of(Scene scene) => new SceneScope(scene.name, scene.path, $"the scene '{scene.name}'", scene.GetRootGameObjects());

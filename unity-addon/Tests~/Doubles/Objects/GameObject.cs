@@ -93,6 +93,8 @@ namespace UnityEngine
 
         public T GetComponent<T>() => m_Component.OfType<T>().FirstOrDefault();
 
+        public T GetComponentInParent<T>() where T : class => GetComponent<T>() ?? transform.parent?.gameObject.GetComponentInParent<T>();
+
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
 
         /// <summary>As in Unity, a missing script is a null among the components.</summary>

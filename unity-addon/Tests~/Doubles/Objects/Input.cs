@@ -1,5 +1,3 @@
-using System;
-
 namespace UnityEngine
 {
     public enum KeyCode
@@ -21,15 +19,5 @@ namespace UnityEngine
     public static class Input
     {
         public static Vector3 mousePosition { get; set; }
-    }
-
-    public enum RuntimeInitializeLoadType { SubsystemRegistration = 4 }
-
-    [AttributeUsage(AttributeTargets.Method)]
-    public sealed class RuntimeInitializeOnLoadMethodAttribute : Attribute
-    {
-        public RuntimeInitializeOnLoadMethodAttribute(RuntimeInitializeLoadType when)
-        {
-        }
     }
 }

@@ -90,6 +90,8 @@ namespace UnityEngine.SceneManagement
 
         public static void SetActiveScene(Scene scene) => Active = scene.State;
 
+        public static void MoveGameObjectToScene(GameObject root, Scene scene) => root.transform.Place(null, scene.State);
+
         public static Scene GetSceneAt(int index) => new Scene(Open[index]);
 
         /// <summary>As in Unity, the scene arrives on a later frame.</summary>
@@ -210,8 +212,6 @@ namespace UnityEditor.SceneManagement
             previewSceneCount++;
             return new Scene(scene);
         }
-
-        internal static Scene GetDontDestroyOnLoadScene() => new Scene(SceneManager.Kept);
 
         static Scene Show(SceneState scene, bool alone)
         {

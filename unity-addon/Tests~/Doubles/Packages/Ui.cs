@@ -1,0 +1,93 @@
+using System;
+using UnityEngine;
+using UnityEngine.EventSystems;
+
+namespace UnityEngine
+{
+    public enum RenderMode { ScreenSpaceOverlay, ScreenSpaceCamera }
+
+    public sealed class Canvas : Behaviour
+    {
+        public Canvas rootCanvas => this;
+
+        public RenderMode renderMode { get; set; }
+
+        public Camera worldCamera { get; set; }
+    }
+
+    public static class RectTransformUtility
+    {
+        public static Vector2 WorldToScreenPoint(Camera camera, Vector3 point) => point;
+    }
+}
+
+namespace UnityEngine.UI
+{
+    public sealed class Image : MonoBehaviour
+    {
+        /// <summary>Stands in for layout.</summary>
+        public Rect ScreenArea { get; set; }
+    }
+
+    public class Selectable : MonoBehaviour, ISelectHandler, IPointerDownHandler
+    {
+        public bool interactable { get; set; } = true;
+
+        public bool IsInteractable() => interactable;
+
+        public void OnPointerDown(PointerEventData data) => EventSystem.current?.SetSelectedGameObject(gameObject);
+
+        protected bool Accepts(PointerEventData data) => interactable && data.button == PointerEventData.InputButton.Left;
+    }
+
+    public sealed class Button : Selectable, IPointerClickHandler
+    {
+        public event Action Clicked;
+
+        public void OnPointerClick(PointerEventData data) => (Accepts(data) ? Clicked : null)?.Invoke();
+    }
+
+    public sealed class Toggle : Selectable, IPointerClickHandler
+    {
+        public bool isOn { get; set; }
+
+        public void OnPointerClick(PointerEventData data) => isOn ^= Accepts(data);
+    }
+
+    /// <summary>What the two kinds of input field have in common here. In Unity they are separate classes.</summary>
+    public abstract class TypingField : Selectable
+    {
+        public string text { get; set; } = "";
+
+        public bool readOnly { get; set; }
+
+        public int characterLimit { get; set; } = int.MaxValue;
+
+        public string Label { get; private set; }
+
+        protected int Caret { get; set; }
+
+        public void ForceLabelUpdate() => Label = text;
+
+        public void ProcessEvent(Event key)
+        {
+            if (key.type == EventType.KeyDown && text.Length < characterLimit)
+            {
+                text = text.Insert(Caret++, key.character.ToString());
+            }
+        }
+    }
+
+    public sealed class InputField : TypingField
+    {
+        public void MoveTextEnd(bool shift) => Caret = text.Length;
+    }
+}
+
+namespace TMPro
+{
+    public sealed class TMP_InputField : UnityEngine.UI.TypingField
+    {
+        public int stringPosition { get => Caret; set => Caret = value; }
+    }
+}
