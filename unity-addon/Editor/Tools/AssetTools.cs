@@ -39,7 +39,9 @@ namespace Scenegate
         static object GetPath(ToolCall call)
         {
             var name = call.Args.String("name");
-            var paths = AssetFinder.Search(name, call.Args.String("type"), null).OrderBy(path => !AssetPaths.NameOf(path).EqualsIgnoringCase(name)).ToList();
+            var paths = AssetFinder.Search(name, call.Args.String("type"), null)
+                .OrderBy(path => !AssetPaths.NameOf(path).EqualsIgnoringCase(name))
+                .ToList();
             return paths.Count > 0
                 ? new { success = true, path = paths[0], allPaths = paths.Take(MaxAlternatives).ToList(), total = paths.Count }
                 : throw new ToolException("No asset matches. Try fewer words, or leave out the type.");
@@ -121,7 +123,9 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"'{parameter}' must be an asset, not a top-level folder or a .meta file.");
             }
 
-            return AssetPaths.Exists(path) ? path : throw new ToolException($"There is no asset at {path}. asset.find searches the project.");
+            return AssetPaths.Exists(path)
+                ? path
+                : throw new ToolException($"There is no asset at {path}. asset.find searches the project.");
         }
 
         // A destination that is a folder receives the asset under its present name.
@@ -145,7 +149,8 @@ namespace Scenegate
             var extension = Path.GetExtension(source);
             if (!AssetDatabase.IsValidFolder(source) && !Path.GetExtension(destination).EqualsIgnoringCase(extension))
             {
-                throw ToolException.InvalidArguments($"The destination must end in {extension}, as the source does, or be an existing folder.");
+                throw ToolException.InvalidArguments(
+                    $"The destination must end in {extension}, as the source does, or be an existing folder.");
             }
 
             AssetPaths.CreateFolderFor(destination);

@@ -42,7 +42,8 @@ namespace Scenegate
             }
 
             var others = ComponentsOf(component.gameObject).Where(other => other != component).ToList();
-            var dependent = others.FirstOrDefault(other => Needs(other).Any(needed => needed.IsInstanceOfType(component) && !others.Any(needed.IsInstanceOfType)));
+            bool WouldBeLost(Type needed) => needed.IsInstanceOfType(component) && !others.Any(needed.IsInstanceOfType);
+            var dependent = others.FirstOrDefault(other => Needs(other).Any(WouldBeLost));
             if (dependent != null)
             {
                 throw new ToolException($"{dependent.GetType().Name} depends on {name}. Remove it first.");
@@ -51,7 +52,8 @@ namespace Scenegate
             Undo.DestroyObjectImmediate(component);
             return component == null
                 ? new { success = true }
-                : throw new ToolException($"Unity did not remove {name}. Another component may depend on it; console.getErrors may say which.");
+                : throw new ToolException(
+                    $"Unity did not remove {name}. Another component may depend on it; console.getErrors may say which.");
         }
 
         static object Set(ToolCall call)
@@ -95,7 +97,8 @@ namespace Scenegate
             var matches = Matching(call, ObjectFinder.ForChange(address));
             return matches.Count == 1
                 ? matches[0]
-                : throw ToolException.InvalidArguments($"'{address}' has {matches.Count} components of this type. Give an 'index', from 0.");
+                : throw ToolException.InvalidArguments(
+                    $"'{address}' has {matches.Count} components of this type. Give an 'index', from 0.");
         }
 
         // The object's own types are searched first, so a name that two namespaces share is no obstacle.
@@ -103,14 +106,18 @@ namespace Scenegate
         {
             var name = call.Args.RequiredString("type");
             var components = ComponentsOf(owner);
-            var type = TypeFinder.Among(components.SelectMany(component => TypeFinder.Lineage(component.GetType())).Distinct().ToList(), name)
+            var ownTypes = components.SelectMany(component => TypeFinder.Lineage(component.GetType())).Distinct().ToList();
+            var type = TypeFinder.Among(ownTypes, name)
                 ?? throw new ToolException($"'{owner.name}' has no {name}. It has {Inventory(owner)}.");
             var matches = components.Where(type.IsInstanceOfType).ToList();
             var index = call.Args.Int("index", min: 0, max: matches.Count - 1);
             return index == null ? matches : matches.GetRange(index.Value, 1);
         }
 
-        static List<Component> ComponentsOf(GameObject owner) => owner.GetComponents<Component>().Where(component => component != null).ToList();
+        static List<Component> ComponentsOf(GameObject owner)
+        {
+            return owner.GetComponents<Component>().Where(component => component != null).ToList();
+        }
 
         static string Inventory(GameObject owner) => string.Join(", ", ObjectRows.ComponentNames(owner));
 

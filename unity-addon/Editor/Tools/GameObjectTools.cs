@@ -30,7 +30,8 @@ namespace Scenegate
             var includeInactive = call.Args.Bool("includeInactive") ?? false;
             using var scope = SceneScope.Everything(call.Args.String("scene"));
             var matches = (string.IsNullOrEmpty(name) ? scope.Objects : ObjectFinder.All(scope, name))
-                .Where(found => (tag == null || found.tag == tag) && (type == null || found.GetComponents<Component>().Any(type.IsInstanceOfType)))
+                .Where(found => tag == null || found.tag == tag)
+                .Where(found => type == null || found.GetComponents<Component>().Any(type.IsInstanceOfType))
                 .ToList();
             var shown = matches.Where(found => includeInactive || Hierarchy.IsActive(found)).ToList();
             if (shown.Count == 0 && matches.Count > 0)
@@ -101,7 +102,8 @@ namespace Scenegate
             Undo.DestroyObjectImmediate(target);
             return target == null
                 ? new { success = true, destroyed = name, path }
-                : throw new ToolException($"Unity did not destroy '{path}'. If it is part of a prefab instance, open the prefab with prefab.open.");
+                : throw new ToolException(
+                    $"Unity did not destroy '{path}'. If it is part of a prefab instance, open the prefab with prefab.open.");
         }
 
         static object SetActive(ToolCall call)
@@ -126,9 +128,11 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"'{child.name}' cannot go under itself or one of its own children.");
             }
 
-            if (!Application.isPlaying && PrefabUtility.IsPartOfPrefabInstance(child) && !PrefabUtility.IsOutermostPrefabInstanceRoot(child))
+            var isInsideInstance = PrefabUtility.IsPartOfPrefabInstance(child) && !PrefabUtility.IsOutermostPrefabInstanceRoot(child);
+            if (isInsideInstance && !Application.isPlaying)
             {
-                throw new ToolException($"'{child.name}' is part of a prefab instance, which cannot be rearranged. Open the prefab with prefab.open.");
+                throw new ToolException(
+                    $"'{child.name}' is part of a prefab instance, which cannot be rearranged. Open the prefab with prefab.open.");
             }
 
             Undo.SetTransformParent(child.transform, parent, call.Args.Bool("worldPositionStays") ?? true, "Parent " + child.name);
@@ -195,7 +199,10 @@ namespace Scenegate
             return string.IsNullOrEmpty(parent) ? Hierarchy.DefaultParent() : ObjectFinder.ForChange(parent).transform;
         }
 
-        static string NewName(ToolCall call) => call.Args.String("newName") == "" ? throw Arguments.Missing("newName") : call.Args.String("newName");
+        static string NewName(ToolCall call)
+        {
+            return call.Args.String("newName") == "" ? throw Arguments.Missing("newName") : call.Args.String("newName");
+        }
 
         static string Tag(ToolCall call)
         {

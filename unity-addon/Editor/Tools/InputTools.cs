@@ -14,7 +14,8 @@ namespace Scenegate
         // Longer text is typed at once unless the caller sets an interval.
         const int LongText = 200;
 
-        const string Unseen = "Unity's old Input class cannot be simulated, so game code sees this only through OpenClawTools. The Input System package would see it.";
+        const string Unseen = "Unity's old Input class cannot be simulated, so game code sees this only through OpenClawTools. "
+            + "The Input System package would see it.";
 
         readonly ToolCall call;
         readonly SimulatedInput input;
@@ -139,7 +140,10 @@ namespace Scenegate
             yield return field == null ? TypedOnKeyboard(text) : TypedInto(field, text, expected);
         }
 
-        static TextField Usable(TextField field) => field.Field != null ? field : throw new ToolException("The field was destroyed during the typing.");
+        static TextField Usable(TextField field)
+        {
+            return field.Field != null ? field : throw new ToolException("The field was destroyed during the typing.");
+        }
 
         JsonObject TypedOnKeyboard(string text)
         {
@@ -152,10 +156,17 @@ namespace Scenegate
             var value = Usable(field).Text();
             if (value != expected)
             {
-                call.Warn("The field did not keep the text as typed; its validation or character limit may apply. 'value' is what it holds.");
+                call.Warn(
+                    "The field did not keep the text as typed; its validation or character limit may apply. 'value' is what it holds.");
             }
 
-            return new JsonObject { ["text"] = text, ["target"] = field.Field.name, ["method"] = field.Field.GetType().Name, ["value"] = value };
+            return new JsonObject
+            {
+                ["text"] = text,
+                ["target"] = field.Field.name,
+                ["method"] = field.Field.GetType().Name,
+                ["value"] = value,
+            };
         }
 
         IEnumerable<object> Move()
@@ -194,7 +205,15 @@ namespace Scenegate
         {
             var (start, end) = (Point("startX", "startY"), Point("endX", "endY"));
             var (button, steps) = (Button(), call.Args.Int("steps", 1, 200) ?? 10);
-            var result = new JsonObject { ["startX"] = start.x, ["startY"] = start.y, ["endX"] = end.x, ["endY"] = end.y, ["button"] = button, ["steps"] = steps };
+            var result = new JsonObject
+            {
+                ["startX"] = start.x,
+                ["startY"] = start.y,
+                ["endX"] = end.x,
+                ["endY"] = end.y,
+                ["button"] = button,
+                ["steps"] = steps,
+            };
             input.MoveTo(start);
             NoteTarget(result);
             yield return clock.Wait();
@@ -272,7 +291,8 @@ namespace Scenegate
             var seconds = call.Args.Double(parameter) ?? fallback;
             return seconds >= 0 && seconds * times <= MaxSeconds
                 ? seconds
-                : throw ToolException.InvalidArguments($"'{parameter}' must be 0 or more, and the call can last {MaxSeconds} seconds at most.");
+                : throw ToolException.InvalidArguments(
+                    $"'{parameter}' must be 0 or more, and the call can last {MaxSeconds} seconds at most.");
         }
     }
 }

@@ -104,7 +104,8 @@ namespace Scenegate
             var path = AssetDatabase.GetAssetPath(material);
             if (!AssetPaths.HasExtension(path, Extension))
             {
-                throw new ToolException($"{material.name} is part of {path}, so changes to it would not be kept. Make one with material.create.");
+                throw new ToolException(
+                    $"{material.name} is part of {path}, so changes to it would not be kept. Make one with material.create.");
             }
 
             Undo.RecordObject(material, "Edit " + material.name);
@@ -121,7 +122,8 @@ namespace Scenegate
 
             if (modified.Count == 0)
             {
-                throw ToolException.InvalidArguments("Give something to change: color, metallic, smoothness, emission, emissionIntensity, tilingX or tilingY.");
+                throw ToolException.InvalidArguments(
+                    "Give something to change: color, metallic, smoothness, emission, emissionIntensity, tilingX or tilingY.");
             }
 
             AssetPaths.Save(call, material);

@@ -76,7 +76,8 @@ namespace Scenegate
             var path = AssetDatabase.GetAssetPath(AssetFinder.Load<GameObject>(PathOf(call), "prefab"));
             if (!AssetPaths.HasExtension(path, Extension))
             {
-                throw new ToolException($"{path} is a model, which Prefab Mode cannot edit. Instantiate it, and save that with prefab.create.");
+                throw new ToolException(
+                    $"{path} is a model, which Prefab Mode cannot edit. Instantiate it, and save that with prefab.create.");
             }
 
             var stage = PrefabStageUtility.GetCurrentPrefabStage();

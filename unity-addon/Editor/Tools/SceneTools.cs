@@ -42,7 +42,8 @@ namespace Scenegate
             using var scope = SceneScope.One(call.Args.String("name"));
             var rows = new ObjectRows(call, defaultDepth: 2);
             var page = Page.Of(call, scope.Roots);
-            return page.AddTo(new JsonObject { ["name"] = scope.Name, ["path"] = scope.Path, ["rootObjects"] = page.Items.Select(rows.Tree).ToList() });
+            return page.AddTo(
+                new JsonObject { ["name"] = scope.Name, ["path"] = scope.Path, ["rootObjects"] = page.Items.Select(rows.Tree).ToList() });
         }
 
         static IEnumerable<object> Load(ToolCall call)
@@ -66,7 +67,8 @@ namespace Scenegate
             {
                 if (!Application.isPlaying || EditorApplication.timeSinceStartup > deadline)
                 {
-                    throw ToolException.OutcomeUnknown($"{path} has not finished loading. The game may have stopped, or stand still in the background.");
+                    throw ToolException.OutcomeUnknown(
+                        $"{path} has not finished loading. The game may have stopped, or stand still in the background.");
                 }
 
                 yield return null;
@@ -98,7 +100,8 @@ namespace Scenegate
             var isAdditive = IsAdditive(call);
             if (isAdditive && SceneScope.OpenScenes().Any(open => open.path == ""))
             {
-                throw new ToolException("Unity cannot add a new scene beside one that has never been saved. Call scene.save with a path first.");
+                throw new ToolException(
+                    "Unity cannot add a new scene beside one that has never been saved. Call scene.save with a path first.");
             }
 
             GuardUnsavedWork(call, closesScenes: !isAdditive);
@@ -142,7 +145,8 @@ namespace Scenegate
 
             if (saved.Count < scenes.Count)
             {
-                throw new ToolException($"Saved {saved.Count} scenes, but one has no file yet. Save it with scene.save and a 'path'.", new { saved });
+                throw new ToolException(
+                    $"Saved {saved.Count} scenes, but one has no file yet. Save it with scene.save and a 'path'.", new { saved });
             }
 
             return new { success = true, message = $"Saved {saved.Count} open scenes.", saved };
@@ -163,7 +167,8 @@ namespace Scenegate
         {
             if (Application.isPlaying)
             {
-                throw new ToolException($"{call.Tool} works only in Edit mode. Call editor.stop first; changes made while playing are not kept.");
+                throw new ToolException(
+                    $"{call.Tool} works only in Edit mode. Call editor.stop first; changes made while playing are not kept.");
             }
         }
 
@@ -174,14 +179,19 @@ namespace Scenegate
             var stage = PrefabTools.UnsavedStage();
             if (stage != null)
             {
-                throw new ToolException($"{stage.assetPath} has unsaved changes in Prefab Mode. Call prefab.close first, to save or drop them.");
+                throw new ToolException(
+                    $"{stage.assetPath} has unsaved changes in Prefab Mode. Call prefab.close first, to save or drop them.");
             }
 
-            var unsaved = SceneScope.OpenScenes().Where(scene => scene.isDirty).Select(scene => scene.path == "" ? "Untitled" : scene.path).ToList();
+            var unsaved = SceneScope.OpenScenes()
+                .Where(scene => scene.isDirty)
+                .Select(scene => scene.path == "" ? "Untitled" : scene.path)
+                .ToList();
             if (closesScenes && unsaved.Count > 0 && !mayDiscard)
             {
                 throw new ToolException(
-                    $"This would lose unsaved changes in {string.Join(", ", unsaved)}. Save them first, or pass discardChanges: true.", new { unsaved });
+                    $"This would lose unsaved changes in {string.Join(", ", unsaved)}. Save them first, or pass discardChanges: true.",
+                    new { unsaved });
             }
         }
 

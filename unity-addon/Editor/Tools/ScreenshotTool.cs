@@ -55,7 +55,12 @@ namespace Scenegate
                 }
 
                 const string problem = "The Game view drew no frame; it may be hidden. editor.focusWindow shows it.";
-                call.Warn(method == "auto" ? problem + " This is the camera's picture, without overlay UI." : throw new ToolException(problem));
+                if (method == "screencapture")
+                {
+                    throw new ToolException(problem);
+                }
+
+                call.Warn(problem + " This is the camera's picture, without overlay UI.");
             }
 
             yield return Deliver(RenderCamera(size.Width, size.Height), name, "camera");
@@ -77,7 +82,8 @@ namespace Scenegate
             var down = superSize * (height > 0 ? height : width > 0 ? width * view.y / view.x : view.y);
             return Math.Max(across, down) <= ScratchTexture.MaxSide
                 ? (Math.Max(1, Mathf.RoundToInt(across)), Math.Max(1, Mathf.RoundToInt(down)))
-                : throw ToolException.InvalidArguments($"A picture can be {ScratchTexture.MaxSide} pixels a side at most. Lower 'superSize' or the size.");
+                : throw ToolException.InvalidArguments(
+                    $"A picture can be {ScratchTexture.MaxSide} pixels a side at most. Lower 'superSize' or the size.");
         }
 
         // Unity writes the file at the end of a later frame, and gives no signal.

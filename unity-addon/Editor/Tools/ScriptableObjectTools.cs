@@ -21,7 +21,7 @@ namespace Scenegate
         static object Create(ToolCall call)
         {
             var type = TypeFinder.RequireCreatable(TypeFinder.Derived(typeof(ScriptableObject), call.Args.RequiredString("type")));
-            if (TypeFinder.Lineage(type).Any(parent => parent.FullName == "UnityEditor.EditorWindow" || parent.FullName == "UnityEditor.Editor"))
+            if (TypeFinder.Lineage(type).Any(parent => parent.FullName is "UnityEditor.EditorWindow" or "UnityEditor.Editor"))
             {
                 throw ToolException.InvalidArguments($"{type.Name} is part of the Editor's interface, and cannot be an asset.");
             }
@@ -74,7 +74,8 @@ namespace Scenegate
             var assets = AssetFinder.Search(null, Noun, AssetFinder.Folder(call))
                 .Select(path => (Path: path, Type: AssetDatabase.GetMainAssetTypeAtPath(path)))
                 .Where(asset => type.IsAssignableFrom(asset.Type));
-            return Page.Of(call, assets).AsObject("assets", asset => new { path = asset.Path, name = AssetPaths.NameOf(asset.Path), type = asset.Type.Name });
+            return Page.Of(call, assets)
+                .AsObject("assets", asset => new { path = asset.Path, name = AssetPaths.NameOf(asset.Path), type = asset.Type.Name });
         }
 
         static ScriptableObject AtPath(ToolCall call) => AssetFinder.Load<ScriptableObject>(call.Args.RequiredString("path"), Noun);

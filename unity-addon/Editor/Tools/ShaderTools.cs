@@ -25,7 +25,9 @@ namespace Scenegate
 
             var spelt = ShaderUtil.GetAllShaderInfo().Select(info => info.name).FirstOrDefault(name.EqualsIgnoringCase);
             shader = spelt == null ? null : Shader.Find(spelt);
-            return shader != null ? shader : throw new ToolException($"No shader is named '{name}'. shader.list with includeBuiltIn shows them all.");
+            return shader != null
+                ? shader
+                : throw new ToolException($"No shader is named '{name}'. shader.list with includeBuiltIn shows them all.");
         }
 
         static object List(ToolCall call)
@@ -34,7 +36,8 @@ namespace Scenegate
             var shaders = AssetFinder.Search(null, nameof(Shader), "Assets").Select(AssetDatabase.LoadAssetAtPath<Shader>);
             if (call.Args.Bool("includeBuiltIn") ?? false)
             {
-                shaders = shaders.Union(ShaderUtil.GetAllShaderInfo().Where(info => info.name.ContainsIgnoringCase(filter)).Select(info => Shader.Find(info.name)));
+                var known = ShaderUtil.GetAllShaderInfo().Where(info => info.name.ContainsIgnoringCase(filter));
+                shaders = shaders.Union(known.Select(info => Shader.Find(info.name)));
             }
 
             var sorted = shaders
@@ -63,7 +66,15 @@ namespace Scenegate
                     flags = shader.GetPropertyFlags(index),
                 })
                 .ToList();
-            return new { success = true, shader.name, shader.isSupported, shader.renderQueue, propertyCount = properties.Count, properties };
+            return new
+            {
+                success = true,
+                shader.name,
+                shader.isSupported,
+                shader.renderQueue,
+                propertyCount = properties.Count,
+                properties,
+            };
         }
 
         static object GetKeywords(ToolCall call)

@@ -7,9 +7,9 @@ namespace Scenegate
     {
         public static void Register(ToolRegistry tools)
         {
-            Register(tools, "Position", "position", transform => transform.position, (transform, value) => transform.position = value);
-            Register(tools, "Rotation", "rotation", transform => transform.eulerAngles, (transform, value) => transform.eulerAngles = value);
-            Register(tools, "Scale", "scale", transform => transform.localScale, (transform, value) => transform.localScale = value);
+            Register(tools, "Position", "position", target => target.position, (target, value) => target.position = value);
+            Register(tools, "Rotation", "rotation", target => target.eulerAngles, (target, value) => target.eulerAngles = value);
+            Register(tools, "Scale", "scale", target => target.localScale, (target, value) => target.localScale = value);
         }
 
         /// <summary>The call's x, y and z, each in place of the current one where it is given.</summary>

@@ -78,7 +78,8 @@ namespace Scenegate.Tests
         static void AnIdSentAsANumberIsRefused()
         {
             Samples.With<Monster>("Imp");
-            Calls.Fails("component.set", new { gameObject = "Imp", type = "Monster", field = "prey", value = 568105584918935294 }, "as a string");
+            Calls.Fails(
+                "component.set", new { gameObject = "Imp", type = "Monster", field = "prey", value = 568105584918935294 }, "as a string");
         }
 
         [Test]

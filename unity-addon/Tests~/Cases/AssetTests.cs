@@ -16,7 +16,8 @@ namespace Scenegate.Tests
             Calls.Ok("asset.find", new { query = "ship big" })["assets"].Each("name").Is(new[] { "Big Red Ship" });
             Calls.Ok("asset.find", new { query = "t:Material ship" })["total"].Is(1);
             Calls.Ok("asset.find", new { type = "Prefab" })["assets"]
-                .Is(new[] { new { path = "Assets/Ship.prefab", name = "Ship", type = "GameObject", guid = AssetDatabase.AssetPathToGUID("Assets/Ship.prefab") } });
+                .Is(
+                    new[] { new { path = "Assets/Ship.prefab", name = "Ship", type = "GameObject", guid = AssetDatabase.AssetPathToGUID("Assets/Ship.prefab") } });
             Calls.Fails("asset.find", new { folder = "Assets/Boats" }, "no folder");
         }
 
@@ -30,7 +31,13 @@ namespace Scenegate.Tests
                 Calls.Ok("texture.create", new { path = stem, width = 1, height = 1 });
             }
 
-            var lists = new[] { ("material.list", "materials", 2), ("texture.list", "textures", 2), ("scriptableobject.list", "assets", 2), ("asset.find", "assets", 6) };
+            var lists = new[]
+            {
+                ("material.list", "materials", 2),
+                ("texture.list", "textures", 2),
+                ("scriptableobject.list", "assets", 2),
+                ("asset.find", "assets", 6),
+            };
             foreach (var (tool, key, total) in lists)
             {
                 var first = Calls.Ok(tool, new { folder = "Assets/In", maxCount = total / 2 });
@@ -41,8 +48,10 @@ namespace Scenegate.Tests
                 Check.True(!second.Has("nextCursor"), "a last page");
             }
 
-            Calls.Ok("material.list", new { filter = "c" })["materials"].Is(new[] { new { name = "C", path = "Assets/Out/C.mat", shader = "Standard" } });
-            Calls.Ok("texture.list", new { filter = "c" })["textures"].Is(new[] { new { path = "Assets/Out/C.png", name = "C", width = 1, height = 1, format = "RGBA32" } });
+            Calls.Ok("material.list", new { filter = "c" })["materials"]
+                .Is(new[] { new { name = "C", path = "Assets/Out/C.mat", shader = "Standard" } });
+            Calls.Ok("texture.list", new { filter = "c" })["textures"]
+                .Is(new[] { new { path = "Assets/Out/C.png", name = "C", width = 1, height = 1, format = "RGBA32" } });
         }
 
         [Test]
@@ -50,7 +59,8 @@ namespace Scenegate.Tests
         {
             Samples.Material("Assets/Lit Stone.mat");
             Samples.UrpShader();
-            Calls.Ok("asset.getPath", new { name = "lit" })["allPaths"].Is(new[] { "Packages/com.unity.urp/Lit.shader", "Assets/Lit Stone.mat" });
+            Calls.Ok("asset.getPath", new { name = "lit" })["allPaths"]
+                .Is(new[] { "Packages/com.unity.urp/Lit.shader", "Assets/Lit Stone.mat" });
             Calls.Ok("asset.getPath", new { name = "lit", type = "Material" })["path"].Is("Assets/Lit Stone.mat");
             Calls.Fails("asset.getPath", new { name = "dark" }, "No asset matches");
         }
@@ -104,8 +114,18 @@ namespace Scenegate.Tests
             File.WriteAllText("Assets/Notes.txt", "hello");
             Calls.Ok("asset.import", new { path = "Assets/Notes.txt" });
             Calls.Ok("asset.import", new { path = "Assets/Notes.txt", forceUpdate = true });
-            Check.Equal(new[] { false, true }, AssetDatabase.Imports.ConvertAll(import => import.Options.HasFlag(ImportAssetOptions.ForceUpdate)));
+            Check.Equal(
+                new[] { false, true }, AssetDatabase.Imports.ConvertAll(import => import.Options.HasFlag(ImportAssetOptions.ForceUpdate)));
             Calls.Ok("asset.getPath", new { name = "Notes" })["path"].Is("Assets/Notes.txt");
+        }
+
+        [Test]
+        static void ImportingAScriptWaitsForItsCompile()
+        {
+            File.WriteAllText("Assets/Broken.cs", "#error unfinished");
+            Calls.Fails("asset.import", new { path = "Assets/Broken.cs" }, "not compiled")["errors"][0]["code"].Is("CS1029");
+            File.WriteAllText("Assets/Notes.txt", "hello");
+            Calls.Ok("asset.import", new { path = "Assets/Notes.txt" })["path"].Is("Assets/Notes.txt");
         }
 
         [Test]
@@ -123,11 +143,13 @@ namespace Scenegate.Tests
         static void AScriptableObjectIsCreatedSetAndRead()
         {
             Calls.Ok("scriptableobject.create", new { type = "Weapon", name = "Axe" })["path"].Is("Assets/Axe.asset");
-            Calls.Ok("scriptableobject.create", new { type = "Weapon", path = "Assets/Items/Sword" }).Is(new { success = true, path = Sword, type = "Weapon", name = "Sword" });
+            Calls.Ok("scriptableobject.create", new { type = "Weapon", path = "Assets/Items/Sword" })
+                .Is(new { success = true, path = Sword, type = "Weapon", name = "Sword" });
             Calls.Fails("scriptableobject.create", new { type = "Weapon", path = Sword }, "already exists");
             Calls.Fails("scriptableobject.create", new { type = "Monster" }, "No ScriptableObject type");
 
-            Calls.Ok("scriptableobject.setField", new { path = Sword, field = "drops", value = new[] { new { item = "Rust", count = 2 } } });
+            Calls.Ok(
+                "scriptableobject.setField", new { path = Sword, field = "drops", value = new[] { new { item = "Rust", count = 2 } } });
             Calls.Ok("scriptableobject.getField", new { path = Sword, field = "drops[0].count" })["value"].Is(2);
             Calls.Ok("scriptableobject.load", new { name = "Sword" })["fields"]
                 .Is(new { damage = 5, drops = new[] { new { item = "Rust", count = 2 } }, model = (string)null });
@@ -168,7 +190,8 @@ namespace Scenegate.Tests
             Calls.Fails("scriptableobject.load", new { name = "Settings" }, "token");
             Calls.Fails("scriptableobject.getField", new { path, field = "apiToken" }, "token");
             Calls.Fails("asset.copy", new { source = path, destination = "Assets/Copy.asset" }, "token");
-            Calls.Ok("scriptableobject.list", new { type = "Weapon" })["assets"].Is(new[] { new { path = Sword, name = "Sword", type = "Weapon" } });
+            Calls.Ok("scriptableobject.list", new { type = "Weapon" })["assets"]
+                .Is(new[] { new { path = Sword, name = "Sword", type = "Weapon" } });
         }
     }
 }

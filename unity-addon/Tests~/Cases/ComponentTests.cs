@@ -77,10 +77,12 @@ namespace Scenegate.Tests
             var cube = GameObject.CreatePrimitive(PrimitiveType.Cube);
             var material = cube.GetComponent<Renderer>().sharedMaterial = Samples.Material("Assets/Red.mat");
             var before = Resources.FindObjectsOfTypeAll<Object>().Length;
-            Calls.Ok("component.get", new { gameObject = "Cube", type = "Renderer" })["fields"]["m_Materials"][0]["assetPath"].Is("Assets/Red.mat");
+            Calls.Ok("component.get", new { gameObject = "Cube", type = "Renderer" })["fields"]["m_Materials"][0]["assetPath"]
+                .Is("Assets/Red.mat");
             Calls.Ok("component.get", new { gameObject = "Cube", type = "MeshFilter" })["fields"]["m_Mesh"]["name"].Is("Cube");
             Check.Equal(before, Resources.FindObjectsOfTypeAll<Object>().Length);
-            Check.True(cube.GetComponent<Renderer>().sharedMaterial == material && !SceneManager.GetActiveScene().isDirty, "an untouched scene");
+            Check.True(
+                cube.GetComponent<Renderer>().sharedMaterial == material && !SceneManager.GetActiveScene().isDirty, "an untouched scene");
         }
 
         [Test]
@@ -107,7 +109,9 @@ namespace Scenegate.Tests
             Check.Equal(0, Calls.Ok("component.list", new { prefix = "Ability" }).Count);
             var first = Calls.Ok("component.list", new { prefix = "Gate", limit = 1 });
             var second = Calls.Ok("component.list", new { prefix = "Gate", cursor = first["nextCursor"].Text });
-            Check.Equal(new[] { "Scenegate.Tests.North+Gate", "Scenegate.Tests.South+Gate" }, new[] { first, second }.Select(page => page["items"][0].Text));
+            Check.Equal(
+                new[] { "Scenegate.Tests.North+Gate", "Scenegate.Tests.South+Gate" },
+                new[] { first, second }.Select(page => page["items"][0].Text));
         }
     }
 }

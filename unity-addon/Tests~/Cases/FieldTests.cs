@@ -63,7 +63,11 @@ namespace Scenegate.Tests
             var monster = Samples.With<Monster>("Imp");
             var curve = new { keys = new[] { new { time = 0.5, value = 2, inTangent = "Infinity", outTangent = 1 } } };
             SetAndRead("growth", curve).Is(curve);
-            var gradient = new { colorKeys = new[] { new { color = Color.red, time = 0 } }, alphaKeys = new[] { new { alpha = 0.5, time = 1 } } };
+            var gradient = new
+            {
+                colorKeys = new[] { new { color = Color.red, time = 0 } },
+                alphaKeys = new[] { new { alpha = 0.5, time = 1 } },
+            };
             SetAndRead("glow", gradient).Is(gradient);
 
             Set("effect", new JsonObject { ["$type"] = "Burn", ["heat"] = 3 });
@@ -86,6 +90,16 @@ namespace Scenegate.Tests
             SetAndRead("skin", handle.Raw)["guid"].Is(AssetDatabase.AssetPathToGUID("Assets/Skin.mat"));
             Refuse("skin", "Ogre", "not a Material");
             Refuse("skin", "Assets/Fur.mat", "no asset at");
+        }
+
+        [Test]
+        static void AReferenceIntoAnotherSceneIsRefused()
+        {
+            Samples.Scene("Assets/Town.unity", "Sheep");
+            Calls.Ok("scene.create", new { path = "Assets/Cave.unity", mode = "Additive" });
+            var monster = Samples.With<Monster>("Imp");
+            Refuse("prey", "Sheep", "another scene");
+            Check.True(monster.prey == null, "no reference");
         }
 
         [Test]
@@ -153,7 +167,10 @@ namespace Scenegate.Tests
             Check.Equal(new[] { 1, 3 }, new[] { monster.SetterRuns, monster.Speed });
         }
 
-        static void Set(string field, object value) => Calls.Ok("component.set", new { gameObject = "Imp", type = "Monster", field, value });
+        static void Set(string field, object value)
+        {
+            Calls.Ok("component.set", new { gameObject = "Imp", type = "Monster", field, value });
+        }
 
         static Node SetAndRead(string field, object value, string savedName = null)
         {

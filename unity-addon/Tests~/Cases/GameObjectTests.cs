@@ -41,7 +41,8 @@ namespace Scenegate.Tests
 
             var page = Calls.Ok("gameobject.getAll", new { maxCount = 2 });
             page["total"].Is(1002);
-            Calls.Ok("gameobject.getAll", new { limit = 1, cursor = page["nextCursor"].Text })["objects"].Each("name").Is(new[] { "Tree2" });
+            Calls.Ok("gameobject.getAll", new { limit = 1, cursor = page["nextCursor"].Text })["objects"].Each("name")
+                .Is(new[] { "Tree2" });
         }
 
         [Test]
@@ -53,7 +54,8 @@ namespace Scenegate.Tests
             Samples.Object("Island");
             Calls.Ok("gameobject.getAll")["objects"][1].Is(new
             {
-                name = "Pilot", id = ObjectIds.Of(pilot), path = "SHIP/Pilot", tag = "Untagged", layer = "Default", active = false, x = 1.5, y = 2, z = 3, parent = "SHIP",
+                name = "Pilot", id = ObjectIds.Of(pilot), path = "SHIP/Pilot", tag = "Untagged", layer = "Default",
+                active = false, x = 1.5, y = 2, z = 3, parent = "SHIP",
             });
             Calls.Ok("gameobject.getAll", new { activeOnly = true })["objects"].Each("name").Is(new[] { "Island" });
             Calls.Ok("gameobject.getAll", new { rootOnly = true })["objects"].Each("name").Is(new[] { "SHIP", "Island" });
@@ -65,7 +67,8 @@ namespace Scenegate.Tests
         static void GetDataGoesToADepthWithOrWithoutComponents()
         {
             Samples.With<Light>("A/B/C");
-            Calls.Ok("gameobject.getData", new { name = "A" })["children"][0]["children"][0]["components"].Is(new[] { "Transform", "Light" });
+            Calls.Ok("gameobject.getData", new { name = "A" })["children"][0]["children"][0]["components"]
+                .Is(new[] { "Transform", "Light" });
             var child = Calls.Ok("gameobject.getData", new { name = "A", depth = 1, includeComponents = false })["children"][0];
             Check.True(!child.Has("children") && !child.Has("components"), "a bare child");
         }
@@ -74,7 +77,8 @@ namespace Scenegate.Tests
         static void CreateIsOneUndoStep()
         {
             Samples.Object("Shelf").transform.position = new Vector3(10, 0, 0);
-            var row = Calls.Ok("gameobject.create", new { name = "Box", primitive = "Cube", parent = "Shelf", position = new { x = 1.5, y = 2 } });
+            var row = Calls.Ok(
+                "gameobject.create", new { name = "Box", primitive = "Cube", parent = "Shelf", position = new { x = 1.5, y = 2 } });
             row["path"].Is("Shelf/Box");
             row["position"].Is(new { x = 1.5, y = 2, z = 0 });
             row["components"].Is(new[] { "Transform", "MeshFilter", "MeshRenderer", "BoxCollider" });
@@ -112,7 +116,8 @@ namespace Scenegate.Tests
         static void SetActiveSwitchesAnObjectBackOn()
         {
             var door = Samples.Object("House/Door");
-            Calls.Ok("gameobject.setActive", new { name = "Door", active = false }).Is(new { success = true, name = "Door", active = false });
+            Calls.Ok("gameobject.setActive", new { name = "Door", active = false })
+                .Is(new { success = true, name = "Door", active = false });
             Calls.Ok("gameobject.setActive", new { name = "House", active = false });
             Check.Contains(Calls.Ok("gameobject.setActive", new { name = "Door" }).Warnings[0], "parents is inactive");
             Check.True(door.activeSelf, "the door to be on");

@@ -41,7 +41,8 @@ namespace Scenegate.Tests
         static void KeysAreHeldUntilReleasedOrPlayEnds()
         {
             EditorDouble.SetPlaying(true);
-            foreach (var (key, code) in new[] { ("1", KeyCode.Alpha1), ("i", KeyCode.I), ("SHIFT", KeyCode.LeftShift), ("rmb", KeyCode.Mouse1) })
+            var keys = new[] { ("1", KeyCode.Alpha1), ("i", KeyCode.I), ("SHIFT", KeyCode.LeftShift), ("rmb", KeyCode.Mouse1) };
+            foreach (var (key, code) in keys)
             {
                 Calls.Ok("input.keyDown", new { key })["state"].Is("down");
                 Check.True(OpenClawTools.IsKeyPressed(code), key + " to be held");
@@ -80,7 +81,9 @@ namespace Scenegate.Tests
         static void AClickOnNothingStillReachesGameCode()
         {
             EditorDouble.SetPlaying(true);
-            var frames = Watch(KeyCode.Mouse2, () => Calls.Ok("input.mouseClick", new { x = 5, y = 5, button = 2, clicks = 2 })["method"].Is("raw_events"));
+            var frames = Watch(
+                KeyCode.Mouse2,
+                () => Calls.Ok("input.mouseClick", new { x = 5, y = 5, button = 2, clicks = 2 })["method"].Is("raw_events"));
             Check.Equal(new[] { "down", "up", "down", "up" }, frames);
         }
 
@@ -93,7 +96,9 @@ namespace Scenegate.Tests
             Calls.Ok("input.keyPress", new { key = "1", duration = 0 });
             Check.Contains(Calls.Ok("input.type", new { text = "hi", interval = 0 }).Warnings[0], "onTextInput");
             var keyboard = InputSystem.devices.OfType<Keyboard>().Single().Received;
-            Check.Equal(new[] { "LeftCtrl", "LeftCtrl Digit1", "LeftCtrl" }, keyboard.OfType<KeyboardState>().Select(state => string.Join(" ", state.Keys)));
+            Check.Equal(
+                new[] { "LeftCtrl", "LeftCtrl Digit1", "LeftCtrl" },
+                keyboard.OfType<KeyboardState>().Select(state => string.Join(" ", state.Keys)));
             Check.Equal("hi", string.Concat(keyboard.OfType<char>()));
 
             Calls.Ok("input.mouseDrag", new { startX = 10, endX = 30, steps = 2 });
@@ -131,7 +136,12 @@ namespace Scenegate.Tests
         static List<string> Watch(KeyCode key, Action act)
         {
             var seen = new List<string>();
-            void Poll() => seen.Add(OpenClawTools.IsKeyDown(key) ? "down" : OpenClawTools.IsKeyUp(key) ? "up" : OpenClawTools.IsKeyPressed(key) ? "held" : null);
+            void Poll()
+            {
+                var steady = OpenClawTools.IsKeyPressed(key) ? "held" : null;
+                seen.Add(OpenClawTools.IsKeyDown(key) ? "down" : OpenClawTools.IsKeyUp(key) ? "up" : steady);
+            }
+
             EditorDouble.Frame += Poll;
             act();
             EditorDouble.Frame -= Poll;

@@ -17,7 +17,8 @@ namespace Scenegate.Tests
                 .Is(new { success = true, path = Red, shader = "Standard", name = "RedMetal" });
             Calls.Ok("material.assign", new { target = "Cube", material = Red });
             Check.True(renderer.sharedMaterial == AssetDatabase.LoadAssetAtPath<Material>(Red), "the asset itself, not a copy");
-            Calls.Ok("material.modify", new { path = Red, metallic = 1, emission = "#FF4444" })["modified"].Is(new[] { "metallic", "emission" });
+            Calls.Ok("material.modify", new { path = Red, metallic = 1, emission = "#FF4444" })["modified"]
+                .Is(new[] { "metallic", "emission" });
 
             var info = Calls.Ok("material.getInfo", new { path = Red });
             info["properties"]["color"].Is("FF0000FF");
@@ -46,7 +47,8 @@ namespace Scenegate.Tests
             Calls.Fails("material.create", new { shader = "unlit", metallic = 1 }, "has no metallic");
             Calls.Fails("material.create", new { color = "reddish" }, "a colour");
             Calls.Fails("material.create", new { smoothness = 2 }, "0 to 1");
-            Check.True(!Directory.Exists("Assets/Materials") && Resources.FindObjectsOfTypeAll<Material>().Length == 0, "no material or folder");
+            Check.True(
+                !Directory.Exists("Assets/Materials") && Resources.FindObjectsOfTypeAll<Material>().Length == 0, "no material or folder");
         }
 
         [Test]
@@ -66,7 +68,9 @@ namespace Scenegate.Tests
             Calls.Ok("material.modify", new { name = "Sea", color = "blue", smoothness = 0.5, tilingX = 2 });
             Calls.Ok("material.modify", new { name = "Sea", tilingY = 3 });
             var sea = AssetDatabase.LoadAssetAtPath<Material>("Assets/Materials/Sea.mat");
-            Check.Equal(new object[] { Color.blue, 0.5, new Vector2(2, 3) }, new object[] { sea.GetColor("_BaseColor"), sea.GetFloat("_Smoothness"), sea.GetTextureScale("_BaseMap") });
+            Check.Equal(
+                new object[] { Color.blue, 0.5, new Vector2(2, 3) },
+                new object[] { sea.GetColor("_BaseColor"), sea.GetFloat("_Smoothness"), sea.GetTextureScale("_BaseMap") });
             Check.Contains(Calls.Ok("material.create", new { shader = "standard" }).Warnings[0], "cannot draw");
         }
 
@@ -119,7 +123,8 @@ namespace Scenegate.Tests
         {
             Samples.UrpShader();
             Samples.Asset(new Shader("Custom/Water", ("_Depth", ShaderPropertyType.Float)), "Assets/Water.shader");
-            Calls.Ok("shader.list")["shaders"].Is(new[] { new { name = "Custom/Water", path = "Assets/Water.shader", propertyCount = 1, isSupported = true } });
+            Calls.Ok("shader.list")["shaders"]
+                .Is(new[] { new { name = "Custom/Water", path = "Assets/Water.shader", propertyCount = 1, isSupported = true } });
             var first = Calls.Ok("shader.list", new { includeBuiltIn = true, filter = "LIT", maxCount = 1 });
             first["shaders"].Each("name").Is(new[] { "Universal Render Pipeline/Lit" });
             Calls.Ok("shader.list", new { includeBuiltIn = true, filter = "lit", limit = 5, cursor = first["nextCursor"].Text })["shaders"]

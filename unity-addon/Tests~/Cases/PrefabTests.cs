@@ -12,7 +12,8 @@ namespace Scenegate.Tests
         static void CreateSavesTheTreeAndNeverOverwrites()
         {
             Samples.Object("Car/Wheel");
-            Calls.Ok("prefab.create", new { source = "Car" }).Is(new { success = true, path = "Assets/Car.prefab", name = "Car", error = (string)null });
+            Calls.Ok("prefab.create", new { source = "Car" })
+                .Is(new { success = true, path = "Assets/Car.prefab", name = "Car", error = (string)null });
             Calls.Ok("prefab.create", new { source = "Car", path = "Assets/Prefabs/Car" })["path"].Is(Car);
             Calls.Ok("debug.hierarchy", new { scene = Car }).Is("▶ Car\n  ▶ Wheel\n");
             Calls.Fails("prefab.create", new { source = "Wheel", path = Car }, "already exists");
@@ -29,7 +30,9 @@ namespace Scenegate.Tests
             Calls.Ok("prefab.instantiate", new { path = Car, name = "Van", x = 1, y = 2, z = 3 })["prefab"].Is(Car);
             var van = GameObject.Find("Van");
             Check.Equal(new Vector3(1, 2, 3), van.transform.position);
-            Check.True(PrefabUtility.RecordedOverrides.SetEquals(new Object[] { GameObject.Find("Taxi"), van, van.transform }), "the changes to be overrides");
+            Check.True(
+                PrefabUtility.RecordedOverrides.SetEquals(new Object[] { GameObject.Find("Taxi"), van, van.transform }),
+                "the changes to be overrides");
             Undo.PerformUndo();
             Calls.Ok("debug.hierarchy").Is("▶ Taxi\n  ▶ Wheel\n");
             Calls.Fails("gameobject.setParent", new { child = "Wheel" }, "cannot be rearranged");

@@ -22,7 +22,8 @@ namespace Scenegate.Tests
                 new { index = -1, path = Town, name = "Town", enabled = false },
                 new { index = 0, path = Cave, name = "Cave", enabled = true },
             });
-            Calls.Ok("scene.getActive").Is(new { name = "Cave", path = Cave, buildIndex = 0, isLoaded = true, rootCount = 1, isDirty = false });
+            Calls.Ok("scene.getActive")
+                .Is(new { name = "Cave", path = Cave, buildIndex = 0, isLoaded = true, rootCount = 1, isDirty = false });
         }
 
         [Test]
@@ -70,7 +71,8 @@ namespace Scenegate.Tests
 
             Check.Equal(0, EditorSceneManager.previewSceneCount);
             Check.Equal(1, SceneManager.sceneCount);
-            Check.True(SceneManager.GetActiveScene().path == Cave && !SceneManager.GetActiveScene().isDirty, "the open scene to be untouched");
+            Check.True(
+                SceneManager.GetActiveScene().path == Cave && !SceneManager.GetActiveScene().isDirty, "the open scene to be untouched");
         }
 
         [Test]
@@ -119,7 +121,8 @@ namespace Scenegate.Tests
         {
             Calls.Fails("scene.save", null, "never been saved");
             Calls.Fails("scene.saveAll", null, "no file yet");
-            Calls.Ok("scene.save", new { path = "Assets/Levels/One" }).Is(new { success = true, scene = "One", path = "Assets/Levels/One.unity" });
+            Calls.Ok("scene.save", new { path = "Assets/Levels/One" })
+                .Is(new { success = true, scene = "One", path = "Assets/Levels/One.unity" });
             Check.True(File.Exists("Assets/Levels/One.unity"), "the file");
 
             Samples.Scene(Town);
@@ -153,7 +156,8 @@ namespace Scenegate.Tests
             Calls.Ok("debug.hierarchy").Is("▶ Room\n  ▷ Lamp [Light]\n▶ Two\\nLines [(missing script)]\n");
             var first = Calls.Ok("debug.hierarchy", new { depth = 0, limit = 1 });
             first["items"].Is(new[] { "▶ Room" });
-            Calls.Ok("debug.hierarchy", new { depth = 0, cursor = first["nextCursor"].Text })["items"].Is(new[] { "▶ Two\\nLines [(missing script)]" });
+            Calls.Ok("debug.hierarchy", new { depth = 0, cursor = first["nextCursor"].Text })["items"]
+                .Is(new[] { "▶ Two\\nLines [(missing script)]" });
         }
 
         static void TownAndOpenCave()

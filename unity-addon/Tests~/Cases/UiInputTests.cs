@@ -62,7 +62,10 @@ namespace Scenegate.Tests
         static void ADragMovesInStepsAndDropsWithoutClicking()
         {
             var (card, slot) = (Element<Recorder>("Card", LeftHalf), Element<Recorder>("Slot", RightHalf));
-            Calls.Ok("input.mouseDrag", new { startX = 0.25, startY = 0.25, endX = 0.75, endY = 0.75, normalized = true, steps = 2, button = 1 })["target"].Is("Card");
+            Calls.Ok(
+                "input.mouseDrag",
+                new { startX = 0.25, startY = 0.25, endX = 0.75, endY = 0.75, normalized = true, steps = 2, button = 1 })["target"]
+                .Is("Card");
             Check.Equal(new[] { "enter", "exit", "begin Right", "drag 100 50", "drag 150 75", "end" }, card.Seen);
             Check.Equal(new[] { "enter", "drop Card" }, slot.Seen);
         }
@@ -117,7 +120,8 @@ namespace Scenegate.Tests
         }
 
         sealed class Recorder : MonoBehaviour,
-            IPointerEnterHandler, IPointerExitHandler, IPointerClickHandler, IScrollHandler, IBeginDragHandler, IDragHandler, IEndDragHandler, IDropHandler
+            IPointerEnterHandler, IPointerExitHandler, IPointerClickHandler, IScrollHandler,
+            IBeginDragHandler, IDragHandler, IEndDragHandler, IDropHandler
         {
             public List<string> Seen { get; } = new List<string>();
 

@@ -19,7 +19,10 @@ namespace Scenegate
 
         public static string WithExtension(string path, string extension) => HasExtension(path, extension) ? path : path + extension;
 
-        public static bool IsWithin(string path, string folder) => (path + "/").StartsWith(folder + "/", StringComparison.OrdinalIgnoreCase);
+        public static bool IsWithin(string path, string folder)
+        {
+            return (path + "/").StartsWith(folder + "/", StringComparison.OrdinalIgnoreCase);
+        }
 
         /// <summary>Whether a path as given means a folder: one that exists, or any that ends in a slash.</summary>
         public static bool IsFolder(string given) => Clean(given).Length < given.Length || AssetDatabase.IsValidFolder(Clean(given));
@@ -114,7 +117,8 @@ namespace Scenegate
             if (name.Trim() != name || name.Length == 0 || isIgnored || name.IndexOfAny(NotInNames) >= 0 || name.Any(char.IsControl))
             {
                 throw ToolException.InvalidArguments(
-                    $"'{name}' cannot name an asset. A name holds none of {new string(NotInNames)}, does not start with a dot or end with ~, and has no space at either end.");
+                    $"'{name}' cannot name an asset. A name holds none of {new string(NotInNames)}, "
+                    + "does not start with a dot or end with ~, and has no space at either end.");
             }
 
             return name;

@@ -54,7 +54,8 @@ namespace Scenegate
             var color = given.IsNull ? material.GetColor(name) : given.Color(Color.black);
             if (given.IsNull && color.maxColorComponent <= 0)
             {
-                throw ToolException.InvalidArguments($"{material.name} emits nothing yet, so 'emissionIntensity' needs an 'emission' colour.");
+                throw ToolException.InvalidArguments(
+                    $"{material.name} emits nothing yet, so 'emissionIntensity' needs an 'emission' colour.");
             }
 
             if (intensity < 0)
@@ -68,7 +69,9 @@ namespace Scenegate
 
             // Unity's material editors switch the keyword off again unless these flags call the material emissive.
             var lighting = material.globalIlluminationFlags & ~MaterialGlobalIlluminationFlags.EmissiveIsBlack;
-            material.globalIlluminationFlags = lighting == MaterialGlobalIlluminationFlags.None ? MaterialGlobalIlluminationFlags.BakedEmissive : lighting;
+            material.globalIlluminationFlags = lighting == MaterialGlobalIlluminationFlags.None
+                ? MaterialGlobalIlluminationFlags.BakedEmissive
+                : lighting;
             return true;
         }
 
@@ -102,7 +105,8 @@ namespace Scenegate
         static string Property(Material material, string what, params string[] names)
         {
             return Array.Find(names, name => material.HasProperty(name))
-                ?? throw ToolException.InvalidArguments($"The shader {material.shader.name} has no {what}. shader.getInfo lists what it has.");
+                ?? throw ToolException.InvalidArguments(
+                    $"The shader {material.shader.name} has no {what}. shader.getInfo lists what it has.");
         }
     }
 }

@@ -19,9 +19,7 @@ namespace Scenegate
         /// <summary>Replaces the keys, and keeps the curve's other settings.</summary>
         public static AnimationCurve WithKeys(AnimationCurve curve, GivenValue given)
         {
-            curve.keys = given.Member("keys").Items()
-                .Select(key => new Keyframe(key.Member("time").Float(), key.Member("value").Float(), Tangent(key, "inTangent"), Tangent(key, "outTangent")))
-                .ToArray();
+            curve.keys = given.Member("keys").Items().Select(ToKeyframe).ToArray();
             return curve;
         }
 
@@ -36,7 +34,11 @@ namespace Scenegate
             return gradient;
         }
 
-        static float Tangent(GivenValue key, string name) => key.Member(name).IsNull ? 0 : key.Member(name).Float();
+        static Keyframe ToKeyframe(GivenValue key)
+        {
+            float Tangent(string name) => key.Member(name).IsNull ? 0 : key.Member(name).Float();
+            return new Keyframe(key.Member("time").Float(), key.Member("value").Float(), Tangent("inTangent"), Tangent("outTangent"));
+        }
 
         static List<GivenValue> GradientKeys(GivenValue given)
         {

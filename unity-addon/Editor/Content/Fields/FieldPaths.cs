@@ -90,7 +90,9 @@ namespace Scenegate
         static List<SerializedProperty> Named(List<SerializedProperty> fields, string name)
         {
             var exact = fields.Where(field => field.name == name).ToList();
-            return exact.Count > 0 ? exact : fields.Where(field => Plain(field.name).Equals(Plain(name), StringComparison.OrdinalIgnoreCase)).ToList();
+            return exact.Count > 0
+                ? exact
+                : fields.Where(field => Plain(field.name).Equals(Plain(name), StringComparison.OrdinalIgnoreCase)).ToList();
         }
 
         static string Plain(string name) => Decoration.Replace(name, "");
@@ -109,7 +111,8 @@ namespace Scenegate
 
             return index < list.arraySize
                 ? list.GetArrayElementAtIndex(index)
-                : throw ToolException.InvalidArguments($"{list.propertyPath} has {list.arraySize} items, so there is none at index {index}.");
+                : throw ToolException.InvalidArguments(
+                    $"{list.propertyPath} has {list.arraySize} items, so there is none at index {index}.");
         }
     }
 }

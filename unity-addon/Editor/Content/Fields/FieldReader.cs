@@ -107,7 +107,10 @@ namespace Scenegate
                 call.Warn($"{list.propertyPath} is cut to {MaxItems} of its {list.arraySize} items.");
             }
 
-            return Enumerable.Range(0, list.arraySize).Take(MaxItems).Select(index => Read(list.GetArrayElementAtIndex(index), depth + 1)).ToList();
+            return Enumerable.Range(0, list.arraySize)
+                .Take(MaxItems)
+                .Select(index => Read(list.GetArrayElementAtIndex(index), depth + 1))
+                .ToList();
         }
 
         object ManagedReference(SerializedProperty field, int depth)

@@ -45,7 +45,15 @@ namespace Scenegate
             return items.Select((item, index) => new GivenValue(item, $"{place}[{index}]")).ToList();
         }
 
-        public string Text() => Raw as string ?? (Raw == null ? "" : Raw is bool || Json.IsNumber(Raw) ? Json.Write(Raw) : throw Wrong("a string"));
+        public string Text()
+        {
+            return Raw switch
+            {
+                null => "",
+                string text => text,
+                _ => Raw is bool || Json.IsNumber(Raw) ? Json.Write(Raw) : throw Wrong("a string"),
+            };
+        }
 
         public bool Bool()
         {
@@ -71,13 +79,16 @@ namespace Scenegate
         public float Float()
         {
             var number = Double();
-            return double.IsInfinity(number) || Math.Abs(number) <= float.MaxValue ? (float)number : throw Wrong("a number that fits a float");
+            return double.IsInfinity(number) || Math.Abs(number) <= float.MaxValue
+                ? (float)number
+                : throw Wrong("a number that fits a float");
         }
 
         public decimal Whole(decimal min, decimal max)
         {
             var digits = Raw as string ?? Json.Write(Raw);
-            return decimal.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out var number) && number % 1 == 0 && number >= min && number <= max
+            var isNumber = decimal.TryParse(digits, NumberStyles.Float, CultureInfo.InvariantCulture, out var number);
+            return isNumber && number % 1 == 0 && number >= min && number <= max
                 ? number
                 : throw Wrong(FormattableString.Invariant($"a whole number from {min} to {max}"));
         }
@@ -114,7 +125,9 @@ namespace Scenegate
         /// <summary>Four parts are a quaternion, and three are Euler angles.</summary>
         public Quaternion Rotation(Quaternion current)
         {
-            var isQuaternion = Parsed is JsonObject members ? members.Keys.Any("w".EqualsIgnoringCase) : (Parsed as List<object>)?.Count == 4;
+            var isQuaternion = Parsed is JsonObject members
+                ? members.Keys.Any("w".EqualsIgnoringCase)
+                : (Parsed as List<object>)?.Count == 4;
             if (!isQuaternion)
             {
                 return Quaternion.Euler(Vector3(current.eulerAngles));
@@ -149,7 +162,8 @@ namespace Scenegate
 
             var words = Parsed is List<object> ? Items().Select(item => item.Text()).ToArray() : Text().Split(',', '|');
             var keys = names.Select(name => name.Replace(" ", "")).ToList();
-            var indexes = words.Select(word => keys.FindIndex(key => key.Length > 0 && key.EqualsIgnoringCase(word.Replace(" ", "")))).ToList();
+            var indexes = words.Select(word => keys.FindIndex(key => key.Length > 0 && key.EqualsIgnoringCase(word.Replace(" ", ""))))
+                .ToList();
             if (indexes.Contains(-1) || (!mayCombine && indexes.Count != 1))
             {
                 throw Wrong("a number or one of " + string.Join(", ", names.Where(name => name.Length > 0)).Shorten(1000));

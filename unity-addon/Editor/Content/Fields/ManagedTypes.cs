@@ -19,7 +19,8 @@ namespace Scenegate
             var type = TypeFinder.RequireCreatable(TypeFinder.Derived(parent, name));
             return type.IsSerializable && !typeof(UnityEngine.Object).IsAssignableFrom(type)
                 ? Activator.CreateInstance(type, nonPublic: true)
-                : throw ToolException.InvalidArguments($"{type.Name} is not a plain [Serializable] class, so {field.propertyPath} cannot hold it.");
+                : throw ToolException.InvalidArguments(
+                    $"{type.Name} is not a plain [Serializable] class, so {field.propertyPath} cannot hold it.");
         }
     }
 }

@@ -43,7 +43,7 @@ namespace Scenegate
             var property = target.GetType().GetProperties(BindingFlags.Public | BindingFlags.Instance)
                 .Where(found => found.Name.EqualsIgnoringCase(name) && !found.DeclaringType.IsAssignableFrom(typeof(Component)))
                 .Where(found => found.CanRead && found.GetSetMethod() != null && found.GetIndexParameters().Length == 0)
-                .Where(found => found.PropertyType.IsEnum || Conversions.ContainsKey(found.PropertyType) || typeof(Object).IsAssignableFrom(found.PropertyType))
+                .Where(found => CanConvertTo(found.PropertyType))
                 .OrderBy(found => found.Name != name)
                 .FirstOrDefault();
             return property == null ? null : new PropertySetter(target, property);
@@ -54,6 +54,8 @@ namespace Scenegate
             var value = Convert(given);
             Hierarchy.Edit(target, () => property.SetValue(target, value));
         }
+
+        static bool CanConvertTo(Type type) => type.IsEnum || Conversions.ContainsKey(type) || typeof(Object).IsAssignableFrom(type);
 
         static Vector2 ToVector2(GivenValue given, Vector2 current)
         {

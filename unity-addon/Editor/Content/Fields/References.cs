@@ -84,7 +84,8 @@ namespace Scenegate
             var holderOwner = Hierarchy.OwnerOf(holder);
             if (holderOwner == null || (!Application.isPlaying && holderOwner.scene != targetOwner.scene))
             {
-                throw ToolException.InvalidArguments($"'{text}' is in a scene, and Unity cannot save a reference to it from an asset or another scene.");
+                throw ToolException.InvalidArguments(
+                    $"'{text}' is in a scene, and Unity cannot save a reference to it from an asset or another scene.");
             }
         }
     }

@@ -26,7 +26,8 @@ namespace Scenegate
                 if (EditorApplication.isPaused || PlayWatcher.IsStalled)
                 {
                     isStalled = true;
-                    call.Warn("The game's frames stand still, so it may miss this input. It is paused, or the Editor is throttled in the background.");
+                    call.Warn(
+                        "The game's frames stand still, so it may miss this input. It is paused, or the Editor is throttled in the background.");
                 }
 
                 yield return null;

@@ -21,7 +21,6 @@ namespace Scenegate
             ["lmb"] = KeyCode.Mouse0,
             ["rmb"] = KeyCode.Mouse1,
             ["mmb"] = KeyCode.Mouse2,
-            [" "] = KeyCode.Space,
         };
 
         // Enum.Parse would take a digit as the enum's number.
@@ -32,12 +31,12 @@ namespace Scenegate
                 return key;
             }
 
-            var wanted = text.Length == 1 && char.IsDigit(text[0]) ? "Alpha" + text : text.Replace(" ", "");
+            var wanted = text.Length == 1 && char.IsDigit(text[0]) ? "Alpha" + text : text == " " ? "Space" : text.Replace(" ", "");
             var name = Enum.GetNames(typeof(KeyCode)).FirstOrDefault(wanted.EqualsIgnoringCase);
             return name != null && name != nameof(KeyCode.None)
                 ? (KeyCode)Enum.Parse(typeof(KeyCode), name)
                 : throw ToolException.InvalidArguments(
-                    $"'{text}' is not a key. Give a KeyCode name such as Space or W, a digit, or one of {string.Join(", ", Shortcuts.Keys.Where(word => word != " "))}.");
+                    $"'{text}' is not a key. Give a KeyCode name such as Space or W, a digit, or one of {string.Join(", ", Shortcuts.Keys)}.");
         }
     }
 }

@@ -15,7 +15,8 @@ namespace Scenegate
         // The rest of the names are the same in KeyCode and Key.
         static readonly (string Old, string New)[] Renamed =
         {
-            ("Alpha", "Digit"), ("Keypad", "Numpad"), ("Control", "Ctrl"), ("Return", "Enter"), ("Print", "PrintScreen"), ("Menu", "ContextMenu"),
+            ("Alpha", "Digit"), ("Keypad", "Numpad"), ("Control", "Ctrl"),
+            ("Return", "Enter"), ("Print", "PrintScreen"), ("Menu", "ContextMenu"),
         };
 
         readonly HashSet<Key> heldKeys = new HashSet<Key>();

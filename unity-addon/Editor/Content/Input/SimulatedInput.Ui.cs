@@ -18,7 +18,8 @@ namespace Scenegate
             get
             {
                 var module = EventSystem.current == null ? null : EventSystem.current.currentInputModule;
-                var followsDevices = module != null && TypeFinder.Lineage(module.GetType()).Any(type => type.Name == "InputSystemUIInputModule");
+                var followsDevices = module != null && TypeFinder.Lineage(module.GetType())
+                    .Any(type => type.Name == "InputSystemUIInputModule");
                 return EventSystem.current != null && !(HasDevices && followsDevices);
             }
         }

@@ -35,13 +35,16 @@ namespace Scenegate
             var element = ExecuteEvents.GetEventHandler<IPointerClickHandler>(named);
             if (element == null)
             {
-                throw new ToolException($"Neither '{named.name}' nor its parents handle clicks. It has {string.Join(", ", ObjectRows.ComponentNames(named))}.");
+                throw new ToolException(
+                    $"Neither '{named.name}' nor its parents handle clicks. It has {string.Join(", ", ObjectRows.ComponentNames(named))}.");
             }
 
             // A click can destroy its own element, so it is described first.
             var isLeft = button == 0;
             var isToggle = RequireUsable(element).TryGetComponent(out Toggle toggle);
-            var method = isLeft && isToggle ? "Toggle" : isLeft && element.TryGetComponent(out Button _) ? "Button.onClick" : "PointerClick";
+            var method = isLeft && isToggle
+                ? "Toggle"
+                : isLeft && element.TryGetComponent(out Button _) ? "Button.onClick" : "PointerClick";
             var result = new JsonObject { ["target"] = element.name, ["method"] = method };
             SimulatedInput.ClickUi(element, button);
             if (toggle != null)

@@ -67,7 +67,9 @@ namespace Scenegate
 
         public static List<string> ComponentNames(GameObject target)
         {
-            return target.GetComponents<Component>().Select(component => component == null ? "(missing script)" : component.GetType().Name).ToList();
+            return target.GetComponents<Component>()
+                .Select(component => component == null ? "(missing script)" : component.GetType().Name)
+                .ToList();
         }
 
         public JsonObject Tree(GameObject target) => Tree(target, 0);
@@ -92,7 +94,8 @@ namespace Scenegate
 
             if (level >= MaxDepth || children + transform.childCount > MaxChildren)
             {
-                call.Warn("The tree is too large for one reply, so some objects have a childCount but no children. gameobject.getAll pages through them all.");
+                call.Warn(
+                    "The tree is too large for one reply, so some objects have a childCount but no children. gameobject.getAll pages through them all.");
                 return row;
             }
 

@@ -10,7 +10,10 @@ namespace Scenegate
     {
         public const string Extension = ".unity";
 
-        public static List<string> InBuild() => EditorBuildSettings.scenes.Where(scene => scene.enabled).Select(scene => scene.path).ToList();
+        public static List<string> InBuild()
+        {
+            return EditorBuildSettings.scenes.Where(scene => scene.enabled).Select(scene => scene.path).ToList();
+        }
 
         /// <summary>A path, with or without its extension; or a name, for which the build settings come first.</summary>
         public static string Resolve(string text)

@@ -82,11 +82,15 @@ namespace Scenegate
         {
             var open = OpenScenes().ToList();
             var live = Application.isPlaying ? Resources.FindObjectsOfTypeAll<GameObject>() : new GameObject[0];
-            var kept = live.Select(found => found.scene).Where(scene => scene.IsValid() && !open.Contains(scene) && scene.name == "DontDestroyOnLoad");
+            var kept = live.Select(found => found.scene)
+                .Where(scene => scene.IsValid() && !open.Contains(scene) && scene.name == "DontDestroyOnLoad");
             return open.Concat(kept.Take(1));
         }
 
-        static SceneScope Of(Scene scene) => new SceneScope(scene.name, scene.path, $"the scene '{scene.name}'", scene.GetRootGameObjects());
+        static SceneScope Of(Scene scene)
+        {
+            return new SceneScope(scene.name, scene.path, $"the scene '{scene.name}'", scene.GetRootGameObjects());
+        }
 
         static SceneScope PrefabMode()
         {
@@ -96,7 +100,10 @@ namespace Scenegate
                 : OfPrefab(stage.prefabContentsRoot, stage.assetPath, ", which is open in Prefab Mode (prefab.close returns to the scene)");
         }
 
-        static SceneScope OfPrefab(GameObject root, string path, string note = "") => new SceneScope(root.name, path, path + note, new[] { root });
+        static SceneScope OfPrefab(GameObject root, string path, string note = "")
+        {
+            return new SceneScope(root.name, path, path + note, new[] { root });
+        }
 
         static SceneScope Named(string name)
         {

@@ -20,7 +20,9 @@ namespace Scenegate
             }
 
             var similar = types.Where(type => type.Name.ContainsIgnoringCase(name)).Take(5).ToList();
-            var advice = similar.Count > 0 ? $"Similar: {Names(similar)}." : "If its script is new, call editor.refresh and check that it compiles.";
+            var advice = similar.Count > 0
+                ? $"Similar: {Names(similar)}."
+                : "If its script is new, call editor.refresh and check that it compiles.";
             throw ToolException.InvalidArguments($"No {parent.Name} type is named '{name}'. {advice}");
         }
 
@@ -59,7 +61,9 @@ namespace Scenegate
 
         public static Type RequireCreatable(Type type)
         {
-            return CanCreate(type) ? type : throw ToolException.InvalidArguments($"{type.Name} is abstract. Name a type that derives from it.");
+            return CanCreate(type)
+                ? type
+                : throw ToolException.InvalidArguments($"{type.Name} is abstract. Name a type that derives from it.");
         }
 
         static string Names(IEnumerable<Type> types) => string.Join(", ", types.Select(type => type.FullName));

@@ -93,10 +93,14 @@ namespace UnityEditor
 
         public static string[] FindAssets(string filter, string[] folders)
         {
-            var types = filter.Split(' ').Where(word => word.StartsWith("t:", StringComparison.Ordinal)).Select(word => word.Substring(2)).ToList();
+            var types = filter.Split(' ')
+                .Where(word => word.StartsWith("t:", StringComparison.Ordinal))
+                .Select(word => word.Substring(2))
+                .ToList();
             return Entries
                 .Where(pair => folders == null || folders.Any(folder => IsInside(pair.Key, folder)))
-                .SelectMany(pair => pair.Value.Objects.Where(asset => types.Count == 0 || types.Any(type => Is(asset, type))).Select(_ => pair.Value.Guid))
+                .SelectMany(
+                    pair => pair.Value.Objects.Where(asset => types.Count == 0 || types.Any(type => Is(asset, type))).Select(_ => pair.Value.Guid))
                 .Reverse()
                 .ToArray();
         }
@@ -201,7 +205,10 @@ namespace UnityEditor
 
         static bool Is(Object asset, string type)
         {
-            var names = new List<string> { asset is GameObject ? "Prefab" : asset is SceneAsset ? "Scene" : asset is MonoScript ? "Script" : "" };
+            var names = new List<string>
+            {
+                asset is GameObject ? "Prefab" : asset is SceneAsset ? "Scene" : asset is MonoScript ? "Script" : "",
+            };
             for (var own = asset.GetType(); own != null; own = own.BaseType)
             {
                 names.Add(own.Name);

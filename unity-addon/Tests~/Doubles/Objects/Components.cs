@@ -107,7 +107,9 @@ namespace UnityEngine
 
         public static Camera[] allCameras
         {
-            get => Resources.FindObjectsOfTypeAll<Camera>().Where(camera => camera.gameObject.scene.isLoaded && camera.isActiveAndEnabled).ToArray();
+            get => Resources.FindObjectsOfTypeAll<Camera>()
+                .Where(camera => camera.gameObject.scene.isLoaded && camera.isActiveAndEnabled)
+                .ToArray();
         }
 
         public Color backgroundColor { get => m_BackGroundColor; set => m_BackGroundColor = value; }

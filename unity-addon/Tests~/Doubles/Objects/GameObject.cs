@@ -57,7 +57,8 @@ namespace UnityEngine
 
         public static GameObject Find(string name)
         {
-            return Resources.FindObjectsOfTypeAll<GameObject>().FirstOrDefault(go => go.scene.isLoaded && go.activeInHierarchy && go.name == name);
+            return Resources.FindObjectsOfTypeAll<GameObject>()
+                .FirstOrDefault(go => go.scene.isLoaded && go.activeInHierarchy && go.name == name);
         }
 
         public static GameObject CreatePrimitive(PrimitiveType type)
@@ -98,7 +99,10 @@ namespace UnityEngine
         public bool TryGetComponent<T>(out T component) => (component = GetComponent<T>()) != null;
 
         /// <summary>As in Unity, a missing script is a null among the components.</summary>
-        public T[] GetComponents<T>() => m_Component.Where(c => c is T || (c is null && typeof(T) == typeof(Component))).Cast<T>().ToArray();
+        public T[] GetComponents<T>()
+        {
+            return m_Component.Where(c => c is T || (c is null && typeof(T) == typeof(Component))).Cast<T>().ToArray();
+        }
 
         public void AddMissingScript() => m_Component.Add(null);
 

@@ -105,7 +105,10 @@ namespace UnityEngine
 
         public string[] shaderKeywords => m_ValidKeywords.ToArray();
 
-        public bool HasProperty(string name) => Enumerable.Range(0, shader.GetPropertyCount()).Any(index => shader.GetPropertyName(index) == name);
+        public bool HasProperty(string name)
+        {
+            return Enumerable.Range(0, shader.GetPropertyCount()).Any(index => shader.GetPropertyName(index) == name);
+        }
 
         public void EnableKeyword(string keyword) => m_ValidKeywords = m_ValidKeywords.Union(new[] { keyword }).ToList();
 
@@ -131,7 +134,10 @@ namespace UnityEngine
 
         public void SetTextureScale(string name, Vector2 value) => Set(name + "_ST", value);
 
-        T Get<T>(string name, T fallback) => m_SavedProperties.LastOrDefault(setting => setting.Name == name).Value is T value ? value : fallback;
+        T Get<T>(string name, T fallback)
+        {
+            return m_SavedProperties.LastOrDefault(setting => setting.Name == name).Value is T value ? value : fallback;
+        }
 
         void Set(string name, object value) => m_SavedProperties.Add(new Setting { Name = name, Value = value });
 

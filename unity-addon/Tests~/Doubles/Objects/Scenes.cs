@@ -59,7 +59,10 @@ namespace UnityEngine.SceneManagement
 
         public int rootCount => State.Roots.Count;
 
-        public int buildIndex => EditorBuildSettings.scenes.Where(scene => scene.enabled).Select(scene => scene.path).ToList().IndexOf(path);
+        public int buildIndex => EditorBuildSettings.scenes.Where(scene => scene.enabled)
+            .Select(scene => scene.path)
+            .ToList()
+            .IndexOf(path);
 
         internal SceneState State { get; }
 

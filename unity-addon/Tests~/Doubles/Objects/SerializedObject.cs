@@ -31,7 +31,10 @@ namespace UnityEditor
 
         internal Dictionary<FieldInfo, object> Values { get; }
 
-        public SerializedProperty GetIterator() => new SerializedProperty(this, new Slot { Type = targetObject.GetType(), Depth = -1, Path = "" });
+        public SerializedProperty GetIterator()
+        {
+            return new SerializedProperty(this, new Slot { Type = targetObject.GetType(), Depth = -1, Path = "" });
+        }
 
         public void ApplyModifiedProperties()
         {

@@ -61,7 +61,10 @@ namespace UnityEngine
         public byte[] EncodeToPNG()
         {
             var size = new[] { width, height }.SelectMany(side => BitConverter.GetBytes(IPAddress.HostToNetworkOrder(side)));
-            return Header.Concat(size).Concat(pixels.SelectMany(pixel => new[] { pixel.r, pixel.g, pixel.b, pixel.a })).Concat(Trailer).ToArray();
+            return Header.Concat(size)
+                .Concat(pixels.SelectMany(pixel => new[] { pixel.r, pixel.g, pixel.b, pixel.a }))
+                .Concat(Trailer)
+                .ToArray();
         }
 
         public byte[] EncodeToJPG(int quality) => EncodeToPNG().Concat(new byte[] { 0xFF, 0xD9 }).ToArray();
@@ -75,7 +78,9 @@ namespace UnityEngine
 
             width = IPAddress.NetworkToHostOrder(BitConverter.ToInt32(file, 16));
             height = IPAddress.NetworkToHostOrder(BitConverter.ToInt32(file, 20));
-            pixels = Enumerable.Range(6, width * height).Select(at => new Color32(file[at * 4], file[at * 4 + 1], file[at * 4 + 2], file[at * 4 + 3])).ToArray();
+            pixels = Enumerable.Range(6, width * height)
+                .Select(at => new Color32(file[at * 4], file[at * 4 + 1], file[at * 4 + 2], file[at * 4 + 3]))
+                .ToArray();
             return true;
         }
 

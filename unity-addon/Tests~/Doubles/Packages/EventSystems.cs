@@ -88,7 +88,8 @@ namespace UnityEngine.EventSystems
 
         public static EventFunction<IPointerClickHandler> pointerClickHandler => (handler, data) => handler.OnPointerClick(data);
 
-        public static EventFunction<IInitializePotentialDragHandler> initializePotentialDrag => (handler, data) => handler.OnInitializePotentialDrag(data);
+        public static EventFunction<IInitializePotentialDragHandler> initializePotentialDrag =>
+            (handler, data) => handler.OnInitializePotentialDrag(data);
 
         public static EventFunction<IBeginDragHandler> beginDragHandler => (handler, data) => handler.OnBeginDrag(data);
 
