@@ -15,6 +15,8 @@ use crate::report::{Finding, Page, Paging};
 use crate::survey::{Survey, tracked};
 
 const MAX_UNKNOWN: usize = 100;
+/// A reference's `type` when an importer makes its target.
+const IMPORTED: i64 = 3;
 /// The id by which a prefab is referred to as a whole. No document has it.
 const WHOLE_PREFAB: i64 = 100_100_000;
 
@@ -131,6 +133,9 @@ impl Check<'_> {
                 || leaf.key() == "m_Shader" =>
             {
                 (Wanted::Code, "missing-asset", "shader or script")
+            }
+            _ if leaf.get("type").integer() == Some(IMPORTED) && i32::try_from(reference.file_id).is_err() => {
+                (Wanted::Sprite, "missing-asset", "asset")
             }
             _ => (Wanted::Asset, "missing-asset", "asset"),
         };

@@ -21,6 +21,7 @@ const ROOT_FOLDERS: &[&str] = &[
     "Editor Default Resources",
     "Gizmos",
     "Plugins",
+    "ScriptTemplates",
     "WebGLTemplates",
 ];
 
@@ -55,10 +56,13 @@ const ROOT_EXTENSIONS: &[&str] = &[
     "mdb",
     "spriteatlas",
     "spriteatlasv2",
+    "preset",
+    "scenetemplate",
     "md",
     "pdf",
 ];
-const ROOT_NAMES: &[&str] = &["link", "license", "licence", "readme", "changelog", "notice"];
+const ROOT_NAMES: &[&str] = &["link.xml", "package.json"];
+const DOCUMENT_WORDS: &[&str] = &["license", "licence", "readme", "changelog", "notice", "version"];
 
 /// Formats that name other files by path.
 const WITH_PATHS: &[&str] = &["uxml", "uss", "tss", "shader", "compute", "obj", "mtl", "gltf"];
@@ -96,11 +100,13 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
 }
 
 fn is_root(path: &str) -> bool {
+    let name = paths::file_name(path).to_lowercase();
     let is_among = |names: &[&str], name: &str| names.iter().any(|one| one.eq_ignore_ascii_case(name));
     paths::below(path, "Assets").is_none()
         || path.rsplit('/').skip(1).any(|folder| is_among(ROOT_FOLDERS, folder))
         || paths::has_extension(path, ROOT_EXTENSIONS)
-        || is_among(ROOT_NAMES, paths::stem(path))
+        || is_among(ROOT_NAMES, &name)
+        || ((name.ends_with(".txt") || !name.contains('.')) && DOCUMENT_WORDS.iter().any(|word| name.contains(word)))
 }
 
 /// Whether its meta assigns it to an asset bundle.

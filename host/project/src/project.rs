@@ -130,7 +130,11 @@ impl Project {
             let is_embedded = packages.join(name).exists();
             // Merely looking at a network path would send this user's credentials to its host.
             let is_remote = location.replace('\\', "/").starts_with("//") && !location.starts_with("///");
-            if is_embedded || is_remote {
+            if is_embedded {
+                continue;
+            } else if is_remote {
+                let why = format!("The package {name} was left out: it is on a network path, which is never read.");
+                layout.refused.push((format!("Packages/{name}"), why));
                 continue;
             }
             let Some(folder) = existing_folder(&packages.join(location)) else { continue };

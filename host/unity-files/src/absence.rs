@@ -10,6 +10,8 @@ pub enum Wanted {
     Prefab,
     /// Such as a material, a texture or a mesh.
     Asset,
+    /// An imported object with a hashed id, as Unity's default sprites have.
+    Sprite,
     /// A script, or a shader, which packages supply as freely.
     Code,
 }
@@ -67,6 +69,8 @@ fn first_kind_in(package: &str) -> Wanted {
     let is_among = |starts: &[&str]| starts.iter().any(|start| package.starts_with(start));
     if is_among(CODE_ONLY) {
         Wanted::Code
+    } else if package == "com.unity.2d.sprite" {
+        Wanted::Sprite
     } else if is_among(WITHOUT_PREFABS) {
         Wanted::Asset
     } else {

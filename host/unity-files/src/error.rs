@@ -12,9 +12,7 @@ pub enum ReadError {
     TooLarge(u64),
     #[error("is empty")]
     Empty,
-    #[error(
-        "is binary-serialised; set Asset Serialization to Force Text in Unity's Editor settings, or open the project in Unity"
-    )]
+    #[error("is binary-serialised, so only Unity can read it (the Force Text setting makes most assets text)")]
     Binary,
     #[error("is UTF-16 text, which Unity does not load; save it as UTF-8")]
     Utf16,

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::{Certainty, Part, Placement, Scene, SceneError};
 
 const MAX_DEPTH: usize = 1_000;
+const MAX_PATH_BYTES: usize = 128 << 20;
 const SCREEN_SPACE_MODES: [i64; 2] = [0, 1];
 
 /// A game object.
@@ -23,6 +24,7 @@ pub struct Object {
     pub placement: Placement,
     /// It stands for a model or prefab that was not read, so it lacks that one's children and components.
     pub is_stand_in: bool,
+    path_bytes: usize,
     pub(super) record: usize,
     pub(super) parent: Option<usize>,
     pub(super) descendants: Range<usize>,
@@ -32,6 +34,7 @@ pub(super) fn arrange(scene: &mut Scene, path: &str) -> Result<Vec<Object>, Scen
     make_ids_unique(scene);
     let mut objects: Vec<Object> = Vec::new();
     let mut reached = HashSet::new();
+    let mut path_bytes = 0;
     let roots = scene.frames.last().into_iter().flat_map(|frame| frame.roots.iter().rev());
     let mut pending: Vec<(usize, Option<usize>, bool)> = roots.map(|&root| (root, None, false)).collect();
 
@@ -46,7 +49,10 @@ pub(super) fn arrange(scene: &mut Scene, path: &str) -> Result<Vec<Object>, Scen
         pending.extend(transform.record.members.iter().rev().map(|&child| (child, Some(position), is_removed)));
         if !is_removed {
             let object = describe(record, game_object, transform, parent.and_then(|parent| objects.get(parent)));
-            if object.depth > MAX_DEPTH {
+            path_bytes += object.path_bytes + object.tag.len();
+            if path_bytes > MAX_PATH_BYTES {
+                return Err(SceneError::NamesTooLong(MAX_PATH_BYTES));
+            } else if object.depth > MAX_DEPTH {
                 return Err(SceneError::HierarchyTooDeep(MAX_DEPTH));
             }
             objects.push(Object { parent, descendants: position + 1..position + 1, ..object });
@@ -104,6 +110,7 @@ fn describe(record: usize, game_object: Part<'_>, transform: Part<'_>, parent: O
     let scene = game_object.scene;
     let stand_in_name = scene.frames.get(game_object.record.frame).and_then(|frame| frame.stand_in_name.as_ref());
     let name = game_object.scalar("m_Name");
+    let name = stand_in_name.filter(|_| !name.exists()).cloned().unwrap_or_else(|| name.text().into_owned());
     let tag = game_object.scalar("m_TagString");
     let active_self = game_object.scalar("m_IsActive").integer() != Some(0);
 
@@ -121,7 +128,8 @@ fn describe(record: usize, game_object: Part<'_>, transform: Part<'_>, parent: O
 
     Object {
         id: game_object.id(),
-        name: stand_in_name.filter(|_| !name.exists()).cloned().unwrap_or_else(|| name.text().into_owned()),
+        path_bytes: parent.map_or(0, |parent| parent.path_bytes + 1) + name.len(),
+        name,
         tag: if tag.exists() { tag.text().into_owned() } else { "Untagged".to_owned() },
         layer: game_object.scalar("m_Layer").integer().unwrap_or_default(),
         active_self,

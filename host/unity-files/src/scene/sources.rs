@@ -36,6 +36,8 @@ pub enum SceneError {
     TooMuchWork(u64),
     #[error("has objects nested more than {0} deep")]
     HierarchyTooDeep(usize),
+    #[error("expands to objects whose paths come to more than {} MiB", .0 >> 20)]
+    NamesTooLong(usize),
 }
 
 pub(super) enum Source {
@@ -106,7 +108,7 @@ impl Sources {
             size.work += inner.work + instance.body.get("m_Modification").weight() / NODES_IN_AN_OVERRIDE;
             size.nesting = size.nesting.max(inner.nesting + 1);
         }
-        size.work += size.documents;
+        size.work += size.documents + file.weight() as u64 / BYTES_AS_WORK;
         self.chain.pop();
 
         if size.nesting >= MAX_NESTING {
@@ -136,6 +138,8 @@ impl Sources {
 
 const STAND_IN: Size = Size { objects: 1, documents: 2, work: 2, nesting: 0 };
 const NODES_IN_AN_OVERRIDE: u64 = 8;
+/// Each instance reads its file again, so a huge document counts as many.
+const BYTES_AS_WORK: u64 = 2_048;
 pub(super) const MISSING_PREFAB: &str = "Missing Prefab";
 
 fn open(guid: Guid, prefabs: &mut impl Prefabs) -> Source {

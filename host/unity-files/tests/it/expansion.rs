@@ -182,6 +182,9 @@ fn cycles_floods_and_endless_chains_are_refused() {
     let flood: Vec<String> = (1..15).map(|file| object(1, "Cell", 0, "") + &hundredfold(file)).collect();
     assert_eq!(expand(&flood).unwrap_err(), SceneError::TooManyObjects);
 
+    let long_names = [flood[0].clone(), flood[1].clone(), object(1, &"n".repeat(20_000), 0, "")];
+    assert!(matches!(expand(&long_names), Err(SceneError::NamesTooLong(_))));
+
     let chain: String = (1..2_000).map(|link| object(2 * link, "Link", 2 * link - 1, "")).collect();
     assert_eq!(expand(&[chain]).unwrap_err(), SceneError::HierarchyTooDeep(1_000));
 }
