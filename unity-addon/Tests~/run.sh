@@ -24,6 +24,8 @@ sdk=$("$dotnet" --list-sdks | tail -n 1 | sed -E 's/^([^ ]+) \[(.*)\]$/\2\/\1/')
 [[ -f $sdk/Roslyn/bincore/csc.dll ]] || fail "$dotnet has no SDK with a C# compiler."
 framework=$(dirname "$(command -v mono)")/../lib/mono/4.8-api
 [[ -d $framework ]] || fail "$framework is missing. Install mono-devel."
+[[ -x ${SCENEGATE_BIN:-} ]] || fail "SCENEGATE_BIN must name the gateway's binary. Build it with: cargo build -p scenegate"
+SCENEGATE_BIN=$(realpath "$SCENEGATE_BIN")
 export SCENEGATE_BIN SCENEGATE_TEST_ADDON=$addon
 
 filter=${1:-}
@@ -48,13 +50,17 @@ build_and_test() {
     mono --debug "$1/Scenegate.Editor.Tests.exe" "$2" "$filter"
 }
 
+report() {
+    tee "$out/$1.log" | sed -u "s/^/$1: /"
+}
+
 # Unity 2022.3 with no optional package, in Turkish. The links lay the compiler out as that version does.
 doubles=("$tests"/Doubles/{Lifecycle,Objects}/*.cs)
 cases=("$tests"/{Harness,Cases}/**/*.cs)
 mkdir -p "$out/bare/Editor Data"
 ln -s "$sdk/../.." "$out/bare/Editor Data/NetCoreRuntime"
 ln -s "$sdk/Roslyn/bincore" "$out/bare/Editor Data/DotNetSdkRoslyn"
-build_and_test "$out/bare" tr-TR UNITY_2022_3 >"$out/bare.log" 2>&1 &
+build_and_test "$out/bare" tr-TR UNITY_2022_3 2>&1 | report bare &
 bare=$!
 
 # Unity 6 with every optional package, in German, and the scenarios with reloads. The compiler lies as it does in 6000.5.
@@ -63,15 +69,12 @@ cases+=("$tests"/Scenarios/*.cs "$addon"/Tests/**/*.cs)
 packages=$(grep -o 'SCENEGATE_[A-Z0-9_]*' "$addon/Editor/Scenegate.Editor.asmdef" | paste -sd ';' -)
 mkdir -p "$out/full/Editor Data"
 ln -s "$sdk/../.." "$out/full/Editor Data/DotNetSdk"
-build_and_test "$out/full" de-DE "UNITY_6000_0_OR_NEWER;UNITY_6000_4_OR_NEWER;ENABLE_INPUT_SYSTEM;$packages" >"$out/full.log" 2>&1 &
+build_and_test "$out/full" de-DE "UNITY_6000_0_OR_NEWER;UNITY_6000_4_OR_NEWER;ENABLE_INPUT_SYSTEM;$packages" 2>&1 | report full &
 full=$!
 
 status=0
 wait "$bare" || status=1
 wait "$full" || status=1
-for build in bare full; do
-    sed "s/^/$build: /" "$out/$build.log"
-done
 
 # A build that ended without its count has failed to compile or crashed, which counts as a failure.
 awk '/^[0-9]+ passed, [0-9]+ failed$/ { passed += $1; failed += $3; counts++ }

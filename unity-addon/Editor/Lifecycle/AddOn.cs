@@ -136,7 +136,7 @@ namespace Scenegate
                 CompileWatcher.Tick();
                 PlayWatcher.Tick();
                 Publish();
-                Dispatcher.Tick(holdChanges: Facts.State != "ready");
+                Dispatcher.Tick(holdChanges: Facts.State != "ready" || CompileWatcher.IsReloadDue);
             }
             finally
             {

@@ -29,6 +29,8 @@ namespace Scenegate
 
         public static bool IsSettled => ticksToWait == 0 && !IsBusy;
 
+        public static bool IsReloadDue => ticksToWait > SettlingTicks;
+
         static bool IsBusy => EditorApplication.isUpdating || IsRunning || (EditorApplication.isCompiling && !EditorApplication.isPlaying);
 
         static List<Diagnostic> Errors => ConsoleLog.Lines.After(0).Lines

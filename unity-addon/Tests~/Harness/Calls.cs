@@ -12,24 +12,7 @@ namespace Scenegate.Tests
 
         public static Reply Fails(string tool, object arguments, string messagePart) => Send(tool, arguments).Failed(messagePart);
 
-        public static Reply Send(string tool, object arguments = null)
-        {
-            if (Gateway != null)
-            {
-                return Finish(Gateway.Begin(tool, arguments));
-            }
-
-            var run = new ToolRun(new EditorToolHost(), new ToolCall(tool, (JsonObject)JsonTree.From(arguments)));
-            Outcome outcome;
-            while ((outcome = run.Step()) == null)
-            {
-                EditorDouble.Tick();
-                System.Threading.Thread.Sleep(1);
-            }
-
-            outcome.Code ??= outcome.Success ? null : "tool-failed";
-            return new Reply(Json.ParseObject(outcome.AddTo(new JsonObject { ["source"] = "editor" }).ToString()));
-        }
+        public static Reply Send(string tool, object arguments = null) => Finish(Gateway.Begin(tool, arguments));
 
         public static Reply Finish(Task<Reply> reply)
         {

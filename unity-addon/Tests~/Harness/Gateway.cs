@@ -38,6 +38,12 @@ namespace Scenegate.Tests
             }
         }
 
+        public List<string> CustomToolsOf(string sessionId)
+        {
+            var session = Sessions.Single(each => each["sessionId"].Text == sessionId);
+            return session["customTools"].Items.Select(name => name.Text).ToList();
+        }
+
         public void Start()
         {
             var start = new ProcessStartInfo(Environment.GetEnvironmentVariable("SCENEGATE_BIN"), "serve --port 0")

@@ -20,7 +20,7 @@ namespace Scenegate.Tests
                 Environment.SetEnvironmentVariable(name, null);
             }
 
-            using var gateway = Calls.Gateway = Environment.GetEnvironmentVariable("SCENEGATE_BIN") == null ? null : new Gateway();
+            using var gateway = Calls.Gateway = new Gateway();
             StartEditor(gateway);
             var tests = FindTests().Where(test => test.Name.Contains(arguments[1])).ToList();
             var failed = tests.Count(test => !Passes(test.Name, test.Run));
@@ -31,12 +31,12 @@ namespace Scenegate.Tests
 
         static void StartEditor(Gateway gateway)
         {
-            Environment.SetEnvironmentVariable("SCENEGATE_HOME", gateway?.Home ?? Scratch.Folder("home"));
-            Environment.SetEnvironmentVariable("OPENCLAW_CONFIG_DIR", gateway?.Home ?? Scratch.Folder("home"));
+            Environment.SetEnvironmentVariable("SCENEGATE_HOME", gateway.Home);
+            Environment.SetEnvironmentVariable("OPENCLAW_CONFIG_DIR", gateway.Home);
             var native = new NativeEditor { ProjectPath = Scratch.Folder("project") };
             Directory.SetCurrentDirectory(native.ProjectPath);
             EditorDouble.Load(native, typeof(AddOn).Assembly, typeof(Program).Assembly);
-            Calls.TickUntil(() => gateway == null || gateway.Sessions.Count == 1, "the add-on to connect");
+            Calls.TickUntil(() => gateway.Sessions.Count == 1, "the add-on to connect");
         }
 
         static IEnumerable<(string Name, Action Run)> FindTests()
@@ -49,6 +49,9 @@ namespace Scenegate.Tests
                 yield return ($"{method.DeclaringType.Name}.{method.Name}", (Action)Delegate.CreateDelegate(typeof(Action), method));
             }
 
+#if SCENEGATE_TEST_FRAMEWORK
+            yield return (nameof(Coverage.EveryToolAndParameterWasUsed), Coverage.EveryToolAndParameterWasUsed);
+#endif
         }
 
         static bool Passes(string name, Action test)
@@ -57,7 +60,9 @@ namespace Scenegate.Tests
             {
                 EditorDouble.Reset();
                 ConsoleLog.Lines.Clear();
+                var start = Clock.Now;
                 test();
+                Console.WriteLine($"ok {name} ({Clock.Now - start} ms)");
                 return true;
             }
             catch (Exception error)

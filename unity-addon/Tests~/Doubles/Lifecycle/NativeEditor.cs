@@ -62,6 +62,13 @@ namespace UnityDouble
 
         public void Set(string key, string value) => values[key] = value;
 
+        /// <summary>Sets the add-on's preferences, since every Editor of a test run shares one environment.</summary>
+        public void UseFolders(string home, string tokenFolder)
+        {
+            Set("scenegate.home", home);
+            Set("scenegate.tokenFolder", tokenFolder);
+        }
+
         public void Note(string happening) => events.Enqueue(happening);
 
         public void RequestReload()

@@ -25,8 +25,7 @@ namespace Scenegate.Tests
         /// <param name="prepare">Sets the Editor up before its first load.</param>
         public EditorProcess(Gateway gateway, Action<NativeEditor> prepare = null)
         {
-            Native.Set("scenegate.home", gateway.Home);
-            Native.Set("scenegate.tokenFolder", gateway.Home);
+            Native.UseFolders(gateway.Home, gateway.Home);
             prepare?.Invoke(Native);
             mainThread = new Thread(RunMainThread) { IsBackground = true };
             mainThread.Start();
@@ -49,7 +48,7 @@ namespace Scenegate.Tests
         {
             var editor = new EditorProcess(gateway, prepare);
             Check.Eventually(() => editor.SessionId != null, "the add-on to connect");
-            Check.Eventually(() => gateway.Call("game.ping", null, editor.SessionId).Success, "the project's tools to be announced");
+            Check.Eventually(() => gateway.CustomToolsOf(editor.SessionId).Count > 0, "the project's tools to be announced");
             return editor;
         }
 

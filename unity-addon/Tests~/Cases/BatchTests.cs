@@ -1,0 +1,77 @@
+using System.IO;
+using UnityDouble;
+using UnityEditor;
+using UnityEngine;
+
+namespace Scenegate.Tests
+{
+    static class BatchTests
+    {
+        static readonly object Failing = Command("gameobject.destroy", new { name = "Missing" });
+
+        public static object Command(string tool, object arguments = null) => new { tool, @params = arguments ?? new JsonObject() };
+
+        static object Create(string name) => Command("gameobject.create", new { name });
+
+        static object Nested(params object[] commands) => Command("batch.execute", new { commands });
+
+        [Test]
+        static void ABatchIsOneUndoStep()
+        {
+            Calls.Ok("gameobject.create", new { name = "Before" });
+            var batch = Calls.Ok("batch.execute", new { commands = new[] { Create("A"), Nested(Create("B")), Command("game.ping") } });
+            batch["results"][2].Is(new { tool = "game.ping", success = true, result = "pong" });
+
+            Calls.Ok("editor.undo")["names"].Is(new[] { "scenegate: batch.execute" });
+            Check.Equal(new[] { "Before" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void AFailureStopsTheRestOnlyWhenAsked()
+        {
+            var all = Calls.Fails("batch.execute", new { commands = new[] { Failing, Create("A") } }, "Command 1 of 2");
+            all["results"].Each("success").Is(new[] { false, true });
+            Calls.Send("batch.execute", new { commands = new[] { Create("B"), Failing, Create("C") }, stopOnError = true })["executed"].Is(2);
+            Check.Equal(new[] { "A", "B" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void AnAtomicBatchRollsBackAndNamesWhatItCannot()
+        {
+            Calls.Ok("batch.execute", new { commands = new[] { Create("Before") }, atomic = true, stopOnError = true });
+            var write = Command("script.write", new { path = "Assets/a.txt", content = "a" });
+            var commands = new[] { Create("A"), Nested(write, Create("B")), Failing, Create("C") };
+
+            var failure = Calls.Fails("batch.execute", new { commands, atomic = true }, "Undo cannot restore");
+            failure["notRestored"].Is(new[] { "command 2 (batch.execute): command 1 (script.write): wrote Assets/a.txt" });
+            Check.Equal(new[] { "Before" }, EditorTests.RootNames);
+            Check.True(File.Exists("Assets/a.txt"), "the file still there");
+        }
+
+        [Test]
+        static void ARollbackSparesWhatTheUserDidWhileTheBatchWaited()
+        {
+            var commands = new[] { Create("A"), Command("editor.recompile"), Create("B"), Failing };
+            var batch = Calls.Gateway.Begin("batch.execute", new { commands, atomic = true });
+            while (!EditorApplication.isCompiling && !batch.IsCompleted)
+            {
+                EditorDouble.Tick();
+                EditorDouble.Native.WaitForSignal(10);
+            }
+
+            Undo.IncrementCurrentGroup();
+            Undo.RegisterCreatedObjectUndo(new GameObject("The user's"), "Create");
+
+            Check.Contains(Calls.Finish(batch)["notRestored"].ToString(), "command 1 (gameobject.create)");
+            Check.Equal(new[] { "A", "The user's" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void UndoInsideABatchIsRefusedBeforeAnythingRuns()
+        {
+            var failure = Calls.Fails("batch.execute", new { commands = new[] { Create("A"), Command("editor.undo") } }, "outside it");
+            Check.Equal("invalid-arguments", failure.Code);
+            Check.Equal(0, EditorTests.RootNames.Length);
+        }
+    }
+}
