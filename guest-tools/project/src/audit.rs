@@ -21,6 +21,7 @@ const SINGLETONS: &[(&str, Option<&str>, &str)] = &[
 ];
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"scene": "Main"}]))]
 pub struct Arguments {
     /// A scene's name, or the path of a scene or prefab. Default: the active scene.
     scene: Option<String>,

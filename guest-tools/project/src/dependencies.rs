@@ -15,6 +15,7 @@ use crate::target::Target;
 const MAX_UNRESOLVED: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"path": "Assets/Scenes/Main.unity"}]))]
 pub struct Arguments {
     #[serde(flatten)]
     target: Target,
@@ -40,7 +41,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
     let survey = Survey::new(context)?;
     let (start, start_guid) = arguments.target.resolve(&survey)?;
     let mut scanner =
-        Scanner::new(survey.disk, survey.index().assets.iter().filter_map(|asset| asset.guid.clone().ok()));
+        Scanner::new(&survey.disk, survey.index().assets.iter().filter_map(|asset| asset.guid.clone().ok()));
 
     let mut found: Vec<Dependency> = Vec::new();
     let mut unresolved = BTreeSet::new();

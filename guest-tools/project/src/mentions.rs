@@ -21,7 +21,7 @@ pub enum Mention {
 }
 
 pub struct Scanner<'a> {
-    disk: Disk<'a>,
+    disk: &'a Disk,
     buffer: Vec<u8>,
     /// Any 16 bytes could be a GUID, so in a binary file only these are looked for.
     binary: HashMap<[u8; 16], Guid>,
@@ -34,7 +34,7 @@ fn start_bit([a, b, c, ..]: [u8; 16]) -> (usize, u8) {
 }
 
 impl<'a> Scanner<'a> {
-    pub fn new(disk: Disk<'a>, known: impl IntoIterator<Item = Guid>) -> Self {
+    pub fn new(disk: &'a Disk, known: impl IntoIterator<Item = Guid>) -> Self {
         let known = known.into_iter().filter(|guid| !guid.is_built_in());
         let binary: HashMap<_, _> = known.map(|guid| (guid.to_binary(), guid)).collect();
         let mut starts = vec![0; 1 << 17];

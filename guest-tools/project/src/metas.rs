@@ -14,6 +14,7 @@ use crate::survey::{Survey, tracked};
 const BUNDLES: &[&str] = &["bundle", "framework", "xcframework", "androidlib", "androidpack", "plugin", "app", "dSYM"];
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"folder": "Assets"}]))]
 pub struct Arguments {
     /// Report only on this folder. Default: Assets and the project's own packages.
     folder: Option<String>,

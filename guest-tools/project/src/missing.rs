@@ -21,6 +21,7 @@ const IMPORTED: i64 = 3;
 const WHOLE_PREFAB: i64 = 100_100_000;
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"folder": "Assets"}]))]
 pub struct Arguments {
     /// Check only this folder or file. Default: Assets, ProjectSettings and the project's own packages.
     folder: Option<String>,
@@ -56,6 +57,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
     let files: Vec<&String> =
         assets.chain(&settings).filter(|path| paths::is_serialised(path) && is_in_scope(path)).collect();
 
+    survey.index().broken_metas().for_each(|warning| survey.warnings.add_detail(warning));
     let absences = survey.absences();
     let mut check = Check { survey: &survey, absences, page, unknown: BTreeMap::new(), objects: HashMap::new() };
     for path in tracked(context, files.iter(), "Checking references") {

@@ -17,6 +17,7 @@ const MAX_HITS_IN_A_FILE: usize = 100;
 const MAX_HITS_IN_A_PAGE: usize = 20_000;
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"path": "Assets/Prefabs/Player.prefab"}]))]
 pub struct Arguments {
     #[serde(flatten)]
     target: Target,
@@ -78,7 +79,7 @@ fn files_that_mention(survey: &Survey<'_>, wanted: Guid, own_meta: &str) -> Vec<
     let mut roots = survey.packages.own_roots();
     roots.push("ProjectSettings".to_owned());
     let listing = survey.walk(&roots, Hidden::Include);
-    let mut scanner = Scanner::new(survey.disk, [wanted]);
+    let mut scanner = Scanner::new(&survey.disk, [wanted]);
     let mut found = Vec::new();
     let mut guids = HashMap::new();
     for file in tracked(survey.context, listing.files.iter(), "Searching files") {

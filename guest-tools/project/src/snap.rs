@@ -11,6 +11,7 @@ const MAX_SKIPPED: usize = 100;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
+#[schemars(extend("examples" = [{"gridSize": 0.5, "names": ["Player"]}]))]
 pub struct Arguments {
     /// The distance between grid points. Default 1.
     grid_size: Option<f64>,

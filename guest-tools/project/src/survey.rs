@@ -33,7 +33,7 @@ pub fn tracked<T>(context: &Context, all: impl ExactSizeIterator<Item = T>, text
 
 pub struct Survey<'a> {
     pub context: &'a Context,
-    pub disk: Disk<'a>,
+    pub disk: Disk,
     pub packages: Packages,
     own: OnceCell<(Listing, AssetIndex)>,
     cached_packages: OnceCell<AssetIndex>,
@@ -46,7 +46,7 @@ pub struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(context: &'a Context) -> Result<Self> {
-        let disk = Disk(context.project());
+        let disk = Disk::new(context.project());
         disk.list("Assets").map_err(|error| format!("The project's Assets folder cannot be read: {error}."))?;
         let packages = Packages::read(&disk);
         let warnings = Warnings::default();

@@ -75,6 +75,7 @@ const CANNOT_KNOW: &[&str] = &[
 ];
 
 #[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"limit": 50}]))]
 pub struct Arguments {
     /// Report only on this folder. Default: Assets.
     folder: Option<String>,
@@ -130,7 +131,7 @@ fn used_assets<'a>(survey: &'a Survey<'a>) -> Result<HashSet<&'a str>> {
     for asset in index.assets.iter().filter(|asset| !asset.is_folder) {
         by_name.entry(paths::file_name(&asset.path)).or_default().push(asset);
     }
-    let scanner = Scanner::new(survey.disk, index.assets.iter().filter_map(|asset| asset.guid.clone().ok()));
+    let scanner = Scanner::new(&survey.disk, index.assets.iter().filter_map(|asset| asset.guid.clone().ok()));
     let mut reach = Reach { survey, scanner, by_name, used: HashSet::new(), pending: Vec::new() };
 
     let scenes = match settings::build_scenes(&survey.disk) {

@@ -101,7 +101,7 @@ impl Listing {
                     self.add_folder(files, &path, hidden, depth + 1);
                     self.folders.push(path);
                 }
-                EntryKind::Other => self.leave_out(&path, "is a link or a special file"),
+                EntryKind::Other => self.leave_out(&path, "is a link, a special file or not named in Unicode"),
             }
         }
     }

@@ -87,6 +87,14 @@ impl AssetIndex {
         positions.filter_map(|&position| self.assets.get(position))
     }
 
+    /// A sentence for each meta that is there but gives no GUID, which makes its asset look missing.
+    pub fn broken_metas(&self) -> impl Iterator<Item = String> {
+        self.assets.iter().filter_map(|asset| match &asset.guid {
+            Ok(_) | Err(ReadError::NotFound) => None,
+            Err(error) => Some(format!("{}.meta {error}.", asset.path)),
+        })
+    }
+
     pub fn at(&self, path: &str) -> Option<&Asset> {
         let order = |asset: &Asset| asset.path.as_str().cmp(path);
         self.assets.get(self.assets.binary_search_by(order).ok()?)

@@ -36,6 +36,9 @@ impl SavedScene {
         saved.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
         if saved.scans.is_some() {
             reader.warn_of_refused_folders();
+            let Scan { listing, index } = &**reader.own();
+            let unread = listing.unread.iter().map(|(_, warning)| warning.clone());
+            unread.chain(index.broken_metas()).for_each(|warning| reader.warnings.add_detail(warning));
         }
         Ok(saved)
     }

@@ -100,6 +100,18 @@ mod links {
         }
     }
 
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_name_that_is_not_unicode_hides_nothing_else() {
+        use std::os::unix::ffi::OsStrExt;
+
+        let game = Game::demo();
+        std::fs::write(game.path("Assets/Scenes").join(std::ffi::OsStr::from_bytes(b"caf\xe9.txt")), "").unwrap();
+        let references = game.result("project.findReferences", json!({"name": "Player", "type": "Prefab"}));
+        assert_eq!(references["total"], 1);
+        assert_mentions(&references["warnings"], "not named in Unicode");
+    }
+
     #[test]
     fn a_pipe_is_never_waited_on() {
         let game = Game::demo();

@@ -39,8 +39,8 @@ fn a_guid_is_found_in_any_kind_of_file_and_across_a_read_s_end() {
     game.write("Assets/Wanted.txt", "");
     game.write("Assets/Wanted.txt.meta", format!("guid: {guid}"));
     let swapped = [0x10, 0x32, 0x54, 0x76, 0x98, 0xba, 0xdc, 0xfe].repeat(2);
-    game.write("Assets/A.asset", [vec![0; 65_530], swapped].concat());
-    game.write("Assets/B.asmdef", format!("{}\n\"GUID:{}\"", " ".repeat(65_510), guid.to_uppercase()));
+    game.write("Assets/A.asset", [vec![0; 4_090], swapped].concat());
+    game.write("Assets/B.asmdef", format!("{}\n\"GUID:{}\"", " ".repeat(4_070), guid.to_uppercase()));
     game.write(
         "Assets/C.fbx.meta",
         format!("guid: {}\nModelImporter:\n  avatar: {{fileID: 9, guid: {guid}}}", "1".repeat(32)),

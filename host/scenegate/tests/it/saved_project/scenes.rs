@@ -154,6 +154,9 @@ fn what_cannot_be_read_is_named() {
         (&json!("Player"), &json!(true), &json!(-2.2))
     );
 
+    game.write("Assets/Prefabs/Enemy.prefab.meta", "<<<<<<< HEAD");
+    assert_mentions(&read()["warnings"], "Enemy.prefab.meta has a merge conflict");
+
     game.edit(MAIN, "  m_Name: Ground\n", "<<<<<<< HEAD\n  m_Name: Ground\n=======\n  m_Name: Floor\n>>>>>>> topic\n");
     assert_failure(&read(), "tool-failed", "merge conflict");
     game.write(MAIN, [0, 0, 0, 9, 0, 0]);
