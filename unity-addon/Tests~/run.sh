@@ -50,6 +50,9 @@ build_and_test() {
     mono --debug "$1/Scenegate.Editor.Tests.exe" "$2" "$filter"
 }
 
+# Editor/Core must build without Unity.
+compile "$out/Core.dll" "$addon"/Editor/Core/**/*.cs
+
 report() {
     tee "$out/$1.log" | sed -u "s/^/$1: /"
 }

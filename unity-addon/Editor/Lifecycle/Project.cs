@@ -15,7 +15,9 @@ namespace Scenegate
         public static string PhysicalPathOf(string assetPath)
         {
             var path = AssetPaths.Clean(Path.GetFullPath(PathOf(FileUtil.GetPhysicalPath(assetPath))));
-            return AssetPaths.IsWithin(path, Folder) ? path : throw ToolException.InvalidArguments($"{assetPath} lies outside the project's folder.");
+            return AssetPaths.IsWithin(path, Folder)
+                ? path
+                : throw ToolException.InvalidArguments($"{assetPath} lies outside the project's folder.");
         }
 
         /// <summary>Unity would ask about unsaved scenes in a dialog, which no caller can answer.</summary>

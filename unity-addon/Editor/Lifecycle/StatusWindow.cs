@@ -34,7 +34,8 @@ namespace Scenegate
                 EditorGUILayout.DelayedTextField("Gateway folder", before.Home),
                 EditorGUILayout.DelayedTextField("Token folder", before.TokenFolder));
             var defaults = new GatewayLocator(null, null);
-            EditorGUILayout.LabelField($"Left empty, the folders are {defaults.Home} and {defaults.TokenFolder}.", EditorStyles.wordWrappedLabel);
+            EditorGUILayout.LabelField(
+                $"Left empty, the folders are {defaults.Home} and {defaults.TokenFolder}.", EditorStyles.wordWrappedLabel);
             if (after != before)
             {
                 (Settings.Connects, Settings.Home, Settings.TokenFolder) = after;

@@ -53,7 +53,8 @@ namespace Scenegate
 
         public void TestFinished(ITestResultAdaptor result) => NoteActivity();
 
-        public void RunFinished(ITestResultAdaptor result) => Finish(new { tests = Cases(result).Select(Describe), duration = result.Duration });
+        public void RunFinished(ITestResultAdaptor result) =>
+            Finish(new { tests = Cases(result).Select(Describe), duration = result.Duration });
 
         public void OnError(string message) => Finish(new { error = message });
 

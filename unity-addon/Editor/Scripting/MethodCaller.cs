@@ -72,7 +72,8 @@ namespace Scenegate
         {
             if (typeName == null)
             {
-                throw ToolException.InvalidArguments("With 'method', give the 'target' object that has it, or the 'type' of a static method.");
+                throw ToolException.InvalidArguments(
+                    "With 'method', give the 'target' object that has it, or the 'type' of a static method.");
             }
 
             var type = TypeFinder.Derived(typeof(object), typeName);
@@ -106,7 +107,8 @@ namespace Scenegate
 
             try
             {
-                return parameters.Select((parameter, index) => index < values.Count ? ConvertTo(parameter.ParameterType, values[index]) : Type.Missing).ToArray();
+                var given = values.Zip(parameters, (value, parameter) => ConvertTo(parameter.ParameterType, value));
+                return given.Concat(Enumerable.Repeat(Type.Missing, parameters.Length - values.Count)).ToArray();
             }
             catch (Exception error) when (error is InvalidCastException || error is OverflowException || error is ArgumentException)
             {

@@ -124,7 +124,8 @@ namespace Scenegate
             var main = assembly.GetTypes()
                 .Where(type => type.Name == Snippet.ClassName)
                 .SelectMany(type => type.GetMethods(MethodCaller.AnyMember))
-                .FirstOrDefault(method => method.Name == "Main" && method.GetParameters().All(each => each.ParameterType == typeof(string[])));
+                .Where(method => method.Name == "Main")
+                .FirstOrDefault(method => method.GetParameters().All(each => each.ParameterType == typeof(string[])));
             return main ?? throw ToolException.InvalidArguments($"The class {Snippet.ClassName} needs a method Main without parameters.");
         }
 

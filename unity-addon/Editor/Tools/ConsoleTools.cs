@@ -36,7 +36,8 @@ namespace Scenegate
                 call.Warn("The scripts have compile errors from before the add-on loaded. editor.recompile lists them.");
             }
 
-            return Read(call, line => line.IsError || (withWarnings && line.Type == "Warning"), defaultCount: 50, ("errors", "message", "stackTrace"));
+            bool IsWanted(LogLine line) => line.IsError || (withWarnings && line.Type == "Warning");
+            return Read(call, IsWanted, defaultCount: 50, ("errors", "message", "stackTrace"));
         }
 
         static object Read(ToolCall call, Func<LogLine, bool> isWanted, int defaultCount, (string List, string Message, string Trace) keys)
@@ -83,7 +84,8 @@ namespace Scenegate
 
             return long.TryParse(text, NumberStyles.None, CultureInfo.InvariantCulture, out var number) && number <= ConsoleLog.Lines.Newest
                 ? number
-                : throw ToolException.InvalidArguments("'since' must be the cursor of an earlier reply from this Editor. Leave it out to start again.");
+                : throw ToolException.InvalidArguments(
+                    "'since' must be the cursor of an earlier reply from this Editor. Leave it out to start again.");
         }
 
         static object Clear(ToolCall call)
@@ -92,7 +94,8 @@ namespace Scenegate
             var clearWindow = typeof(EditorApplication).Assembly.GetType("UnityEditor.LogEntries")?.GetMethod("Clear", Type.EmptyTypes);
             if (clearWindow == null)
             {
-                call.Warn("This version of Unity did not let its Console window be cleared. Later reads show only new entries all the same.");
+                call.Warn(
+                    "This version of Unity did not let its Console window be cleared. Later reads show only new entries all the same.");
             }
 
             clearWindow?.Invoke(null, null);

@@ -26,11 +26,13 @@ namespace Scenegate
             {
                 if (builtIn.Find(tool.Name) == null && !tool.Name.EqualsIgnoringCase(BuiltInAlias))
                 {
-                    yield return new JsonObject { ["name"] = tool.Name, ["description"] = tool.Description ?? tool.Name, ["custom"] = true };
+                    var description = tool.Description ?? tool.Name;
+                    yield return new JsonObject { ["name"] = tool.Name, ["description"] = description, ["custom"] = true };
                 }
                 else if (Refused.Add(tool.Name))
                 {
-                    Debug.LogWarning($"[scenegate] The custom tool '{tool.Name}' is ignored, because a built-in tool has that name. Rename it.");
+                    Debug.LogWarning(
+                        $"[scenegate] The custom tool '{tool.Name}' is ignored, because a built-in tool has that name. Rename it.");
                 }
             }
         }

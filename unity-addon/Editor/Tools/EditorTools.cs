@@ -45,7 +45,8 @@ namespace Scenegate
             {
                 store.Save("manifest", new { edited });
                 Client.Resolve();
-                call.Warn("Packages/manifest.json is newer than its lock file, so Unity is resolving packages. package.list shows what is installed.");
+                call.Warn(
+                    "Packages/manifest.json has changed, so Unity is resolving packages. package.list shows what is installed.");
             }
         }
 
@@ -120,7 +121,8 @@ namespace Scenegate
             var menuPath = call.Args.RequiredString("menuPath");
             return EditorApplication.ExecuteMenuItem(menuPath)
                 ? new { success = true, menuPath }
-                : throw new ToolException($"The menu item '{menuPath}' does not exist or is disabled. Spell it as the English menus do, without its shortcut.");
+                : throw new ToolException(
+                    $"The menu item '{menuPath}' does not exist or is disabled. Spell it as the English menus do, without its shortcut.");
         }
 
         static object GetSessionInfo(ToolCall call)

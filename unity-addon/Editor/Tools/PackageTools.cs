@@ -43,12 +43,14 @@ namespace Scenegate
             var name = Identifier(call);
             if (name.EqualsIgnoringCase(OwnPackage))
             {
-                throw ToolException.InvalidArguments("The add-on could not answer once it had gone. Remove it in the Package Manager window.");
+                throw ToolException.InvalidArguments(
+                    "The add-on could not answer once it had gone. Remove it in the Package Manager window.");
             }
 
             return Direct.Any(package => package.name == name)
                 ? StartChange(call)
-                : throw ToolException.InvalidArguments($"The project does not depend directly on '{name}'. package.list shows what it has.");
+                : throw ToolException.InvalidArguments(
+                    $"The project does not depend directly on '{name}'. package.list shows what it has.");
         }
 
         // A reload can come before the request's result does, so what is installed has the last word.
@@ -85,8 +87,10 @@ namespace Scenegate
         static ToolException TimedOut(ToolCall call)
         {
             return call.State.Flag("sent")
-                ? ToolException.OutcomeUnknown("The Package Manager has not finished, and may yet. Check with package.list.", new { status = "pending" })
-                : new ToolException("The Package Manager was busy with another request, so nothing was changed.", code: ToolException.TimeoutCode);
+                ? ToolException.OutcomeUnknown(
+                    "The Package Manager has not finished, and may yet. Check with package.list.", new { status = "pending" })
+                : new ToolException(
+                    "The Package Manager was busy with another request, so nothing was changed.", code: ToolException.TimeoutCode);
         }
 
         static object Added(ToolCall call)
@@ -145,7 +149,7 @@ namespace Scenegate
 
             RequireSuccess(request);
             var found = request.Result
-                .Where(package => new[] { package.name, package.displayName, package.description }.Any(text => text.ContainsIgnoringCase(query)))
+                .Where(package => $"{package.name}\n{package.displayName}\n{package.description}".ContainsIgnoringCase(query))
                 .OrderBy(package => package.name, StringComparer.Ordinal);
             yield return Page.Of(call, found).AsObject(
                 "results",

@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
@@ -15,7 +16,7 @@ namespace Scenegate
             tools.Lasting("script.execute", Execute);
             tools.Read("script.read", Read);
             tools.Read("script.list", List);
-            tools.Job("script.write", Write, call => CompileWatcher.Await(call, $"{PathOf(call)} was written, but not compiled", Written(call)));
+            tools.Job("script.write", Write, AwaitWrite);
         }
 
         static string PathOf(ToolCall call) => AssetPaths.Clean(call.Args.RequiredString("path"));
@@ -54,24 +55,33 @@ namespace Scenegate
                 call.Warn($"There is no folder {folder}. To search the whole project, give the folder Assets.");
             }
 
-            var paths = ScriptsUnder(folder).Where(path => pattern.IsMatch(Path.GetFileName(path)));
+            var paths = ScriptsUnder(call, folder).Where(path => pattern.IsMatch(Path.GetFileName(path)));
             return Page.Of(call, paths.OrderBy(path => path, StringComparer.Ordinal)).AsArray(path => path);
         }
 
-        // A linked folder can lead out of the project, or back into itself.
-        static string[] ScriptsUnder(string folder)
+        static List<string> ScriptsUnder(ToolCall call, string folder)
         {
             var directory = new DirectoryInfo(Project.PhysicalPathOf(folder));
-            if (!directory.Exists)
+            var scripts = new List<string>();
+            foreach (var entry in directory.Exists ? directory.GetFileSystemInfos() : new FileSystemInfo[0])
             {
-                return new string[0];
+                var path = $"{folder}/{entry.Name}";
+                if (entry is FileInfo)
+                {
+                    scripts.Add(path);
+                }
+                else if (entry.Attributes.HasFlag(FileAttributes.ReparsePoint))
+                {
+                    // A link can lead out of the project, or back into itself.
+                    call.Warn($"{path} is a link, and was not searched.");
+                }
+                else
+                {
+                    scripts.AddRange(ScriptsUnder(call, path));
+                }
             }
 
-            var nested = directory.GetDirectories()
-                .Where(child => !child.Attributes.HasFlag(FileAttributes.ReparsePoint))
-                .SelectMany(child => ScriptsUnder($"{folder}/{child.Name}"));
-            var own = directory.GetFiles().Where(file => AssetPaths.HasExtension(file.Name, ".cs")).Select(file => $"{folder}/{file.Name}");
-            return own.Concat(nested).ToArray();
+            return scripts.FindAll(path => AssetPaths.HasExtension(path, ".cs"));
         }
 
         static Regex NamePattern(string pattern)
@@ -94,7 +104,8 @@ namespace Scenegate
             var file = new FileInfo(Project.PhysicalPathOf(path));
             if (AssetPaths.IsWithin(AssetPaths.Clean(file.FullName), Project.Folder + "/Library"))
             {
-                throw ToolException.InvalidArguments($"{path} belongs to a cached package, which Unity may replace at any time. Embed the package first.");
+                throw ToolException.InvalidArguments(
+                    $"{path} belongs to a cached package, which Unity may replace at any time. Embed the package first.");
             }
 
             if (Directory.Exists(file.FullName))
@@ -119,6 +130,9 @@ namespace Scenegate
             CompileWatcher.ExpectWork();
             return null;
         }
+
+        static object AwaitWrite(ToolCall call) =>
+            CompileWatcher.Await(call, $"{PathOf(call)} was written, but not compiled", Written(call));
 
         static object Written(ToolCall call) => new { success = true, path = PathOf(call) };
     }

@@ -40,7 +40,8 @@ namespace Scenegate.SelfTests
         [Test]
         public void TheEditorCanBeWokenFromAnotherThread()
         {
-            Assert.IsNotNull(typeof(EditorApplication).GetMethod("SignalTick", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic));
+            Assert.IsNotNull(
+                typeof(EditorApplication).GetMethod("SignalTick", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic));
         }
 
         [Test]

@@ -31,7 +31,8 @@ namespace Scenegate.Tests
         {
             var all = Calls.Fails("batch.execute", new { commands = new[] { Failing, Create("A") } }, "Command 1 of 2");
             all["results"].Each("success").Is(new[] { false, true });
-            Calls.Send("batch.execute", new { commands = new[] { Create("B"), Failing, Create("C") }, stopOnError = true })["executed"].Is(2);
+            Calls.Send("batch.execute", new { commands = new[] { Create("B"), Failing, Create("C") }, stopOnError = true })["executed"]
+                .Is(2);
             Check.Equal(new[] { "A", "B" }, EditorTests.RootNames);
         }
 

@@ -9,7 +9,8 @@ namespace Scenegate.Tests
 {
     static class EditorTests
     {
-        public static string[] RootNames => SceneScope.OpenScenes().SelectMany(scene => scene.GetRootGameObjects()).Select(root => root.name).ToArray();
+        public static string[] RootNames =>
+            SceneScope.OpenScenes().SelectMany(scene => scene.GetRootGameObjects()).Select(root => root.name).ToArray();
 
         [Test]
         static void ACompileReturnsItsErrorsWithTheirPlaces()
@@ -116,7 +117,11 @@ namespace Scenegate.Tests
         static void APlayerIsBuiltFromTheEnabledScenes()
         {
             Calls.Fails("build.player", null, "No scene is enabled");
-            EditorBuildSettings.scenes = new[] { new EditorBuildSettingsScene("Assets/Main.unity", true), new EditorBuildSettingsScene("Assets/Old.unity", false) };
+            EditorBuildSettings.scenes = new[]
+            {
+                new EditorBuildSettingsScene("Assets/Main.unity", true),
+                new EditorBuildSettingsScene("Assets/Old.unity", false),
+            };
             Calls.Fails("build.player", new { target = "ios" }, "Unity Hub");
             Calls.Fails("build.player", null, "incorrect path");
 

@@ -11,7 +11,8 @@ namespace Scenegate.Tests
         static IEnumerable<string> Imported(string folder)
         {
             return Directory.GetFileSystemEntries(folder)
-                .Where(path => !path.EndsWith("~", StringComparison.Ordinal) && !Path.GetFileName(path).StartsWith(".", StringComparison.Ordinal))
+                .Where(path => !path.EndsWith("~", StringComparison.Ordinal))
+                .Where(path => !Path.GetFileName(path).StartsWith(".", StringComparison.Ordinal))
                 .SelectMany(path => Directory.Exists(path) ? Imported(path).Prepend(path) : new[] { path });
         }
 
@@ -21,7 +22,8 @@ namespace Scenegate.Tests
             var paths = Imported(Scratch.AddOnFolder).ToLookup(path => path.EndsWith(".meta", StringComparison.Ordinal));
             var unmatched = new HashSet<string>(paths[true]);
             unmatched.SymmetricExceptWith(paths[false].Select(path => path + ".meta"));
-            Check.True(unmatched.Count == 0, "no missing or orphaned meta (run.sh --metas mends them), but found " + string.Join(", ", unmatched));
+            Check.True(
+                unmatched.Count == 0, "no missing or orphaned meta (run.sh --metas mends them), but found " + string.Join(", ", unmatched));
 
             var guids = paths[true].Select(path => Regex.Match(File.ReadAllText(path), "(?m)^guid: ([0-9a-f]{32})$").Groups[1].Value);
             Check.Equal(paths[true].Count(), guids.Where(guid => guid != "").Distinct().Count());
@@ -31,7 +33,8 @@ namespace Scenegate.Tests
         static void ThePackageIsSourceOnly()
         {
             var allowed = new[] { ".cs", ".meta", ".asmdef", ".json", ".md" };
-            Check.Equal(new string[0], Imported(Scratch.AddOnFolder).Where(path => File.Exists(path) && !allowed.Contains(Path.GetExtension(path))));
+            Check.Equal(
+                new string[0], Imported(Scratch.AddOnFolder).Where(path => File.Exists(path) && !allowed.Contains(Path.GetExtension(path))));
         }
 
         [Test]

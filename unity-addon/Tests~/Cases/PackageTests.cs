@@ -11,7 +11,8 @@ namespace Scenegate.Tests
             Calls.Ok("package.add", new { package = "com.unity.inputsystem", timeout = 50 })["version"].Is("1.7.0");
             Calls.Ok("package.remove", new { package = "com.unity.timeline", timeout = 50 })["removed"].Is("com.unity.timeline");
 
-            Calls.Ok("package.list", new { timeout = 5 })["packages"].Each("name").Is(new[] { "com.unity.inputsystem", "com.unity.mathematics" });
+            Calls.Ok("package.list", new { timeout = 5 })["packages"].Each("name").Is(
+                new[] { "com.unity.inputsystem", "com.unity.mathematics" });
             var first = Calls.Ok("package.list", new { includeBuiltIn = true, limit = 2 });
             var rest = Calls.Ok("package.list", new { includeBuiltIn = true, cursor = first["nextCursor"].Text });
             rest["packages"].Each("source").Is(new[] { "BuiltIn" });
@@ -40,7 +41,8 @@ namespace Scenegate.Tests
             EditorDouble.Native.PackageManagerHangs = true;
             var slow = Calls.Fails("package.add", new { package = "com.unity.inputsystem", timeout = 1 }, "may yet");
             Check.Equal("outcome-unknown", slow.Code);
-            Check.Equal("timeout", Calls.Fails("package.remove", new { package = "com.unity.timeline", timeout = 1 }, "nothing was changed").Code);
+            Check.Equal(
+                "timeout", Calls.Fails("package.remove", new { package = "com.unity.timeline", timeout = 1 }, "nothing was changed").Code);
 
             EditorDouble.Native.PackageManagerHangs = false;
             Calls.Ok("package.add", new { package = "com.unity.cinemachine@2.9.7" });

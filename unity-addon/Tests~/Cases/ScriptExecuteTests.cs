@@ -38,7 +38,10 @@ namespace Scenegate.Tests
         [Test]
         static void ValidCodeIsNeverRepaired()
         {
-            var reply = Run("using System.Text;\r\nvar b = new StringBuilder(\"it's; 'é'\"); // 'a b'\r\nforeach (var c in \"}\") { b.Append(c); }\r\nnew { text = b.Append('!').ToString(), half = 0.5 }");
+            var reply = Run("using System.Text;\r\n"
+                + "var b = new StringBuilder(\"it's; 'é'\"); // 'a b'\r\n"
+                + "foreach (var c in \"}\") { b.Append(c); }\r\n"
+                + "new { text = b.Append('!').ToString(), half = 0.5 }");
             reply["result"].Is(new { text = "it's; 'é'}!", half = 0.5 });
             Check.Equal(0, reply.Warnings.Count);
         }
@@ -46,14 +49,16 @@ namespace Scenegate.Tests
         [Test]
         static void OneLetterStringsAndBareReturnsAreRepairedToo()
         {
-            Run("PlayerPrefs.SetInt('x', (int)new Vector3(-1.5, 2.5, 0).y); if (Time.timeScale > 0) return; Debug.Log(1);")["output"].Is("");
+            const string code = "PlayerPrefs.SetInt('x', (int)new Vector3(-1.5, 2.5, 0).y); if (Time.timeScale > 0) return; Debug.Log(1);";
+            Run(code)["output"].Is("");
             Check.Equal(2, PlayerPrefs.GetInt("x"));
         }
 
         [Test]
         static void ASnippetIsOneUndoStepAndIsCompiledOnce()
         {
-            const string code = "foreach (var name in new[] { \"A\", \"B\" }) Undo.RegisterCreatedObjectUndo(new GameObject(name), name);\nreturn typeof(Script).Assembly.FullName;";
+            const string code = "foreach (var name in new[] { \"A\", \"B\" }) Undo.RegisterCreatedObjectUndo(new GameObject(name), name);"
+                + "return typeof(Script).Assembly.FullName;";
             Run(code)["result"].Is(Run(code)["result"].Text);
             Calls.Ok("editor.undo")["names"].Is(new[] { "scenegate: script.execute" });
             Check.Equal(new[] { "A", "B" }, EditorTests.RootNames);
@@ -63,15 +68,18 @@ namespace Scenegate.Tests
         [Test]
         static void AsyncCodeGoesOnOnTheMainThread()
         {
-            Run("public class Script { public static async Task<bool> Main() { await Task.Delay(20); return EditorApplication.isPaused; } }")["result"].Is(false);
+            const string main = "static async Task<bool> Main() { await Task.Delay(20); return EditorApplication.isPaused; }";
+            Run($"public class Script {{ {main} }}")["result"].Is(false);
             Run("await Task.Delay(20)")["result"].Is(null);
         }
 
         [Test]
         static void DiagnosticsPointIntoTheCallersCode()
         {
-            var error = Calls.Fails("script.execute", new { code = "using System.IO;\nvar a = 1; a + missing" }, "nothing ran")["errors"][0];
-            Check.Equal(new object[] { "snippet", 2, 16, "CS0103" }, new[] { "file", "line", "column", "code" }.Select(key => error[key].Raw));
+            var error = Calls.Fails(
+                "script.execute", new { code = "using System.IO;\nvar a = 1; a + missing" }, "nothing ran")["errors"][0];
+            Check.Equal(
+                new object[] { "snippet", 2, 16, "CS0103" }, new[] { "file", "line", "column", "code" }.Select(key => error[key].Raw));
         }
 
         [Test]

@@ -1,3 +1,4 @@
+using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Text;
@@ -23,7 +24,8 @@ namespace Scenegate.Tests
             File.WriteAllText("Assets/A.cs", "old");
             Calls.Fails("script.write", new { path = "Assets/A.cs", content = "new" }, "overwrite: true");
             Check.Equal("old", File.ReadAllText("Assets/A.cs"));
-            Calls.Fails("script.write", new { path = "Assets/A.cs", content = "#error new", overwrite = true }, "was written, but not compiled");
+            Calls.Fails(
+                "script.write", new { path = "Assets/A.cs", content = "#error new", overwrite = true }, "was written, but not compiled");
             Check.Equal("#error new", File.ReadAllText("Assets/A.cs"));
         }
 
@@ -55,6 +57,18 @@ namespace Scenegate.Tests
             Calls.Ok("script.list", new { pattern = "inp" }).Is(new[] { "Assets/Scripts/Input.cs" });
             Calls.Ok("script.list", new { folder = "Assets", pattern = "?o*.cs" }).Is(new[] { "Assets/Top.cs" });
             Check.Contains(Calls.Ok("script.list", new { folder = "Assets/None" }).Warnings.Single(), "no folder");
+        }
+
+        [Test]
+        static void ALinkedFolderIsNamedButNotSearched()
+        {
+            var outside = Scratch.Folder("outside");
+            File.WriteAllText(Path.Combine(outside, "Private.cs"), "");
+            Process.Start("ln", $"-s \"{outside}\" Assets/Linked").WaitForExit();
+
+            var listing = Calls.Ok("script.list", new { folder = "Assets" });
+            Check.Equal(0, listing.Count);
+            Check.Contains(listing.Warnings.Single(), "Assets/Linked is a link");
         }
 
         [Test]

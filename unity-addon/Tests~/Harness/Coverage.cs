@@ -25,7 +25,8 @@ namespace Scenegate.Tests
                 return;
             }
 
-            var used = parameters.Keys.Where(name => !reply.Warnings.Any(warning => warning.Contains($"did not use the parameter '{name}'")));
+            var used = parameters.Keys.Where(
+                name => !reply.Warnings.Any(warning => warning.Contains($"did not use the parameter '{name}'")));
             lock (Seen)
             {
                 Seen.UnionWith(used.Select(name => $"{tool}({name})").Append(tool));
@@ -34,7 +35,8 @@ namespace Scenegate.Tests
 
         public static void EveryToolAndParameterWasUsed()
         {
-            var expected = Catalogue.SelectMany(tool => tool.Object("params").Keys.Select(name => $"{tool["name"]}({name})").Prepend(tool.Text("name")));
+            var expected = Catalogue.SelectMany(
+                tool => tool.Object("params").Keys.Select(name => $"{tool["name"]}({name})").Prepend(tool.Text("name")));
             var missing = expected.Except(Seen).ToList();
             Check.True(missing.Count == 0, "a successful call that uses each of " + string.Join(" ", missing));
         }

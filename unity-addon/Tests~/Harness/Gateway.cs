@@ -19,7 +19,8 @@ namespace Scenegate.Tests
         public Gateway(int timeoutMs = 60000, bool allowsChanges = true)
         {
             this.allowsChanges = allowsChanges;
-            File.WriteAllText(Path.Combine(Home, "config.toml"), $"[limits]\ncommand_timeout_ms = {timeoutMs}\njob_timeout_ms = {timeoutMs}\n");
+            File.WriteAllText(
+                Path.Combine(Home, "config.toml"), $"[limits]\ncommand_timeout_ms = {timeoutMs}\njob_timeout_ms = {timeoutMs}\n");
             Start();
         }
 

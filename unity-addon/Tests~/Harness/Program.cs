@@ -15,7 +15,8 @@ namespace Scenegate.Tests
         {
             CultureInfo.CurrentCulture = CultureInfo.DefaultThreadCurrentCulture = new CultureInfo(arguments[0]);
             Check.True(0.5.ToString() == "0,5", "a culture with a decimal comma");
-            foreach (var name in Environment.GetEnvironmentVariables().Keys.Cast<string>().Where(name => name.StartsWith("OPENCLAW_", StringComparison.Ordinal)))
+            var variables = Environment.GetEnvironmentVariables().Keys.Cast<string>();
+            foreach (var name in variables.Where(name => name.StartsWith("OPENCLAW_", StringComparison.Ordinal)))
             {
                 Environment.SetEnvironmentVariable(name, null);
             }

@@ -41,7 +41,8 @@ namespace Scenegate.Tests
             var runs = editor.Native.Events.ToLookup(happening => happening);
             for (var id = 0; id < Changes; id++)
             {
-                Check.True(runs["change " + id].Count() == 1, $"change {id} to run once, not {runs["change " + id].Count()} times: {replies[id].Body}");
+                Check.True(
+                    runs["change " + id].Count() == 1, $"change {id} to run once, not {runs["change " + id].Count()} times: {replies[id].Body}");
                 if (plan[id] == "cut")
                 {
                     Check.Equal("outcome-unknown", replies[id].Failed("had started when the Editor reloaded").Code);

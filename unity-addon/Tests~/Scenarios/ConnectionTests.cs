@@ -41,7 +41,8 @@ namespace Scenegate.Tests
 
             var token = File.ReadAllText(Path.Combine(gateway.Home, "unity-bridge.token"));
             File.WriteAllText(Path.Combine(home, "unity-bridge.token"), token + "\r\n", System.Text.Encoding.UTF8);
-            Check.Eventually(() => editor.Ask(() => AddOn.Instance.Connection.Address?.Host) == "127.0.0.1", "a connection to the literal address");
+            Check.Eventually(
+                () => editor.Ask(() => AddOn.Instance.Connection.Address?.Host) == "127.0.0.1", "a connection to the literal address");
         }
 
         [Test]

@@ -96,7 +96,8 @@ namespace Scenegate.Tests
             using var gateway = new Gateway();
             using var editor = EditorProcess.Connected(gateway, native => native.PackageManagerHangs = true);
             var search = gateway.Begin("package.search", new { query = "timeline" });
-            Check.Eventually(() => editor.Ask(() => AddOn.Instance.Dispatcher.RunningTools.FirstOrDefault()) != null, "the search to start");
+            Check.Eventually(
+                () => editor.Ask(() => AddOn.Instance.Dispatcher.RunningTools.FirstOrDefault()) != null, "the search to start");
             editor.Reload();
             editor.Native.PackageManagerHangs = false;
             search.Result.Succeeded()["count"].Is(1);

@@ -122,7 +122,8 @@ namespace Scenegate
             var (status, reply) = http.Send(url, "X-OpenClaw-Bridge-Token", locator.ReadToken(), body, RequestTimeoutMs);
             if (status == 401)
             {
-                throw new IOException($"The gateway refused the token from {locator.TokenFolder}. Set the token folder to the one it uses.");
+                throw new IOException(
+                    $"The gateway refused the token from {locator.TokenFolder}. Set the token folder to the one it uses.");
             }
 
             if (status != 200 || reply.Text("sessionId") == null)

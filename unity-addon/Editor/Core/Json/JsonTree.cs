@@ -11,33 +11,35 @@ namespace Scenegate
     sealed class JsonTree
     {
         // Project code can return an endless sequence, or getters that make new objects for ever.
-        const int MaxValues = 3000000;
+        const int MaxResultValues = 3000000;
 
         // The gateway reads 128 levels, and a result travels inside an envelope.
         const int MaxResultDepth = 120;
 
         readonly int maxDepth;
+        readonly int maxValues;
         readonly Func<object, object> substitute;
         readonly List<object> ancestors = new List<object>();
         int values;
 
-        JsonTree(int maxDepth, Func<object, object> substitute)
+        JsonTree(int maxDepth, int maxValues, Func<object, object> substitute)
         {
             this.maxDepth = maxDepth;
+            this.maxValues = maxValues;
             this.substitute = substitute;
         }
 
-        public static object From(object value) => new JsonTree(JsonParser.MaxDepth, same => same).ToNode(value);
+        public static object From(object value) => new JsonTree(JsonParser.MaxDepth, int.MaxValue, same => same).ToNode(value);
 
         /// <param name="substitute">Gives a stand-in for an object that must not be walked, or else the object itself.</param>
         public static object OfResult(object value, Func<object, object> substitute)
         {
-            return new JsonTree(MaxResultDepth, substitute).ToNode(value);
+            return new JsonTree(MaxResultDepth, MaxResultValues, substitute).ToNode(value);
         }
 
         object ToNode(object value)
         {
-            if (++values > MaxValues || ancestors.Count >= maxDepth)
+            if (++values > maxValues || ancestors.Count >= maxDepth)
             {
                 throw new ToolException("The tool ran, but its result is too large or too deeply nested to send. Ask for less.");
             }

@@ -52,9 +52,10 @@ namespace Scenegate
         /// <summary>Empty if the compile succeeded.</summary>
         public List<Diagnostic> ReadErrors()
         {
-            // The compiler prints the snippet's name as a path under its working folder.
+            // The compiler may print the snippet's name as a path under its working folder.
             var errors = output.Result.Split('\n')
-                .Select(line => Diagnostic.Parse(line.Substring(Math.Max(0, line.IndexOf(Snippet.FileName + "(", StringComparison.Ordinal)))))
+                .Select(line => line.StartsWith(folder, StringComparison.Ordinal) ? line.Substring(folder.Length + 1) : line)
+                .Select(Diagnostic.Parse)
                 .Where(error => error.Code != null)
                 .ToList();
             if (errors.Count == 0 && process.ExitCode != 0)

@@ -43,7 +43,7 @@ namespace UnityEditor
         public static BuildReport BuildPlayer(BuildPlayerOptions options)
         {
             var errors = options.scenes.Where(scene => !File.Exists(scene))
-                .Select(scene => new BuildStepMessage { type = LogType.Error, content = $"'{scene}' is an incorrect path for a scene file." })
+                .Select(scene => new BuildStepMessage { type = LogType.Error, content = $"'{scene}' is an incorrect path." })
                 .ToArray();
             var report = new BuildReport { steps = new[] { new BuildStep { messages = errors } } };
             report.summary.result = errors.Length == 0 ? BuildResult.Succeeded : BuildResult.Failed;

@@ -104,7 +104,7 @@ namespace UnityEditor.Compilation
             Native.CompileFailed = errors.Length > 0;
             if (Native.ScriptsChanged)
             {
-                var warning = new CompilerMessage { message = "Assets/A.cs(1,1): warning CS0168: unused", type = CompilerMessageType.Warning };
+                var warning = new CompilerMessage { message = "A.cs(1,1): warning CS0168: ...", type = CompilerMessageType.Warning };
                 assemblyCompilationFinished?.Invoke("Library/ScriptAssemblies/Assembly-CSharp.dll", errors.Append(warning).ToArray());
             }
 

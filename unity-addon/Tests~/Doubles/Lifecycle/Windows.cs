@@ -30,7 +30,8 @@ namespace UnityEditor
 
         public static EditorWindow GetWindow(Type type, bool utility = false, string title = null)
         {
-            var window = Resources.FindObjectsOfTypeAll<EditorWindow>().FirstOrDefault(type.IsInstanceOfType) ?? (EditorWindow)CreateInstance(type);
+            var window = Resources.FindObjectsOfTypeAll<EditorWindow>().FirstOrDefault(type.IsInstanceOfType)
+                ?? (EditorWindow)CreateInstance(type);
             window.titleContent.text = title ?? type.Name;
             return window;
         }
