@@ -4,25 +4,14 @@ use std::collections::HashMap;
 
 use scenegate_sdk::{Context, Result, Value, json};
 use scenegate_unity_files::{Asset, Files, ReadError, paths};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
-use crate::report::{Finding, Paging};
+use crate::report::{CheckArguments, Finding};
 use crate::survey::{Survey, tracked};
 
 /// Folders that Unity imports as one plugin, so that what is inside needs no meta.
 const BUNDLES: &[&str] = &["bundle", "framework", "xcframework", "androidlib", "androidpack", "plugin", "app", "dSYM"];
 
-#[derive(Deserialize, JsonSchema)]
-#[schemars(extend("examples" = [{"folder": "Assets"}]))]
-pub struct Arguments {
-    /// Report only on this folder. Default: Assets and the project's own packages.
-    folder: Option<String>,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
-pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
+pub fn run(context: &Context, arguments: CheckArguments) -> Result<Value> {
     let mut page = arguments.paging.page()?;
     let survey = Survey::new(context)?;
     let is_in_scope = survey.scope(arguments.folder.as_deref())?;

@@ -7,11 +7,10 @@ use scenegate_sdk::{Context, Result, Value, json};
 use scenegate_unity_files::scene::SceneError;
 use scenegate_unity_files::settings::{self, BUILD_SETTINGS};
 use scenegate_unity_files::{Absences, Document, Guid, Hidden, ReadError, Reference, UnityFile, Wanted, known, paths};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::places::{Places, Role, Trail, role};
-use crate::report::{Finding, Page, Paging};
+use crate::report::{CheckArguments, Finding, Page};
 use crate::survey::{Survey, tracked};
 
 const MAX_UNKNOWN: usize = 100;
@@ -19,15 +18,6 @@ const MAX_UNKNOWN: usize = 100;
 const IMPORTED: i64 = 3;
 /// The id by which a prefab is referred to as a whole. No document has it.
 const WHOLE_PREFAB: i64 = 100_100_000;
-
-#[derive(Deserialize, JsonSchema)]
-#[schemars(extend("examples" = [{"folder": "Assets"}]))]
-pub struct Arguments {
-    /// Check only this folder or file. Default: Assets, ProjectSettings and the project's own packages.
-    folder: Option<String>,
-    #[serde(flatten)]
-    paging: Paging,
-}
 
 /// An asset that is not on disk, and may be in a package that is not either.
 #[derive(Serialize)]
@@ -48,7 +38,7 @@ struct Check<'a> {
     objects: HashMap<Reference, bool>,
 }
 
-pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
+pub fn run(context: &Context, arguments: CheckArguments) -> Result<Value> {
     let page = arguments.paging.page()?;
     let survey = Survey::new(context)?;
     let is_in_scope = survey.scope(arguments.folder.as_deref())?;

@@ -17,6 +17,15 @@ pub struct Paging {
     cursor: Option<String>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[schemars(extend("examples" = [{"folder": "Assets"}]))]
+pub struct CheckArguments {
+    /// Report only on this folder or file. Default: the whole project.
+    pub folder: Option<String>,
+    #[serde(flatten)]
+    pub paging: Paging,
+}
+
 /// Keeps the entries of one page, and counts them all.
 pub struct Page<T> {
     start: usize,

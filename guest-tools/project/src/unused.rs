@@ -5,11 +5,9 @@ use std::collections::{HashMap, HashSet};
 use scenegate_sdk::{Context, Result, Value, json};
 use scenegate_unity_files::settings::{self, BUILD_SETTINGS};
 use scenegate_unity_files::{Asset, Files, Hidden, ReadError, paths};
-use schemars::JsonSchema;
-use serde::Deserialize;
 
 use crate::mentions::Scanner;
-use crate::report::Paging;
+use crate::report::CheckArguments;
 use crate::survey::{Survey, tracked};
 
 /// Unity or a script loads what is in these folders by name.
@@ -74,16 +72,7 @@ const CANNOT_KNOW: &[&str] = &[
     "Whether scripts, and what is in the folders that count as used, are really used.",
 ];
 
-#[derive(Deserialize, JsonSchema)]
-#[schemars(extend("examples" = [{"limit": 50}]))]
-pub struct Arguments {
-    /// Report only on this folder. Default: Assets.
-    folder: Option<String>,
-    #[serde(flatten)]
-    paging: Paging,
-}
-
-pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
+pub fn run(context: &Context, arguments: CheckArguments) -> Result<Value> {
     let mut page = arguments.paging.page()?;
     let survey = Survey::new(context)?;
     let is_in_scope = survey.scope(arguments.folder.as_deref())?;

@@ -11,9 +11,11 @@ use super::{Game, files_in, summarise};
 const PROJECTS: [&str; 3] = ["mirror", "noteeditor", "unityctl"];
 
 fn open(name: &str) -> (Game, Value) {
-    let folder =
-        PathBuf::from(std::env::var_os("SCENEGATE_REAL_PROJECTS").expect("SCENEGATE_REAL_PROJECTS is not set"));
-    let expected = fs::read(folder.join(format!("{name}.expected.json"))).expect("the real projects are not there");
+    let Some(folder) = std::env::var_os("SCENEGATE_REAL_PROJECTS").map(PathBuf::from) else {
+        panic!("SCENEGATE_REAL_PROJECTS is not set");
+    };
+    let file = folder.join(format!("{name}.expected.json"));
+    let expected = fs::read(&file).unwrap_or_else(|error| panic!("{}: {error}", file.display()));
     (Game::copy_of(&folder.join(name), |scratch| scratch), serde_json::from_slice(&expected).unwrap())
 }
 
