@@ -26,7 +26,8 @@ namespace Scenegate
             if (added == null)
             {
                 throw new ToolException(
-                    $"Unity did not add {type.Name} to '{owner.name}', which has {Inventory(owner)}. It may allow only one, or clash with another of these.");
+                    $"Unity did not add {type.Name} to '{owner.name}', which has {Inventory(owner)}. "
+                    + "It may allow only one, or clash with another of these.");
             }
 
             return new { success = true, component = type.Name, id = ObjectIds.Of(added) };

@@ -83,7 +83,8 @@ namespace Scenegate
             if (imported.width > mostAcross || imported.height > mostDown)
             {
                 call.Warn(
-                    $"The texture is still larger than asked. The smallest limit is {SmallestLimit}, and a platform's override wins over it.");
+                    $"The texture is still larger than asked. The smallest limit is {SmallestLimit}, "
+                    + "and a platform's override wins over it.");
             }
 
             var note = $"The importer's maximum size is now {limit}. The source file is unchanged.";

@@ -15,9 +15,9 @@ namespace Scenegate.Tests
             Calls.Ok("asset.find", new { query = "SHIP" })["total"].Is(2);
             Calls.Ok("asset.find", new { query = "ship big" })["assets"].Each("name").Is(new[] { "Big Red Ship" });
             Calls.Ok("asset.find", new { query = "t:Material ship" })["total"].Is(1);
+            var guid = AssetDatabase.AssetPathToGUID("Assets/Ship.prefab");
             Calls.Ok("asset.find", new { type = "Prefab" })["assets"]
-                .Is(
-                    new[] { new { path = "Assets/Ship.prefab", name = "Ship", type = "GameObject", guid = AssetDatabase.AssetPathToGUID("Assets/Ship.prefab") } });
+                .Is(new[] { new { path = "Assets/Ship.prefab", name = "Ship", type = "GameObject", guid } });
             Calls.Fails("asset.find", new { folder = "Assets/Boats" }, "no folder");
         }
 

@@ -27,7 +27,8 @@ namespace Scenegate
                 {
                     isStalled = true;
                     call.Warn(
-                        "The game's frames stand still, so it may miss this input. It is paused, or the Editor is throttled in the background.");
+                        "The game's frames stand still, so it may miss this input. "
+                        + "It is paused, or the Editor is throttled in the background.");
                 }
 
                 yield return null;

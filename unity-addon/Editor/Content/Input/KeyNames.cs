@@ -36,7 +36,8 @@ namespace Scenegate
             return name != null && name != nameof(KeyCode.None)
                 ? (KeyCode)Enum.Parse(typeof(KeyCode), name)
                 : throw ToolException.InvalidArguments(
-                    $"'{text}' is not a key. Give a KeyCode name such as Space or W, a digit, or one of {string.Join(", ", Shortcuts.Keys)}.");
+                    $"'{text}' is not a key. Give a KeyCode name such as Space or W, a digit, "
+                    + $"or one of {string.Join(", ", Shortcuts.Keys)}.");
         }
     }
 }

@@ -30,7 +30,8 @@ namespace Scenegate
             if (EditorUtility.IsPersistent(matches[0]))
             {
                 throw ToolException.InvalidArguments(
-                    $"'{text}' is part of the asset {AssetDatabase.GetAssetPath(matches[0])}. Open it with prefab.open, and find the object there.");
+                    $"'{text}' is part of the asset {AssetDatabase.GetAssetPath(matches[0])}. "
+                    + "Open it with prefab.open, and find the object there.");
             }
 
             return matches[0];
@@ -100,7 +101,8 @@ namespace Scenegate
             if (ObjectIds.IsId(text))
             {
                 return new ToolException(
-                    $"No object in {scope.Description} has the id '{text}'. Ids last while their scene stays loaded: get a new one from gameobject.find.");
+                    $"No object in {scope.Description} has the id '{text}'. "
+                    + "Ids last while their scene stays loaded: get a new one from gameobject.find.");
             }
 
             var lastName = text.Substring(text.LastIndexOf('/') + 1).Trim();

@@ -95,7 +95,8 @@ namespace Scenegate
             if (level >= MaxDepth || children + transform.childCount > MaxChildren)
             {
                 call.Warn(
-                    "The tree is too large for one reply, so some objects have a childCount but no children. gameobject.getAll pages through them all.");
+                    "The tree is too large for one reply, so some objects have a childCount but no children. "
+                    + "gameobject.getAll pages through them all.");
                 return row;
             }
 

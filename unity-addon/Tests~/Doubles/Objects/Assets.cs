@@ -99,8 +99,9 @@ namespace UnityEditor
                 .ToList();
             return Entries
                 .Where(pair => folders == null || folders.Any(folder => IsInside(pair.Key, folder)))
-                .SelectMany(
-                    pair => pair.Value.Objects.Where(asset => types.Count == 0 || types.Any(type => Is(asset, type))).Select(_ => pair.Value.Guid))
+                .SelectMany(pair => pair.Value.Objects
+                    .Where(asset => types.Count == 0 || types.Any(type => Is(asset, type)))
+                    .Select(_ => pair.Value.Guid))
                 .Reverse()
                 .ToArray();
         }
