@@ -1,6 +1,6 @@
 use std::io;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 use scenegate_unity_files::paths::below;
 use scenegate_unity_files::{Manifest, PACKAGE_CACHE, settings};
@@ -49,8 +49,10 @@ pub(crate) struct Layout {
     pub refused: Vec<(String, String)>,
 }
 
+/// A project for the length of one call: it looks once at where its folders are.
 #[derive(Clone, Debug)]
 pub struct Project {
+    layout: Arc<OnceLock<Layout>>,
     root: Arc<Path>,
     linked_folders: Arc<[PathBuf]>,
 }
@@ -64,7 +66,7 @@ impl Project {
             return Err(ProjectError::NotAProject(root));
         }
         let linked_folders = linked_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
-        Ok(Self { root: root.into(), linked_folders })
+        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders })
     }
 
     /// The project's folder, canonical.
@@ -79,18 +81,19 @@ impl Project {
     pub fn mounts(&self) -> Mounts {
         let Layout { roots, refused } = self.layout();
         Mounts {
-            folders: roots.into_iter().map(|root| (root.folder, format!("/project/{}", root.path))).collect(),
-            warnings: refused.into_iter().map(|(_, why)| why).collect(),
+            folders: roots.iter().map(|root| (root.folder.clone(), format!("/project/{}", root.path))).collect(),
+            warnings: refused.iter().map(|(_, why)| why.clone()).collect(),
         }
     }
 
     /// Where a lexically clean, project-relative path leads, provided that is in a mounted folder. It need not exist.
     pub fn check_links(&self, path: &str, for_change: bool) -> Result<PathBuf, String> {
-        let Layout { mut roots, refused } = self.layout();
-        if let Some((_, why)) = refused.into_iter().find(|(folder, _)| below(path, folder).is_some()) {
-            return Err(why);
+        let Layout { roots, refused } = self.layout();
+        if let Some((_, why)) = refused.iter().find(|(folder, _)| below(path, folder).is_some()) {
+            return Err(why.clone());
         }
         // A root that does not exist yet may be made.
+        let mut roots = roots.clone();
         for name in ROOTS {
             if roots.iter().all(|root| root.path != name) {
                 roots.push(Root { path: name.to_owned(), folder: self.root.join(name) });
@@ -115,7 +118,11 @@ impl Project {
         }
     }
 
-    pub(crate) fn layout(&self) -> Layout {
+    pub(crate) fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| self.find_layout())
+    }
+
+    fn find_layout(&self) -> Layout {
         let mut layout = Layout::default();
         for path in ROOTS {
             if let Some(folder) = existing_folder(&self.root.join(path)) {
@@ -177,17 +184,21 @@ fn is_package_name(name: &str) -> bool {
 
 /// Like `canonicalize`, but the path and the targets of its links need not exist.
 fn resolve_links(path: &Path, hops: usize) -> io::Result<PathBuf> {
-    let error = match dunce::canonicalize(path) {
-        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => error,
-        other => return other,
-    };
-    let (Some(parent), Some(name), Some(fewer_hops)) = (path.parent(), path.file_name(), hops.checked_sub(1)) else {
-        return Err(error);
-    };
-    let parent = resolve_links(parent, hops)?;
-    let path = parent.join(name);
-    match path.read_link() {
-        Ok(target) => resolve_links(&parent.join(target), fewer_hops),
-        Err(_) => Ok(path),
+    let is_absent = |error: &io::Error| matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+    let ancestors: Vec<&Path> = path.ancestors().collect();
+    let present =
+        ancestors.into_iter().rev().take_while(|step| !step.symlink_metadata().is_err_and(|error| is_absent(&error)));
+    let present = present.last().ok_or(io::ErrorKind::NotFound)?;
+    let rest = path.strip_prefix(present).map_err(io::Error::other)?;
+    let then_rest = |start: PathBuf| start.components().chain(rest.components()).collect::<PathBuf>();
+
+    match (dunce::canonicalize(present), present.parent()) {
+        _ if rest.components().any(|step| step == Component::ParentDir) => Err(io::ErrorKind::NotFound.into()),
+        (Ok(found), _) => Ok(then_rest(found)),
+        // It is there and leads nowhere, so it is a dangling link.
+        (Err(error), Some(parent)) if is_absent(&error) && hops > 0 => {
+            resolve_links(&then_rest(dunce::canonicalize(parent)?.join(present.read_link()?)), hops - 1)
+        }
+        (Err(error), _) => Err(error),
     }
 }

@@ -83,9 +83,8 @@ impl OfflineEditor {
         for member in command.flatten().iter().filter(|member| member.tool != BATCH) {
             find_tool(member.tool)?;
         }
-        let layout = project.layout();
-        let caches = self.caches(&layout.roots);
-        let reader = Reader::new(project, layout, &caches);
+        let caches = self.caches(&project.layout().roots);
+        let reader = Reader::new(project, &caches);
         let outcome = run(&reader, command);
         let warnings = reader.warnings.take();
         match outcome {

@@ -16,7 +16,7 @@ use super::{Outcome, failed};
 use crate::Project;
 use crate::cache::Cache;
 use crate::disk::{Disk, Stamp};
-use crate::project::Layout;
+
 use crate::scan::{Scan, Scanner};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -46,7 +46,7 @@ pub(super) struct Reader<'a> {
     pub project: &'a Project,
     pub disk: Disk,
     pub caches: &'a Caches,
-    refused: Vec<(String, String)>,
+    refused: &'a [(String, String)],
     own: OnceCell<Arc<Scan>>,
     cached_packages: OnceCell<Arc<Scan>>,
     packages: OnceCell<Packages>,
@@ -56,12 +56,13 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(project: &'a Project, layout: Layout, caches: &'a Caches) -> Self {
+    pub fn new(project: &'a Project, caches: &'a Caches) -> Self {
+        let layout = project.layout();
         Self {
             project,
             disk: Disk::open(&layout.roots),
             caches,
-            refused: layout.refused,
+            refused: &layout.refused,
             own: OnceCell::new(),
             cached_packages: OnceCell::new(),
             packages: OnceCell::new(),

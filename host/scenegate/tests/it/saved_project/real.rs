@@ -28,7 +28,9 @@ fn sorted(mut lines: Vec<String>) -> Value {
 fn references_are_the_expected_ones() {
     for name in PROJECTS {
         let (game, expected) = open(name);
-        for (asset, files) in expected["references"].as_object().unwrap() {
+        let references = expected["references"].as_object().unwrap();
+        assert!(!references.is_empty(), "{name} expects no references");
+        for (asset, files) in references {
             let result = game.result("project.findReferences", json!({"path": asset}));
             assert_eq!(sorted(summarise(&result["references"], &["path"])), *files, "{name}: {asset}");
         }
