@@ -74,7 +74,7 @@ impl Files for Disk {
     }
 
     fn open(&self, path: &str) -> io::Result<impl Read> {
-        Ok(File { descriptor: self.descriptor(path, OpenFlags::empty())?, offset: 0 })
+        Ok(File { descriptor: self.descriptor(path, OpenFlags::empty())?, offset: 0, has_ended: false })
     }
 
     fn size(&self, path: &str) -> io::Result<u64> {
@@ -89,12 +89,18 @@ impl Files for Disk {
 struct File {
     descriptor: Descriptor,
     offset: usize,
+    has_ended: bool,
 }
 
 impl Read for File {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        if self.has_ended {
+            return Ok(0);
+        }
         let length = if self.offset < SMALL_READ { buffer.len().min(SMALL_READ) } else { buffer.len() };
         let (bytes, _) = self.descriptor.read(length as u64, self.offset as u64).map_err(to_io)?;
+        // No file system splits a read of a regular file's first page, so a short one is the whole file.
+        self.has_ended = self.offset == 0 && bytes.len() < length;
         self.offset = self.offset.checked_add(bytes.len()).ok_or(io::ErrorKind::FileTooLarge)?;
         bytes.as_slice().read(buffer)
     }

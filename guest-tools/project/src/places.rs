@@ -9,6 +9,9 @@ use scenegate_unity_files::{Document, Reference, UnityFile, Value, known, paths}
 use crate::report::Place;
 use crate::survey::Survey;
 
+/// Ends the climb through parents that form a loop.
+const MAX_SAVED_PATH: usize = 100;
+
 /// The values that lead from a document's fields to one of them.
 pub type Trail<'a, 'b> = &'b [(usize, Value<'a>)];
 
@@ -66,30 +69,52 @@ impl<'a> Places<'a> {
     }
 
     pub fn of(&self, document: Document<'_>, trail: Trail<'_, '_>) -> Place {
-        let is_hierarchy = paths::has_extension(self.path, &["unity", "prefab"]);
-        let scene = is_hierarchy.then(|| self.scene().as_ref().ok()).flatten();
-        let path_of = |part: Part<'_>| Some(scene?.path(part.object()?));
-        let own_part = scene.and_then(|scene| scene.part(document.file_id));
-        let own_name = || {
-            let owner = document.body.get("m_GameObject").local_id().and_then(|id| self.file.document(id));
-            Some(owner.unwrap_or(document).body.get("m_Name").text().into_owned()).filter(|name| !name.is_empty())
-        };
-
         if let Role::Override(change) = role(document, trail) {
             let target = self.target(document, change);
             return Place {
-                object: target.or(own_part).and_then(path_of),
+                object: self.expanded_path(|scene| target.or(scene.part(document.file_id))),
                 component: target.map(|target| self.type_name(target.type_name(), target.script())),
                 field: Some(change.get("propertyPath").text().replace(".Array.data[", "[")),
                 line: None,
             };
         }
+        let owner = self.follow(document, "m_GameObject").unwrap_or(document);
+        let name = || Some(owner.body.get("m_Name").text().into_owned()).filter(|name| !name.is_empty());
         Place {
-            object: own_part.and_then(path_of).or_else(own_name),
+            object: self
+                .saved_path(owner)
+                .or_else(|| self.expanded_path(|scene| scene.part(document.file_id)))
+                .or_else(name),
             component: Some(self.type_name(document.type_name(), document.body.get("m_Script").reference())),
             field: Some(Value::field_path(trail)),
             line: None,
         }
+    }
+
+    fn follow(&self, document: Document<'_>, key: &str) -> Option<Document<'_>> {
+        self.file.document(document.body.get(key).local_id()?)
+    }
+
+    /// The path of an object that has no prefab instance above it, which spares an expansion.
+    fn saved_path(&self, object: Document<'_>) -> Option<String> {
+        let first_component = object.body.get("m_Component").items().next()?.items().next()?;
+        let mut transform = self.file.document(first_component.local_id()?)?;
+        let mut names = Vec::new();
+        while names.len() < MAX_SAVED_PATH {
+            names.push(self.follow(transform, "m_GameObject")?.body.get("m_Name").text());
+            if transform.body.get("m_Father").reference()?.file_id == 0 {
+                names.reverse();
+                return Some(names.join("/"));
+            }
+            transform = self.follow(transform, "m_Father")?;
+        }
+        None
+    }
+
+    fn expanded_path<'b>(&'b self, part: impl FnOnce(&'b Scene) -> Option<Part<'b>>) -> Option<String> {
+        let is_hierarchy = paths::has_extension(self.path, &["unity", "prefab"]);
+        let scene = is_hierarchy.then(|| self.scene())?.as_ref().ok()?;
+        Some(scene.path(part(scene)?.object()?))
     }
 
     /// A script's class, where that is known.

@@ -1,6 +1,7 @@
 //! `project.findReferences`
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use scenegate_sdk::{Context, Result, Value, json};
 use scenegate_unity_files::{Guid, Hidden, ReadError, UnityFile, Value as Saved, paths, text_guids};
@@ -116,7 +117,8 @@ fn add_hits(survey: &Survey<'_>, path: &str, wanted: Guid, row: &mut Referrer) {
             });
         }
     } else if !paths::has_extension(path, &["cs"]) {
-        match survey.parse(path) {
+        // Past the cache, so that each file reuses the memory of the last.
+        match survey.read(path).and_then(UnityFile::parse).map(Arc::new) {
             Ok(file) => {
                 let places = Places::new(survey, path, &file);
                 for document in file.documents_that_mention(wanted) {

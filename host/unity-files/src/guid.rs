@@ -13,11 +13,14 @@ impl Guid {
         if digits.len() != DIGITS {
             return None;
         }
-        let mut value = 0;
-        for &digit in digits {
-            value = value << 4 | u128::from(char::from(digit).to_digit(16)?);
-        }
-        Some(Self(value))
+        // In halves, since WebAssembly has no 128-bit shift.
+        let half = |digits: &[u8]| {
+            digits
+                .iter()
+                .try_fold(0, |value: u64, &digit| Some(value << 4 | u64::from(char::from(digit).to_digit(16)?)))
+        };
+        let (high, low) = digits.split_at(DIGITS / 2);
+        Some(Self(u128::from(half(high)?) << 64 | u128::from(half(low)?)))
     }
 
     /// Whether it is all zeros or names one of Unity's own resource files, which have no meta.

@@ -13,7 +13,17 @@ pub fn stem(path: &str) -> &str {
 
 /// Whether the path has one of these extensions, in any letter case.
 pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    file_name(path).rsplit_once('.').is_some_and(|(_, own)| extensions.iter().any(|one| one.eq_ignore_ascii_case(own)))
+    is_among(extension(path), extensions)
+}
+
+/// Empty if there is none.
+fn extension(path: &str) -> &str {
+    let last_mark = path.bytes().rposition(|byte| matches!(byte, b'.' | b'/'));
+    last_mark.and_then(|mark| path.get(mark..)?.strip_prefix('.')).unwrap_or_default()
+}
+
+fn is_among(extension: &str, extensions: &[&str]) -> bool {
+    extensions.iter().any(|one| one.eq_ignore_ascii_case(extension))
 }
 
 /// What follows `folder` in `path`; empty for the folder itself. Like Unity, this ignores letter case.
@@ -25,8 +35,8 @@ pub fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 /// The asset that a `.meta` file describes.
 pub fn asset_of_meta(path: &str) -> Option<&str> {
-    let (asset, extension) = path.rsplit_once('.')?;
-    extension.eq_ignore_ascii_case("meta").then_some(asset)
+    let (asset, ending) = path.split_at_checked(path.len().checked_sub(".meta".len())?)?;
+    ending.eq_ignore_ascii_case(".meta").then_some(asset)
 }
 
 /// Whether Unity passes over a file or folder of this name.
@@ -47,7 +57,8 @@ const NATIVE: &[&str] = &["so", "a", "dylib", "aar", "jar", "pdb", "mdb", "exe",
 
 /// Whether the file is art, sound or compiled code. Only the meta of such a file holds GUIDs.
 pub fn is_media(path: &str) -> bool {
-    [TEXTURES, AUDIO, MODELS, VIDEO, FONTS, NATIVE, &["dll"]].iter().any(|extensions| has_extension(path, extensions))
+    let own = extension(path);
+    own != "meta" && [TEXTURES, AUDIO, MODELS, VIDEO, FONTS, NATIVE, &["dll"]].iter().any(|some| is_among(own, some))
 }
 
 /// Whether the file is a 3D model, whose objects exist only once Unity has imported it.
@@ -101,7 +112,8 @@ const IMPORTED: &[(&str, &[&str])] = &[
 ];
 
 fn type_in(table: &[(&'static str, &[&str])], path: &str) -> Option<&'static str> {
-    let row = table.iter().find(|row| has_extension(path, row.1))?;
+    let own = extension(path);
+    let row = table.iter().find(|row| is_among(own, row.1))?;
     Some(row.0)
 }
 

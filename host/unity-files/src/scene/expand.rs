@@ -1,8 +1,10 @@
 //! Makes a record of every document in every instance, applies the instances' changes, and links
 //! components to objects and children to parents.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
+
+use foldhash::{HashMap, HashMapExt};
 
 use super::sources::{self, MISSING_PREFAB, Source, Sources};
 use super::{Frame, Record, Scene, Slot};

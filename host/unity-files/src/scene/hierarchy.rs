@@ -1,7 +1,8 @@
 //! Lays linked records out as the list of objects that the Hierarchy window shows.
 
-use std::collections::HashSet;
 use std::ops::Range;
+
+use foldhash::{HashSet, HashSetExt};
 
 use super::{Certainty, Part, Placement, Scene, SceneError};
 

@@ -5,8 +5,9 @@ mod hierarchy;
 mod placement;
 mod sources;
 
-use std::collections::HashMap;
 use std::sync::Arc;
+
+use foldhash::HashMap;
 
 use crate::{Document, Reference, UnityFile, Value};
 pub use hierarchy::Object;

@@ -42,8 +42,9 @@ const WORLD: Placement = Placement {
 
 fn read<const N: usize>(transform: Part<'_>, field: &str, mut values: [f64; N]) -> [f64; N] {
     const AXES: [&str; 4] = ["x", "y", "z", "w"];
+    let saved = transform.body.get(field);
     for (value, axis) in values.iter_mut().zip(AXES) {
-        *value = transform.body.get(field).get(axis).number().unwrap_or(*value);
+        *value = saved.get(axis).number().unwrap_or(*value);
     }
     for change in transform.overrides() {
         let path = change.property_path.text();

@@ -5,8 +5,7 @@ mod parser;
 mod scalar;
 mod value;
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::{Guid, ReadError, text_guids};

@@ -8,7 +8,7 @@ type Input<'a> = Peekable<Chars<'a>>;
 
 /// `escape` is `'` inside single quotes and `\` inside double ones.
 pub(super) fn decode(raw: &str, escape: Option<char>) -> Cow<'_, str> {
-    if !raw.contains(|character| character == '\n' || Some(character) == escape) {
+    if !raw.bytes().any(|byte| byte == b'\n' || Some(char::from(byte)) == escape) {
         return Cow::Borrowed(raw);
     }
     let mut text = String::with_capacity(raw.len());

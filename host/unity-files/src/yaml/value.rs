@@ -98,7 +98,11 @@ impl<'a> Value<'a> {
 
     /// The first value under this key.
     pub fn get(self, key: &str) -> Value<'a> {
-        let found = self.items().find(|item| item.key() == key);
+        // Most keys differ in length, which is known without reading the text.
+        let is_as_long = |item: &Value<'_>| {
+            self.file.nodes.get(item.node).is_some_and(|node| (node.key.end - node.key.start) as usize == key.len())
+        };
+        let found = self.items().filter(is_as_long).find(|item| item.key() == key);
         found.unwrap_or(self.file.value(usize::MAX))
     }
 
