@@ -9,7 +9,7 @@ use tokio::time::{Instant, timeout_at};
 
 use crate::registry::{Registry, STOPPING};
 use crate::secret::new_id;
-use crate::{Bridge, Editor, Secret};
+use crate::{Bridge, Commitment, Editor, Secret};
 
 /// The add-on is told to give up this much earlier, so that its word "never started" still arrives in time.
 const EXPIRY_MARGIN: Duration = Duration::from_millis(250);
@@ -25,6 +25,7 @@ pub(crate) struct Pending {
     /// Checked for the stock add-on's parser, so that either add-on may get it.
     suits_stock: bool,
     follows_guess: bool,
+    commitment: Commitment,
     queued_at: Instant,
     deadline: Instant,
     reply: oneshot::Sender<Result<Answer, Failure>>,
@@ -51,7 +52,7 @@ impl Editor {
 
 impl Bridge {
     /// Queues the call and waits for its result. Dropping the future withdraws a call that is still queued.
-    pub async fn send(&self, editor: &Editor, call: &EditorCall) -> Result<Answer, Failure> {
+    pub async fn send(&self, editor: &Editor, call: &EditorCall, commitment: &Commitment) -> Result<Answer, Failure> {
         let stock_warnings = editor.check(call)?;
         let limits = &self.settings.limits;
         let (timeout, limit_name) = match call.is_job() {
@@ -59,7 +60,7 @@ impl Bridge {
             false => (limits.command_timeout(), "command_timeout_ms"),
         };
         let id = new_id("call");
-        let (pending, mut reply) = Pending::new(&id, editor, call, timeout);
+        let (pending, mut reply) = Pending::new(&id, editor, call, commitment, timeout);
         let deadline = pending.deadline;
         self.registry.lock().enqueue(&id, pending, limits.queued_calls())?;
         let _withdrawal = Withdrawal { bridge: self, id: &id };
@@ -82,6 +83,7 @@ impl Pending {
         id: &str,
         editor: &Editor,
         call: &EditorCall,
+        commitment: &Commitment,
         timeout: Duration,
     ) -> (Self, oneshot::Receiver<Result<Answer, Failure>>) {
         let nonce = Secret::generate();
@@ -103,6 +105,7 @@ impl Pending {
             delivered: false,
             suits_stock: editor.is_stock,
             follows_guess: editor.was_the_only_one,
+            commitment: commitment.clone(),
             queued_at: now,
             deadline: now + timeout,
             reply,
@@ -159,8 +162,9 @@ impl Registry {
         let session = self.sessions.iter_mut().find(|session| session.id == session_id)?;
         let now = Instant::now();
         while let Some(id) = session.queue.pop_front() {
-            // An overdue call stays undelivered; its caller is about to wake and say so.
-            let Some(pending) = self.calls.get_mut(&id).filter(|pending| pending.deadline > now) else { continue };
+            // An overdue or withdrawn call stays undelivered; its caller is about to take it back.
+            let is_wanted = |pending: &&mut Pending| pending.deadline > now && pending.commitment.commit();
+            let Some(pending) = self.calls.get_mut(&id).filter(is_wanted) else { continue };
             pending.delivered = true;
             let remaining = pending.deadline - now;
             let expires_in = (remaining - EXPIRY_MARGIN.min(remaining / 4)).as_millis();

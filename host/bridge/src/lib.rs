@@ -1,6 +1,7 @@
 //! The loopback bridge that Unity Editors poll for work. `docs/bridge.md` describes the wire.
 
 mod calls;
+mod commitment;
 pub mod http;
 mod outcome;
 mod registry;
@@ -17,6 +18,7 @@ use parking_lot::Mutex;
 use scenegate_gate::Limits;
 use serde_json::{Value, json};
 
+pub use commitment::Commitment;
 use registry::Registry;
 pub use routes::routes;
 pub use secret::Secret;

@@ -11,7 +11,7 @@ use scenegate_gate::EditorCall;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use crate::Bridge;
+use crate::{Bridge, Commitment};
 use crate::registry::Registry;
 use crate::session::{Identity, Session};
 
@@ -59,7 +59,7 @@ impl Bridge {
         session.identity = Identity::Asked(Instant::now());
         let (bridge, editor) = (self.clone(), session.as_editor(false));
         tokio::spawn(async move {
-            let identity = match bridge.send(&editor, &EditorCall::identify()).await {
+            let identity = match bridge.send(&editor, &EditorCall::identify(), &Commitment::default()).await {
                 Ok(answer) => {
                     let assets = answer.result.get("dataPath").and_then(Value::as_str).map(Path::new);
                     Identity::known(

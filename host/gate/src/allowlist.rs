@@ -1,6 +1,6 @@
 //! The operator's list of third-party tools that count as read-only.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
@@ -18,7 +18,7 @@ pub struct AllowlistEntry {
 
 #[derive(Debug, Default)]
 pub struct Allowlist {
-    entries_by_name: HashMap<String, Vec<AllowlistEntry>>,
+    entries_by_name: BTreeMap<String, Vec<AllowlistEntry>>,
     ignored: Vec<String>,
 }
 
@@ -42,6 +42,11 @@ impl Allowlist {
     /// One sentence for each entry that can never hold.
     pub fn ignored(&self) -> &[String] {
         &self.ignored
+    }
+
+    /// The entries that can hold.
+    pub fn entries(&self) -> impl Iterator<Item = &AllowlistEntry> {
+        self.entries_by_name.values().flatten()
     }
 
     pub fn entries_for(&self, tool: &str) -> &[AllowlistEntry] {

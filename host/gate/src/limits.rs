@@ -19,6 +19,7 @@ pub struct Limits {
     max_editor_calls_per_run: Positive,
     max_batch_commands: Positive,
     max_queued_calls: Positive,
+    output_max_bytes: Positive,
 }
 
 impl Default for Limits {
@@ -38,6 +39,8 @@ impl Default for Limits {
             max_editor_calls_per_run: Positive(10_000),
             max_batch_commands: Positive(10_000),
             max_queued_calls: Positive(1_000),
+            // Under the 25,000 tokens at which Claude Code refuses a result.
+            output_max_bytes: Positive(60_000),
         }
     }
 }
@@ -95,6 +98,11 @@ impl Limits {
 
     pub fn queued_calls(&self) -> usize {
         self.max_queued_calls.count()
+    }
+
+    /// The text of one reply over MCP.
+    pub fn output_bytes(&self) -> usize {
+        self.output_max_bytes.count()
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
+pub const DEFAULT_PORT: u16 = 27183;
 pub const COMPILE_COMMAND: &str = "compile-component";
 
 /// A gateway that lets AI agents and people drive the Unity Editor safely.
@@ -30,6 +31,15 @@ pub enum Command {
     Sessions(Output),
     /// List the tools, or describe one
     Tools(Tools),
+    /// Serve MCP on standard input and output, hosting the gateway if none is running
+    Mcp(Mcp),
+    /// Install the Unity add-on, or add scenegate to an agent's config
+    Setup(Install),
+    /// Manage the skill that teaches an agent these tools
+    #[command(subcommand)]
+    Skill(Skill),
+    /// Check the whole set-up, and print the fix for each fault
+    Doctor(Doctor),
     /// The gateway's own child process
     #[command(name = COMPILE_COMMAND, hide = true)]
     CompileComponent,
@@ -38,8 +48,11 @@ pub enum Command {
 #[derive(Args)]
 pub struct Serve {
     /// The loopback port; 0 picks a free one
-    #[arg(long, value_name = "N", default_value_t = 27183)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     pub port: u16,
+    /// Also offer the stock add-on's local bridge, gated, for scripts written against it
+    #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "27182")]
+    pub mcp_bridge: Option<u16>,
     #[command(flatten)]
     pub setup: Setup,
 }
@@ -79,6 +92,65 @@ pub struct Tools {
     pub setup: Setup,
 }
 
+#[derive(Args)]
+pub struct Mcp {
+    /// The loopback port, if this process hosts the gateway [default: 27183, or a free one if that is taken]
+    #[arg(long, value_name = "N")]
+    pub port: Option<u16>,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
+#[derive(Args)]
+pub struct Install {
+    pub target: Target,
+    /// The Unity project [default: the one around the working directory]
+    #[arg(long, value_name = "DIR")]
+    pub project: Option<PathBuf>,
+    /// Change the agent's config for all projects, even from inside one
+    #[arg(long, conflicts_with = "project")]
+    pub user: bool,
+    /// Show what would be written, and change nothing
+    #[arg(long)]
+    pub print: bool,
+    /// Replace the stock OpenClaw add-on without asking
+    #[arg(long)]
+    pub replace_stock: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Target {
+    Unity,
+    ClaudeCode,
+    Cursor,
+    Vscode,
+    Codex,
+    Openclaw,
+}
+
+#[derive(Subcommand)]
+pub enum Skill {
+    /// Write SKILL.md for Claude Code and OpenClaw, from the catalogue and the installed plugins
+    Rebuild {
+        /// Show the skill, and change nothing
+        #[arg(long)]
+        print: bool,
+        #[command(flatten)]
+        setup: Setup,
+    },
+}
+
+#[derive(Args)]
+pub struct Doctor {
+    /// The port to check while no gateway is running
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+    pub port: u16,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub setup: Setup,
+}
+
 #[derive(Args, Clone, Copy)]
 pub struct Output {
     /// Print JSON, and nothing else, on standard output
@@ -87,7 +159,7 @@ pub struct Output {
 }
 
 /// What a gateway is built from.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Setup {
     /// The Unity project [default: the one around the working directory]
     #[arg(long, value_name = "DIR")]

@@ -1,9 +1,14 @@
 //! The `scenegate` command: the gateway, and the programs that call it.
 
+mod access;
 mod cli;
 mod client;
 mod commands;
+mod fields;
 mod gateway;
+mod host;
+mod install;
+mod mcp;
 mod server;
 mod settings;
 mod terminal;
@@ -13,7 +18,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use scenegate_gate::Code;
 
-use cli::{Cli, Command};
+use cli::{Cli, Command, Skill};
 
 /// How the process ends. The numbers are a contract.
 #[derive(Clone, Copy)]
@@ -46,10 +51,14 @@ fn main() -> ExitCode {
     terminal::start_logging(matches!(command, Command::Serve(_)));
     let outcome = match command {
         Command::Serve(arguments) => commands::serve::run(&arguments),
-        Command::Call(arguments) => commands::call::run(arguments),
+        Command::Call(arguments) => commands::call::run(&arguments),
         Command::Status(output) => commands::status::gateway(output),
         Command::Sessions(output) => commands::status::sessions(output),
         Command::Tools(arguments) => commands::tools::run(&arguments),
+        Command::Mcp(arguments) => commands::mcp::run(arguments),
+        Command::Setup(arguments) => commands::setup::run(&arguments),
+        Command::Skill(Skill::Rebuild { print, setup }) => commands::skill::rebuild(print, &setup),
+        Command::Doctor(arguments) => commands::doctor::run(&arguments),
         Command::CompileComponent => {
             scenegate_sandbox::compile_stdin_to_stdout().map(|()| Exit::Done).map_err(anyhow::Error::msg)
         }

@@ -11,21 +11,19 @@ use tokio::sync::watch;
 
 use crate::Exit;
 use crate::cli::Call;
+use crate::fields::{is_true, list, text};
 use crate::gateway::{Request, failed};
-use crate::terminal::{self, ProgressBar, complain, list, outline, say, text};
+use crate::terminal::{self, ProgressBar, complain, outline, say};
 
-pub fn run(call: Call) -> Result<Exit> {
+pub fn run(call: &Call) -> Result<Exit> {
     // A program that asked for JSON gets a reply, whatever went wrong.
-    let reply = execute(&call).unwrap_or_else(|error| match error.downcast::<Failure>() {
-        Ok(failure) => failed(&failure),
-        Err(error) => failed(&Failure::invalid(format!("{error:#}"))),
-    });
+    let reply = execute(call).unwrap_or_else(|error| failed(&Failure::invalid(format!("{error:#}"))));
     if call.output.json {
         terminal::say_json(&reply);
     } else {
         show(&reply);
     }
-    if reply.get("success") != Some(&json!(true)) {
+    if !is_true(&reply, "success") {
         return Ok(Code::deserialize(reply.get("code").unwrap_or(&Value::Null)).map_or(Exit::Failed, Exit::from));
     }
     let findings = reply.get("result").map_or(0, |result| list(result, "findings").len());
@@ -46,16 +44,13 @@ fn execute(call: &Call) -> Result<Value> {
         dry_run: call.dry_run.into(),
         call_id: None,
     };
-    let mut bar = ProgressBar::default();
-    if let Some(client) = super::running_gateway(&call.setup)? {
-        return Ok(client.execute(&request, |progress| bar.show(progress))?);
-    }
-    super::with_own_gateway(&call.setup, async |gateway| {
+    super::with_access(&call.setup, async |access| {
+        let mut bar = ProgressBar::default();
         let (sender, mut progress) = watch::channel(Progress::default());
-        let mut reply = std::pin::pin!(gateway.execute(request, Some(sender)));
+        let mut reply = std::pin::pin!(access.execute(request, Some(sender)));
         loop {
             tokio::select! {
-                reply = &mut reply => return reply,
+                reply = &mut reply => return Ok(reply),
                 Ok(()) = progress.changed() => bar.show(&progress.borrow_and_update().clone()),
             }
         }
@@ -97,7 +92,7 @@ fn show(reply: &Value) {
 }
 
 fn show_dry_run(reply: &Value) {
-    let would = if reply.get("wouldRun") == Some(&json!(true)) { "would" } else { "would not" };
+    let would = if is_true(reply, "wouldRun") { "would" } else { "would not" };
     say(&format!("Dry run: {} is {}, and {would} run.", text(reply, "tool"), text(reply, "risk")));
     say(&format!("Parameters: {}", reply.get("parameters").unwrap_or(&Value::Null)));
     if let Some(message) = reply.pointer("/gate/message").and_then(Value::as_str) {

@@ -1,38 +1,48 @@
 //! One file for each command.
 
 pub mod call;
+pub mod doctor;
+pub mod mcp;
 pub mod serve;
+pub mod setup;
+pub mod skill;
 pub mod status;
 pub mod tools;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use scenegate_bridge::Secret;
+use tokio::runtime::Builder;
 
+use crate::access::Access;
 use crate::cli::Setup;
 use crate::client::Client;
 use crate::gateway::Gateway;
 use crate::settings::Settings;
+use crate::settings::home::Home;
 
-/// Enough to kill a compiler's process. A guest that is stuck in the operating system is not waited for.
+/// Enough to kill a compiler's process. A thread that is stuck in the operating system is not waited for.
 const WIND_DOWN: Duration = Duration::from_millis(200);
 
-/// The running gateway, unless the flags call for a gateway in this process.
-fn running_gateway(setup: &Setup) -> Result<Option<Client>> {
-    if setup.needs_own_gateway() { Ok(None) } else { Client::find() }
-}
-
-/// Does the gateway's work in this process. It listens on no port, so it has only the saved project.
-fn with_own_gateway<T>(setup: &Setup, work: impl AsyncFnOnce(Arc<Gateway>) -> T) -> Result<T> {
-    let gateway = Gateway::new(Settings::resolve(setup)?, Some(Secret::generate()))?;
-    block_on(work(gateway))
+/// Works with the running gateway. With none, or when the flags set policy, a gateway in this process does the work;
+/// it listens on no port, so it has only the saved project.
+fn with_access<T>(setup: &Setup, work: impl AsyncFnOnce(Access) -> Result<T>) -> Result<T> {
+    let running = if setup.needs_own_gateway() { None } else { Client::find(&Home::locate()?)? };
+    match running {
+        Some(client) => block_on_one_thread(work(Access::Remote(client)))?,
+        None => block_on(work(Access::Own(Gateway::new(Settings::resolve(setup)?, Some(Secret::generate()))?)))?,
+    }
 }
 
 fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
-    let runtime = tokio::runtime::Runtime::new()?;
+    let runtime = Builder::new_multi_thread().enable_all().build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_timeout(WIND_DOWN);
     Ok(outcome)
+}
+
+/// For a client, which starts faster without worker threads.
+fn block_on_one_thread<T>(work: impl Future<Output = T>) -> Result<T> {
+    Ok(Builder::new_current_thread().enable_all().build()?.block_on(work))
 }

@@ -6,7 +6,9 @@ use serde_json::{Value, json};
 use crate::Exit;
 use crate::cli::Output;
 use crate::client::Client;
-use crate::terminal::{self, complain, list, say, say_json, table, text};
+use crate::fields::{list, merged, text};
+use crate::settings::home::Home;
+use crate::terminal::{self, complain, say, say_json, table};
 
 pub fn gateway(output: Output) -> Result<Exit> {
     let Some(status) = fetch(output)? else { return Ok(Exit::NoAnswer) };
@@ -42,18 +44,15 @@ pub fn sessions(output: Output) -> Result<Exit> {
 
 /// Says so itself when no gateway is running.
 fn fetch(output: Output) -> Result<Option<Value>> {
-    let Some(client) = Client::find()? else {
+    let Some(client) = Client::find(&Home::locate()?)? else {
         if output.json {
             say_json(&json!({"running": false, "sessions": [], "sessionCount": 0}));
         }
         complain("No gateway is running. Start one with `scenegate serve`.");
         return Ok(None);
     };
-    let mut status = client.get("/v1/status", None)?;
-    if let Some(fields) = status.as_object_mut() {
-        fields.extend([("url".into(), json!(client.address.url)), ("pid".into(), json!(client.address.pid))]);
-    }
-    Ok(Some(status))
+    let status = super::block_on_one_thread(client.get("/v1/status"))??;
+    Ok(Some(merged(status, json!(client.address))))
 }
 
 fn editors(status: &Value) -> String {

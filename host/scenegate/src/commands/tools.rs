@@ -1,23 +1,16 @@
 //! `scenegate tools`
 
 use anyhow::{Result, ensure};
-use scenegate_gate::{catalogue, names};
 use serde_json::{Value, json};
 
 use crate::Exit;
-use crate::cli::Tools;
-use crate::terminal::{self, complain, list, outline, say, table, text};
+use crate::cli::{Setup, Tools};
+use crate::fields::{list, text};
+use crate::gateway::narrow;
+use crate::terminal::{self, complain, outline, say, table};
 
 pub fn run(arguments: &Tools) -> Result<Exit> {
-    let project = arguments.setup.project_folder()?;
-    let mut listing = match super::running_gateway(&arguments.setup)? {
-        Some(client) => {
-            let listing = client.get("/v1/tools", project.as_deref())?;
-            terminal::warn_of(&listing);
-            listing
-        }
-        None => super::with_own_gateway(&arguments.setup, async |gateway| gateway.tools(project.as_deref()).await)?,
-    };
+    let mut listing = listing(&arguments.setup)?;
     if let (Some(query), Some(Value::Array(tools))) = (&arguments.query, listing.get_mut("tools")) {
         narrow(tools, query);
     }
@@ -25,14 +18,7 @@ pub fn run(arguments: &Tools) -> Result<Exit> {
         terminal::say_json(&listing);
         return Ok(Exit::Done);
     }
-    for plugin in list(&listing, "plugins") {
-        terminal::warn_of(plugin);
-        match text(plugin, "state") {
-            "untrusted" => complain(&format!("warning: {}: {}", text(plugin, "origin"), text(plugin, "error"))),
-            "refused" => complain(&format!("warning: {}", text(plugin, "error"))),
-            _ => {}
-        }
-    }
+    warn_of_plugins(&listing);
     let tools = list(&listing, "tools");
     ensure!(!tools.is_empty(), "No tool matches. `scenegate tools` lists them all.");
     match tools {
@@ -44,15 +30,20 @@ pub fn run(arguments: &Tools) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-/// Keeps the tool of that name, or else those whose name or description holds every word.
-fn narrow(tools: &mut Vec<Value>, query: &str) {
-    let query = names::fold(catalogue::find(query).map_or(query, |tool| &tool.name));
-    let is_named = |tool: &Value| names::fold(text(tool, "name")) == query;
-    let has_words = |tool: &Value| {
-        let words = names::fold(&format!("{} {}", text(tool, "name"), text(tool, "description")));
-        query.split_whitespace().all(|word| words.contains(word))
-    };
-    if tools.iter().any(is_named) { tools.retain(is_named) } else { tools.retain(has_words) }
+pub fn listing(setup: &Setup) -> Result<Value> {
+    let project = setup.project_folder()?;
+    super::with_access(setup, async |access| Ok(access.tools(project.as_deref()).await?))
+}
+
+pub fn warn_of_plugins(listing: &Value) {
+    for plugin in list(listing, "plugins") {
+        terminal::warn_of(plugin);
+        match text(plugin, "state") {
+            "untrusted" => complain(&format!("warning: {}: {}", text(plugin, "origin"), text(plugin, "error"))),
+            "refused" => complain(&format!("warning: {}", text(plugin, "error"))),
+            _ => {}
+        }
+    }
 }
 
 fn describe(tool: &Value) -> String {

@@ -3,6 +3,7 @@
 //! It knows nothing of HTTP or the terminal.
 
 mod discovery;
+mod foreign;
 mod reply;
 mod request;
 mod retries;
@@ -12,7 +13,7 @@ mod view;
 use std::sync::Arc;
 
 use anyhow::Result;
-use scenegate_bridge::{Bridge, Secret};
+use scenegate_bridge::{Bridge, Commitment, Secret};
 use scenegate_gate::{Answer, Approved, Call, Failure, PluginRun, catalogue, decide, names};
 use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{CompilerCommand, EditorPort, Loaded, Progress, Sandbox, Sources};
@@ -21,7 +22,8 @@ use tokio::sync::watch;
 
 use crate::cli::COMPILE_COMMAND;
 use crate::settings::Settings;
-pub use reply::failed;
+pub use discovery::narrow;
+pub use reply::{failed, with_warnings};
 pub use request::Request;
 use retries::Retries;
 use route::Route;
@@ -57,11 +59,11 @@ impl Gateway {
         Ok(Arc::new(Self { settings, bridge, sandbox, offline: Arc::default(), retries: Retries::default() }))
     }
 
-    /// Gives the reply. Dropping the future cancels the call, unless it has a `callId` to be retried under.
+    /// Gives the reply. Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.
     pub async fn execute(self: Arc<Self>, mut request: Request, progress: ProgressSender) -> Value {
         match request.call_id.take() {
             Some(call_id) => self.execute_once(call_id, request, progress).await,
-            None => self.reply_to(&request, progress).await,
+            None => self.reply_to(&request, Commitment::default(), progress).await,
         }
     }
 
@@ -71,13 +73,13 @@ impl Gateway {
         self.sandbox.close();
     }
 
-    async fn reply_to(&self, request: &Request, progress: ProgressSender) -> Value {
-        self.try_reply(request, progress).await.unwrap_or_else(|failure| failed(&failure))
+    async fn reply_to(&self, request: &Request, commitment: Commitment, progress: ProgressSender) -> Value {
+        self.try_reply(request, commitment, progress).await.unwrap_or_else(|failure| failed(&failure))
     }
 
-    async fn try_reply(&self, request: &Request, progress: ProgressSender) -> Result<Value, Failure> {
+    async fn try_reply(&self, request: &Request, commitment: Commitment, progress: ProgressSender) -> Result<Value, Failure> {
         let (policy, confirmed, is_dry_run) = (&self.settings.policy, request.is_confirmed(), request.is_dry_run()?);
-        let mut route = Route::new(self, request)?;
+        let mut route = Route::new(self, request, commitment)?;
         let Some((call, loaded)) = self.plugin_call(request).await else {
             if is_dry_run {
                 let (call, editor) = route.preview(&request.tool, &request.parameters);

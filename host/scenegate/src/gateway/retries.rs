@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use scenegate_bridge::Commitment;
 use scenegate_gate::{Code, Digest, Failure};
 use serde_json::Value;
 use tokio::sync::watch;
@@ -20,6 +21,7 @@ const MAX_CALLS: usize = 100_000;
 const MAX_REPLY_BYTES: usize = 256 << 20;
 
 type ReplySlot = watch::Sender<Option<String>>;
+type Waiter = watch::Receiver<Option<String>>;
 
 #[derive(Default)]
 pub struct Retries(Mutex<Memory>);
@@ -34,36 +36,53 @@ struct Memory {
 
 enum Seen {
     Never(ReplySlot),
-    Before { slot: ReplySlot, is_same_request: bool },
+    Before { is_same_request: bool },
 }
 
 impl Gateway {
     pub(super) async fn execute_once(self: Arc<Self>, id: String, request: Request, progress: ProgressSender) -> Value {
         let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
-        let seen = self.retries.0.lock().look_up(&id, fingerprint, Instant::now());
-        let (slot, is_same_request) = match seen {
+        let looked_up = self.retries.0.lock().look_up(&id, fingerprint, Instant::now());
+        let (mut slot, is_same_request) = match looked_up {
             Err(failure) => return failed(&failure),
-            Ok(Seen::Before { slot, is_same_request }) => (slot, is_same_request),
-            Ok(Seen::Never(slot)) => {
-                // A task of its own, because the caller that lost its connection will be back for the reply.
-                tokio::spawn(async move {
-                    let reply = self.reply_to(&request, progress).await.to_string();
-                    self.retries.0.lock().finish(id, reply, Instant::now());
-                });
-                (slot, true)
+            Ok((waiter, Seen::Before { is_same_request })) => (waiter, is_same_request),
+            Ok((waiter, Seen::Never(slot))) => {
+                tokio::spawn(self.run_remembered(id, request, slot, progress));
+                (waiter, true)
             }
         };
-        let mut slot = slot.subscribe();
         let text = slot.wait_for(Option::is_some).await.ok();
         let reply = text.and_then(|text| serde_json::from_str(text.as_deref()?).ok());
         let reply = reply.unwrap_or_else(|| failed(&Failure::new(Code::OutcomeUnknown, "The reply was lost.")));
         let reused = "This callId was first used for a different request. This is that one's reply; yours did not run.";
         with_warnings(reply, if is_same_request { Vec::new() } else { vec![reused.into()] })
     }
+
+    /// A task of its own. With no caller left, a call that has reached an Editor goes on, because a caller that lost
+    /// its connection will be back for the reply. One that has not is cancelled and forgotten, as if never made.
+    async fn run_remembered(self: Arc<Self>, id: String, request: Request, slot: ReplySlot, progress: ProgressSender) {
+        let commitment = Commitment::default();
+        let withdrawn = async {
+            loop {
+                slot.closed().await;
+                let mut memory = self.retries.0.lock();
+                if slot.is_closed() {
+                    return commitment.withdraw().then(|| memory.calls.remove(&id));
+                }
+            }
+        };
+        tokio::select! {
+            Some(_) = withdrawn => {}
+            reply = self.reply_to(&request, commitment.clone(), progress) => {
+                let reply = reply.to_string();
+                self.retries.0.lock().finish(id.clone(), reply, Instant::now());
+            }
+        }
+    }
 }
 
 impl Memory {
-    fn look_up(&mut self, id: &str, fingerprint: Digest, now: Instant) -> Result<Seen, Failure> {
+    fn look_up(&mut self, id: &str, fingerprint: Digest, now: Instant) -> Result<(Waiter, Seen), Failure> {
         if id.is_empty() || id.len() > MAX_CALL_ID_BYTES {
             return Err(Failure::invalid(format!("A callId has 1 to {MAX_CALL_ID_BYTES} bytes.")));
         }
@@ -72,7 +91,7 @@ impl Memory {
             self.reply_bytes -= bytes;
         }
         if let Some((first, slot)) = self.calls.get(id) {
-            return Ok(Seen::Before { slot: slot.clone(), is_same_request: *first == fingerprint });
+            return Ok((slot.subscribe(), Seen::Before { is_same_request: *first == fingerprint }));
         }
         if self.calls.len() >= MAX_CALLS || self.reply_bytes >= MAX_REPLY_BYTES {
             let message = "Nothing was run: too many replies are kept for retries. Wait, or call without a callId.";
@@ -80,7 +99,7 @@ impl Memory {
         }
         let slot = ReplySlot::default();
         self.calls.insert(id.into(), (fingerprint, slot.clone()));
-        Ok(Seen::Never(slot))
+        Ok((slot.subscribe(), Seen::Never(slot)))
     }
 
     fn finish(&mut self, id: String, reply: String, now: Instant) {
@@ -101,11 +120,11 @@ mod tests {
     fn a_call_is_remembered_while_it_runs_and_for_ten_minutes_after() {
         let (mut memory, request, start) = (Memory::default(), Digest::of(b""), Instant::now());
         let at = |minutes: u64| start + Duration::from_secs(60 * minutes);
-        assert!(matches!(memory.look_up("a", request, at(0)), Ok(Seen::Never(_))));
-        assert!(matches!(memory.look_up("a", request, at(20)), Ok(Seen::Before { .. })));
+        assert!(matches!(memory.look_up("a", request, at(0)), Ok((_, Seen::Never(_)))));
+        assert!(matches!(memory.look_up("a", request, at(20)), Ok((_, Seen::Before { .. }))));
         memory.finish("a".into(), "{}".into(), at(20));
-        assert!(matches!(memory.look_up("a", request, at(29)), Ok(Seen::Before { .. })));
-        assert!(matches!(memory.look_up("a", request, at(30)), Ok(Seen::Never(_))));
+        assert!(matches!(memory.look_up("a", request, at(29)), Ok((_, Seen::Before { .. }))));
+        assert!(matches!(memory.look_up("a", request, at(30)), Ok((_, Seen::Never(_)))));
         assert_eq!(memory.reply_bytes, 0);
     }
 
@@ -114,6 +133,6 @@ mod tests {
         let (mut memory, request, now) = (Memory::default(), Digest::of(b""), Instant::now());
         assert!((0..MAX_CALLS).all(|id| memory.look_up(&id.to_string(), request, now).is_ok()));
         assert_eq!(memory.look_up("new", request, now).err().unwrap().code, Code::Busy);
-        assert!(matches!(memory.look_up("0", request, now), Ok(Seen::Before { .. })));
+        assert!(matches!(memory.look_up("0", request, now), Ok((_, Seen::Before { .. }))));
     }
 }

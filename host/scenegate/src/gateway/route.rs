@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use scenegate_bridge::{Editor, Target};
+use scenegate_bridge::{Commitment, Editor, Target};
 use scenegate_gate::{Answer, Call, Code, EditorCall, Failure};
 use scenegate_project::Project;
 use scenegate_sandbox::{EditorPort, Mount};
@@ -18,6 +18,7 @@ pub struct Route<'a> {
     /// The request's `project`, canonical.
     folder: Option<PathBuf>,
     backend: Option<Backend>,
+    commitment: Commitment,
 }
 
 #[derive(Clone)]
@@ -33,9 +34,9 @@ impl Gateway {
 }
 
 impl<'a> Route<'a> {
-    pub fn new(gateway: &'a Gateway, request: &'a Request) -> Result<Self, Failure> {
+    pub fn new(gateway: &'a Gateway, request: &'a Request, commitment: Commitment) -> Result<Self, Failure> {
         let folder = request.project.as_deref().map(canonical_folder).transpose()?;
-        Ok(Self { gateway, session_id: request.session_id.as_deref(), folder, backend: None })
+        Ok(Self { gateway, session_id: request.session_id.as_deref(), folder, backend: None, commitment })
     }
 
     /// A reply's `source`.
@@ -132,7 +133,7 @@ impl EditorPort for Route<'_> {
             approved = approve(call)?;
         }
         match backend {
-            Backend::Live(editor) => self.gateway.bridge.send(&editor, &approved).await,
+            Backend::Live(editor) => self.gateway.bridge.send(&editor, &approved, &self.commitment).await,
             Backend::Offline(project) => {
                 let offline = self.gateway.offline.clone();
                 let answered = tokio::task::spawn_blocking(move || offline.answer(&project, &approved)).await;

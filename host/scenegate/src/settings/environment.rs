@@ -1,7 +1,7 @@
 //! The variables that OpenClaw's operators already know. They are read from this process alone.
 
 use std::env;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
@@ -30,11 +30,11 @@ pub fn bridge_token() -> Option<String> {
 }
 
 /// The folder that the first set variable names, else `default` in the user's home folder.
-pub fn folder(variables: &[&str], default: &str) -> Result<PathBuf> {
+pub fn folder(variables: &[&str], default: impl AsRef<Path>) -> Result<PathBuf> {
     let named = variables.iter().filter_map(env::var_os).find(|value| !value.is_empty()).map(PathBuf::from);
     let folder = named.or_else(|| Some(env::home_dir()?.join(default)));
     Ok(std::path::absolute(
-        folder.with_context(|| format!("There is no home folder: set {}.", variables.join(" or ")))?,
+        folder.context("There is no home folder: set HOME.")?,
     )?)
 }
 

@@ -5,12 +5,14 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use scenegate_bridge::Secret;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{ensure_outside_projects, environment};
+
+pub const BRIDGE_TOKEN_FILE: &str = "unity-bridge.token";
 
 /// A client holds the lock for an instant to see whether anyone else does.
 const LOCK_ATTEMPTS: usize = 5;
@@ -20,7 +22,7 @@ const LOCK_RETRY: Duration = Duration::from_millis(20);
 pub struct Home(PathBuf);
 
 /// The content of `gateway.json`.
-#[derive(Deserialize, Serialize)]
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Address {
     pub url: String,
     pub pid: u32,
@@ -29,7 +31,7 @@ pub struct Address {
 /// The right to be this home's gateway. Dropping it removes what the gateway published.
 pub struct Tenancy {
     home: Home,
-    bridge_token: Option<(PathBuf, Secret)>,
+    tokens: Vec<(PathBuf, Secret)>,
     _lock: File,
 }
 
@@ -65,28 +67,28 @@ impl Home {
     }
 
     pub fn caller_token(&self) -> io::Result<Secret> {
-        let text = fs::read_to_string(self.caller_token_file())?;
-        Ok(Secret::new(text.trim_start_matches('\u{feff}').trim().into()))
+        read_token(&self.caller_token_file())
     }
 
-    /// Changes none of a running gateway's files.
-    pub fn occupy(&self) -> Result<Tenancy> {
+    /// `None` while another gateway runs, whose files stay as they are.
+    pub fn occupy(&self) -> Result<Option<Tenancy>> {
         let lock = File::options().create(true).append(true).read(true).open(self.lock_file())?;
         for _ in 0..LOCK_ATTEMPTS {
             match lock.try_lock() {
                 Ok(()) => {
                     let _ = fs::remove_file(self.address_file());
-                    return Ok(Tenancy { home: self.clone(), bridge_token: None, _lock: lock });
+                    return Ok(Some(Tenancy { home: self.clone(), tokens: Vec::new(), _lock: lock }));
                 }
                 Err(TryLockError::WouldBlock) => std::thread::sleep(LOCK_RETRY),
                 Err(TryLockError::Error(error)) => return Err(error).context("gateway.lock cannot be locked"),
             }
         }
-        let place = self.running_gateway().map(|other| format!(" at {} (process {})", other.url, other.pid));
-        bail!(
-            "A gateway is already running{}. Use it, stop it, or give this one another SCENEGATE_HOME.",
-            place.unwrap_or_default()
-        )
+        Ok(None)
+    }
+
+    /// Blocks until no gateway runs.
+    pub fn await_vacancy(&self) -> io::Result<()> {
+        File::open(self.lock_file())?.lock_shared()
     }
 
     fn lock_file(&self) -> PathBuf {
@@ -113,14 +115,17 @@ impl Tenancy {
         Ok(token)
     }
 
-    /// Call this last: the files tell Editors and callers that the gateway can answer.
-    pub fn publish(&mut self, url: &str, bridge_token: &Secret) -> Result<()> {
-        let folder = environment::folder(&["OPENCLAW_CONFIG_DIR", "OPENCLAW_HOME"], ".openclaw")?;
-        ensure_outside_projects("The bridge token's folder", &folder)?;
+    /// Writes a token of this launch to the folder in which OpenClaw's programs look for it.
+    pub fn publish_token(&mut self, file_name: &str, token: &Secret) -> Result<()> {
+        let folder = token_folder()?;
         create_private_folder(&folder).with_context(|| format!("{} cannot be created", folder.display()))?;
-        let file = folder.join("unity-bridge.token");
-        write_private(&file, bridge_token.expose())?;
-        self.bridge_token = Some((file, bridge_token.clone()));
+        write_private(&folder.join(file_name), token.expose())?;
+        self.tokens.push((folder.join(file_name), token.clone()));
+        Ok(())
+    }
+
+    /// Call this last: the file tells Editors and callers that the gateway can answer.
+    pub fn publish_address(&self, url: &str) -> Result<()> {
         let address = Address { url: url.into(), pid: std::process::id() };
         write_private(&self.home.address_file(), &serde_json::to_string(&address)?)
     }
@@ -129,13 +134,23 @@ impl Tenancy {
 impl Drop for Tenancy {
     fn drop(&mut self) {
         let _ = fs::remove_file(self.home.address_file());
-        // OpenClaw's own gateway writes the same file, and may have done so since.
-        if let Some((file, token)) = &self.bridge_token
-            && fs::read(file).is_ok_and(|content| token.matches(&content))
-        {
-            let _ = fs::remove_file(file);
+        for (file, token) in &self.tokens {
+            // OpenClaw's own programs write the same files, and may have done so since.
+            if fs::read(file).is_ok_and(|content| token.matches(&content)) {
+                let _ = fs::remove_file(file);
+            }
         }
     }
+}
+
+pub fn token_folder() -> Result<PathBuf> {
+    let folder = environment::folder(&["OPENCLAW_CONFIG_DIR", "OPENCLAW_HOME"], ".openclaw")?;
+    ensure_outside_projects("The bridge token's folder", &folder)?;
+    Ok(folder)
+}
+
+pub fn read_token(file: &Path) -> io::Result<Secret> {
+    Ok(Secret::new(fs::read_to_string(file)?.trim_start_matches('\u{feff}').trim().into()))
 }
 
 /// Atomic, and readable by the owner alone from the first byte.

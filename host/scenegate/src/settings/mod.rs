@@ -7,7 +7,7 @@ pub mod home;
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use scenegate_gate::{Allowlist, AllowlistEntry, Policy};
+use scenegate_gate::{Allowlist, AllowlistEntry, Digest, Policy};
 use scenegate_project::enclosing_project;
 
 use crate::cli::Setup;
@@ -51,16 +51,16 @@ impl Settings {
         let project = setup.project_folder()?;
         Ok(Self { home, policy, config_file, linked_folders: config.linked_folders, plugin_folders, project })
     }
+
+    /// Equal for two processes that would allow the same things.
+    pub fn policy_digest(&self) -> Digest {
+        Digest::of(format!("{:?}", (&self.policy, &self.linked_folders, &self.plugin_folders)).as_bytes())
+    }
 }
 
 impl Setup {
     pub fn project_folder(&self) -> Result<Option<PathBuf>> {
-        match &self.project {
-            Some(folder) => dunce::canonicalize(folder)
-                .map(Some)
-                .with_context(|| format!("The project folder {} cannot be opened", folder.display())),
-            None => Ok(std::env::current_dir().ok().as_deref().and_then(enclosing_project)),
-        }
+        project_folder(self.project.as_deref())
     }
 
     /// These flags set policy, which a running gateway takes from no caller.
@@ -68,6 +68,16 @@ impl Setup {
         self.config.is_some() || !self.plugins.is_empty()
     }
 }
+
+/// The folder that `--project` named, else the project around the working directory.
+    pub fn project_folder(named: Option<&Path>) -> Result<Option<PathBuf>> {
+        match named {
+            Some(folder) => dunce::canonicalize(folder)
+                .map(Some)
+                .with_context(|| format!("The project folder {} cannot be opened", folder.display())),
+            None => Ok(std::env::current_dir().ok().as_deref().and_then(enclosing_project)),
+        }
+    }
 
 /// Whoever can commit to a project must not be able to grant anything, so this holds for every project.
 fn ensure_outside_projects(what: &str, path: &Path) -> Result<()> {

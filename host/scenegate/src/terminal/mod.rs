@@ -7,13 +7,22 @@ use std::io::{self, Write};
 
 use serde_json::Value;
 use tracing::Level;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::prelude::*;
 
+use crate::fields::list;
 pub use outline::outline;
 pub use progress::ProgressBar;
 
 pub fn start_logging(is_gateway: bool) {
+    // Libraries log requests, which hold users' text.
+    let own_events = Targets::new().with_target("scenegate", if is_gateway { Level::INFO } else { Level::WARN });
     let logger = tracing_subscriber::fmt().with_writer(io::stderr).with_target(false);
-    if is_gateway { logger.init() } else { logger.with_max_level(Level::WARN).without_time().init() }
+    if is_gateway {
+        logger.finish().with(own_events).init();
+    } else {
+        logger.without_time().finish().with(own_events).init();
+    }
 }
 
 /// A closed pipe is the reader's choice, not a failure.
@@ -34,14 +43,6 @@ pub fn warn_of(value: &Value) {
     for warning in list(value, "warnings").iter().filter_map(Value::as_str) {
         complain(&format!("warning: {warning}"));
     }
-}
-
-pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
-    object.get(key).and_then(Value::as_str).unwrap_or_default()
-}
-
-pub fn list<'a>(object: &'a Value, key: &str) -> &'a [Value] {
-    object.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
 }
 
 /// Rows of cells, in aligned columns.

@@ -1,4 +1,6 @@
-//! The caller's side of the gateway: `/v1/*`.
+//! The caller's side of the gateway: `/v1/*` and `/mcp`.
+
+pub mod local_bridge;
 
 use std::convert::Infallible;
 use std::path::PathBuf;
@@ -12,7 +14,7 @@ use axum::extract::{self, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
-use axum::routing::{get, post};
+use axum::routing::{any_service, get, post};
 use futures_util::{FutureExt, stream};
 use scenegate_bridge::Secret;
 use scenegate_bridge::http::{HttpError, Received, json_response, local_programs_only};
@@ -22,6 +24,7 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use crate::gateway::{Gateway, Request};
+use crate::mcp;
 
 /// Asked for with `Accept`: lines of `{"progress"}`, then one `{"reply"}`.
 pub const STREAM_TYPE: &str = "application/x-ndjson";
@@ -30,13 +33,17 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
     let bridge = scenegate_bridge::routes(gateway.bridge.clone());
     let authenticated = middleware::from_fn_with_state(Arc::new(caller_token), callers_only);
-    Router::new()
+    let routes = Router::new()
         .route("/v1/execute", post(execute).route_layer(authenticated.clone()))
         .route("/v1/status", get(status).route_layer(authenticated.clone()))
-        .route("/v1/tools", get(tools).route_layer(authenticated))
-        .with_state(gateway)
-        .merge(bridge)
-        .method_not_allowed_fallback(|body| {
+        .route("/v1/tools", get(tools).route_layer(authenticated.clone()))
+        .route("/mcp", any_service(mcp::http_service(gateway.clone())).layer(authenticated));
+    guarded(routes.with_state(gateway).merge(bridge))
+}
+
+/// What holds on every port.
+fn guarded(routes: Router) -> Router {
+    routes.method_not_allowed_fallback(|body| {
             HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method.").after_draining(body)
         })
         .fallback(|body| HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body))

@@ -1,0 +1,82 @@
+//! `scenegate mcp`
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use rmcp::ServiceExt;
+use rmcp::service::ServerInitializeError;
+use rmcp::transport::async_rw::AsyncRwTransport;
+use tokio::net::TcpListener;
+use tokio::sync::oneshot;
+
+use crate::Exit;
+use crate::cli::{DEFAULT_PORT, Mcp};
+use crate::host::{Host, listen, stop_signal};
+use crate::mcp::{Attachment, Server};
+use crate::settings::Settings;
+
+pub fn run(arguments: Mcp) -> Result<Exit> {
+    let settings = Settings::resolve(&arguments.setup)?;
+    super::block_on(async {
+        let stop = stop_signal()?;
+        let attachment = Arc::new(Attachment::new(&settings));
+        let server = Server::new(attachment.clone(), settings.project.clone(), &settings.policy.limits);
+        let line_limit = settings.policy.limits.body_bytes();
+        // The first attempt comes before any request, so that a fault in it ends the process at once.
+        let mut host = try_to_host(settings, arguments.port, &attachment).await?;
+        let outcome = tokio::select! {
+            outcome = converse(server, line_limit) => outcome,
+            Err(error) = take_over(&mut host, &arguments, &attachment) => Err(error),
+            () = stop => Ok(()),
+        };
+        if let Some(host) = host {
+            host.stop().await;
+        }
+        outcome.map(|()| Exit::Done)
+    })?
+}
+
+/// Until the end of input.
+async fn converse(server: Server, line_limit: usize) -> Result<()> {
+    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout());
+    match server.serve(transport.with_max_line_length(line_limit)).await {
+        Ok(conversation) => Ok(conversation.waiting().await.map(drop)?),
+        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+        Err(error) => Err(error).context("The MCP client's greeting was not understood"),
+    }
+}
+
+/// Becomes the host when the present one goes away, so that the Editor stays connected.
+async fn take_over(host: &mut Option<Host>, arguments: &Mcp, attachment: &Attachment) -> Result<()> {
+    while host.is_none() {
+        if let Some(warning) = attachment.policy_warning().await {
+            tracing::warn!("{warning}");
+        }
+        let (vacated, vacancy) = oneshot::channel();
+        let home = attachment.home.clone();
+        // A plain thread, which the end of the process need not wait for.
+        std::thread::spawn(move || vacated.send(home.await_vacancy()));
+        vacancy.await??;
+        *host = try_to_host(Settings::resolve(&arguments.setup)?, arguments.port, attachment).await?;
+    }
+    Ok(())
+}
+
+async fn try_to_host(settings: Settings, port: Option<u16>, attachment: &Attachment) -> Result<Option<Host>> {
+    let Some(tenancy) = settings.home.occupy()? else { return Ok(None) };
+    let host = Host::start(settings, tenancy, listen_somewhere(port).await?, None)?;
+    attachment.host(host.gateway.clone());
+    Ok(Some(host))
+}
+
+/// An agent cannot choose another port, and our add-on finds any through `gateway.json`.
+async fn listen_somewhere(chosen: Option<u16>) -> Result<TcpListener> {
+    match listen(chosen.unwrap_or(DEFAULT_PORT), "--port").await {
+        Err(error) if chosen.is_none() => {
+            let listener = listen(0, "--port").await?;
+            tracing::warn!("{error:#} Until then the gateway is at {}, where a stock add-on will not look.", listener.local_addr()?);
+            Ok(listener)
+        }
+        bound => bound,
+    }
+}

@@ -1,0 +1,82 @@
+//! `scenegate setup`
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use scenegate_project::Project;
+
+use crate::Exit;
+use crate::cli::{Install, Target};
+use crate::install::addon::{self, Addon, State};
+use crate::install::agents::AGENTS;
+use crate::install::openclaw;
+use crate::settings::project_folder;
+use crate::terminal::{complain, say};
+
+pub fn run(arguments: &Install) -> Result<Exit> {
+    let project = if arguments.user { None } else { project_folder(arguments.project.as_deref())? };
+    if let Some(folder) = &project {
+        Project::open(folder, &[])?;
+    }
+    let edits = match AGENTS.iter().find(|agent| agent.target == arguments.target) {
+        Some(agent) => vec![agent.with_entry(project.as_deref())?],
+        None if arguments.target == Target::Unity => {
+            return unity(&project.context("Run this inside a Unity project, or name one with --project.")?, arguments);
+        }
+        None => {
+            if let Some(original) = openclaw::original_extension()? {
+                complain(&format!("warning: remove {}, which claims the same tools and token file.", original.display()));
+            }
+            // Its config serves every project, so only a named one is written there.
+            openclaw::edits(project.as_deref().filter(|_| arguments.project.is_some()))?
+        }
+    };
+    for edit in edits {
+        if arguments.print {
+            complain(&format!("{}:", edit.place.path().display()));
+            say(edit.ours.trim_end());
+        } else {
+            say(&edit.apply()?);
+        }
+    }
+    if !arguments.print {
+        say("Restart the agent. Changes stay blocked unless the gateway starts with OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1.");
+    }
+    Ok(Exit::Done)
+}
+
+fn unity(project: &Path, arguments: &Install) -> Result<Exit> {
+    let addon = Addon::in_project(project)?;
+    let (state, stock) = (addon.state(), addon.stock()?);
+    let (folder, stock_places) = (project.join(addon::FOLDER), stock.places().join(", "));
+    if state == State::Current && stock_places.is_empty() {
+        say(&format!("{} is up to date.", folder.display()));
+        return Ok(Exit::Done);
+    }
+    if arguments.print {
+        let replacing = if stock_places.is_empty() { String::new() } else { format!(", in place of {stock_places}") };
+        say(&format!("Would write {}{replacing}.", folder.display()));
+        return Ok(Exit::Done);
+    }
+    if !stock_places.is_empty() && !arguments.replace_stock && !agrees_to_replace(&stock_places)? {
+        bail!("Nothing was changed. Run again with --replace-stock, or keep the stock add-on: it works with the gateway.");
+    }
+    for moved in addon.install(&stock)? {
+        say(&format!("What was replaced is now in {}.", project.join(moved).display()));
+    }
+    let verb = if state == State::Absent { "Installed" } else { "Updated" };
+    say(&format!("{verb} {}. Unity imports it when its window gets the focus.", folder.display()));
+    Ok(Exit::Done)
+}
+
+fn agrees_to_replace(stock_places: &str) -> Result<bool> {
+    complain(&format!("The project has the stock OpenClaw add-on ({stock_places}), which defines the same types as ours."));
+    if !io::stdin().is_terminal() {
+        return Ok(false);
+    }
+    complain("Replace it? [y/N]");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}

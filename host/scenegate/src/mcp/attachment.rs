@@ -1,0 +1,58 @@
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use scenegate_gate::{Code, Digest, Failure};
+
+use crate::access::Access;
+use crate::client::Client;
+use crate::fields::text;
+use crate::gateway::Gateway;
+use crate::settings::Settings;
+use crate::settings::home::Home;
+
+/// Between two hosts there is a moment without one. Its end is a file that another process writes.
+const HANDOVER_CHECKS: usize = 250;
+const HANDOVER_INTERVAL: Duration = Duration::from_millis(20);
+
+/// An MCP server's gateway: this process's own once it hosts one, and until then whichever is running.
+pub struct Attachment {
+    pub home: Home,
+    own_policy: Digest,
+    hosted: OnceLock<Arc<Gateway>>,
+}
+
+impl Attachment {
+    pub fn new(settings: &Settings) -> Self {
+        Self { home: settings.home.clone(), own_policy: settings.policy_digest(), hosted: OnceLock::new() }
+    }
+
+    pub fn host(&self, gateway: Arc<Gateway>) {
+        self.hosted.get_or_init(|| gateway);
+    }
+
+    pub async fn access(&self) -> Result<Access, Failure> {
+        for _ in 0..HANDOVER_CHECKS {
+            if let Some(gateway) = self.hosted.get() {
+                return Ok(Access::Own(gateway.clone()));
+            }
+            match Client::find(&self.home) {
+                Ok(Some(client)) => return Ok(Access::Remote(client)),
+                Ok(None) => tokio::time::sleep(HANDOVER_INTERVAL).await,
+                Err(error) => return Err(Failure::new(Code::NoEditor, format!("{error:#}"))),
+            }
+        }
+        Err(Failure::new(Code::NoEditor, "Nothing was sent: no gateway has started. Run `scenegate doctor`."))
+    }
+
+    pub async fn policy_warning(&self) -> Option<String> {
+        let Access::Remote(client) = self.access().await.ok()? else { return None };
+        let status = client.get("/v1/status").await.ok()?;
+        (text(&status, "policyDigest") != self.own_policy.to_string()).then(|| {
+            format!(
+                "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, limits or \
+                 plugin folders differ. This process's own settings do not apply.",
+                client.address.pid
+            )
+        })
+    }
+}
