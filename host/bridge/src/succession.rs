@@ -11,9 +11,9 @@ use scenegate_gate::EditorCall;
 use serde_json::Value;
 use tokio::time::{Instant, sleep_until};
 
-use crate::{Bridge, Commitment};
 use crate::registry::Registry;
 use crate::session::{Identity, Session};
+use crate::{Bridge, Commitment};
 
 /// How long an old session has to show that it lives. An unfocused Editor may tick only every 3 s.
 pub(crate) const GRACE: Duration = Duration::from_secs(4);

@@ -42,7 +42,9 @@ impl Host {
         let bridge_token = environment::bridge_token().map_or_else(Secret::generate, Secret::new);
         let caller_token = tenancy.caller_token()?;
         if caller_token.matches(bridge_token.expose().as_bytes()) {
-            bail!("OPENCLAW_BRIDGE_TOKEN is the caller token, which would let a caller pose as an Editor. Use another.");
+            bail!(
+                "OPENCLAW_BRIDGE_TOKEN is the caller token, which would let a caller pose as an Editor. Use another."
+            );
         }
         let is_legacy = environment::switch("ALLOW_LEGACY_UNAUTHENTICATED");
         if is_legacy {

@@ -108,7 +108,11 @@ impl Report {
         self.pass("gateway", format!("Process {} runs it. Project-changing tools are {changes}.", address.pid));
         self.pass("port", format!("It answers at {}.", address.url));
         if text(status, "version") != env!("CARGO_PKG_VERSION") {
-            self.fault("gateway", format!("It is version {}, unlike this program.", text(status, "version")), "Restart it.");
+            self.fault(
+                "gateway",
+                format!("It is version {}, unlike this program.", text(status, "version")),
+                "Restart it.",
+            );
         }
         if text(status, "auth") != "token" {
             self.fault("token", "The bridge is unauthenticated.", "Restart without ALLOW_LEGACY_UNAUTHENTICATED.");
@@ -117,7 +121,11 @@ impl Report {
         let token = read_token(&file).map(|token| token.expose().to_owned()).unwrap_or_default();
         if client.get_with("/unity/status", ("X-OpenClaw-Bridge-Token", &token)).await.is_err() {
             let message = format!("{} is missing, or another process has overwritten it.", file.display());
-            self.fault("token", message, "Stop OpenClaw's own Unity extension or the other gateway, then restart this one.");
+            self.fault(
+                "token",
+                message,
+                "Stop OpenClaw's own Unity extension or the other gateway, then restart this one.",
+            );
         }
         self.pass_unless_faulty("token", "The gateway accepts both token files.".into());
 
@@ -142,7 +150,9 @@ impl Report {
         match (addon.state(), addon.stock().map(|stock| !stock.places().is_empty())) {
             (_, Err(error)) => self.fault("add-on", format!("{error:#}"), "Mend that file."),
             (State::Current, Ok(false)) => self.pass("add-on", "It is installed and up to date."),
-            (State::Absent, Ok(true)) => self.pass("add-on", "The stock one is installed. Its Gateway URL must be ours."),
+            (State::Absent, Ok(true)) => {
+                self.pass("add-on", "The stock one is installed. Its Gateway URL must be ours.")
+            }
             (_, Ok(true)) => self.fault("add-on", "Ours and the stock one are both installed, and clash.", FIX),
             (State::Absent, Ok(false)) => self.fault("add-on", "It is not installed in this project.", FIX),
             (State::Different, Ok(false)) => self.fault("add-on", "It differs from this program's version.", FIX),
@@ -159,7 +169,11 @@ impl Report {
         }
         self.agent_entry("openclaw", &openclaw::config()?.path(), openclaw::entry());
         if let (Ok(Some(_)), Ok(Some(original))) = (openclaw::entry(), openclaw::original_extension()) {
-            self.fault("agents", "OpenClaw also has the original Unity extension.", format!("Remove {}.", original.display()));
+            self.fault(
+                "agents",
+                "OpenClaw also has the original Unity extension.",
+                format!("Remove {}.", original.display()),
+            );
         }
         self.pass_unless_faulty("agents", "None is set up. `scenegate setup --help` lists them.".into());
         Ok(())
@@ -173,10 +187,13 @@ impl Report {
             Ok(Some(entry)) => entry,
             Err(error) => return self.fault("agents", format!("{error:#}"), format!("Mend {}.", file.display())),
         };
-        let project = list(&entry, "args").iter().skip_while(|flag| *flag != "--project").nth(1).and_then(Value::as_str);
+        let project =
+            list(&entry, "args").iter().skip_while(|flag| *flag != "--project").nth(1).and_then(Value::as_str);
         let mut paths = [text(&entry, "command")].into_iter().chain(project).map(Path::new);
         match paths.find(|path| path.is_absolute() && !path.exists()) {
-            Some(gone) => self.fault("agents", format!("{} names {}, which is gone.", file.display(), gone.display()), fix),
+            Some(gone) => {
+                self.fault("agents", format!("{} names {}, which is gone.", file.display(), gone.display()), fix)
+            }
             None => self.pass("agents", format!("{} has an entry.", file.display())),
         }
     }
@@ -186,7 +203,8 @@ impl Report {
         for plugin in plugins.iter().filter(|plugin| text(plugin, "state") == "refused") {
             self.fault("plugins", text(plugin, "error"), format!("Rebuild or delete {}.", text(plugin, "origin")));
         }
-        let loaded = plugins.iter().filter(|plugin| text(plugin, "state") == "loaded").map(|plugin| text(plugin, "name"));
+        let loaded =
+            plugins.iter().filter(|plugin| text(plugin, "state") == "loaded").map(|plugin| text(plugin, "name"));
         self.pass_unless_faulty("plugins", format!("Loaded: {}.", loaded.collect::<Vec<_>>().join(", ")));
     }
 
@@ -201,7 +219,9 @@ impl Report {
             let is_plugins = |plugin: &Value| names::family(name).as_deref() == Some(text(plugin, "name"));
             let problem = match tool {
                 Some(tool) if text(tool, "risk") == "read-only" => continue,
-                Some(tool) if text(tool, "declaredAccess") == "project-changing" => "the tool declares project-changing",
+                Some(tool) if text(tool, "declaredAccess") == "project-changing" => {
+                    "the tool declares project-changing"
+                }
                 Some(_) => "it is pinned to other bytes, or the name is never exempt",
                 None if list(listing, "plugins").iter().any(is_plugins) => "the plugin offers no such tool",
                 // It may be a custom tool of an Editor that is closed.

@@ -74,7 +74,10 @@ async fn listen_somewhere(chosen: Option<u16>) -> Result<TcpListener> {
     match listen(chosen.unwrap_or(DEFAULT_PORT), "--port").await {
         Err(error) if chosen.is_none() => {
             let listener = listen(0, "--port").await?;
-            tracing::warn!("{error:#} Until then the gateway is at {}, where a stock add-on will not look.", listener.local_addr()?);
+            tracing::warn!(
+                "{error:#} Until then the gateway is at {}, where a stock add-on will not look.",
+                listener.local_addr()?
+            );
             Ok(listener)
         }
         bound => bound,

@@ -38,7 +38,10 @@ async fn serve(settings: Settings, arguments: &Serve) -> Result<()> {
     };
     let changes = if settings.policy.allow_changes { "allowed when confirmed" } else { "blocked" };
     let host = Host::start(settings, tenancy, listener, local_bridge)?;
-    terminal::say(&format!("scenegate is listening on {}. Project-changing tools are {changes}.{postscript}", host.url));
+    terminal::say(&format!(
+        "scenegate is listening on {}. Project-changing tools are {changes}.{postscript}",
+        host.url
+    ));
     stop.await;
     host.stop().await;
     Ok(())

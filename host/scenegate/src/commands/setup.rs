@@ -26,7 +26,10 @@ pub fn run(arguments: &Install) -> Result<Exit> {
         }
         None => {
             if let Some(original) = openclaw::original_extension()? {
-                complain(&format!("warning: remove {}, which claims the same tools and token file.", original.display()));
+                complain(&format!(
+                    "warning: remove {}, which claims the same tools and token file.",
+                    original.display()
+                ));
             }
             // Its config serves every project, so only a named one is written there.
             openclaw::edits(project.as_deref().filter(|_| arguments.project.is_some()))?
@@ -41,7 +44,9 @@ pub fn run(arguments: &Install) -> Result<Exit> {
         }
     }
     if !arguments.print {
-        say("Restart the agent. Changes stay blocked unless the gateway starts with OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1.");
+        say(
+            "Restart the agent. Changes stay blocked unless the gateway starts with OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1.",
+        );
     }
     Ok(Exit::Done)
 }
@@ -60,7 +65,9 @@ fn unity(project: &Path, arguments: &Install) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     if !stock_places.is_empty() && !arguments.replace_stock && !agrees_to_replace(&stock_places)? {
-        bail!("Nothing was changed. Run again with --replace-stock, or keep the stock add-on: it works with the gateway.");
+        bail!(
+            "Nothing was changed. Run again with --replace-stock, or keep the stock add-on: it works with the gateway."
+        );
     }
     for moved in addon.install(&stock)? {
         say(&format!("What was replaced is now in {}.", project.join(moved).display()));
@@ -71,7 +78,9 @@ fn unity(project: &Path, arguments: &Install) -> Result<Exit> {
 }
 
 fn agrees_to_replace(stock_places: &str) -> Result<bool> {
-    complain(&format!("The project has the stock OpenClaw add-on ({stock_places}), which defines the same types as ours."));
+    complain(&format!(
+        "The project has the stock OpenClaw add-on ({stock_places}), which defines the same types as ours."
+    ));
     if !io::stdin().is_terminal() {
         return Ok(false);
     }

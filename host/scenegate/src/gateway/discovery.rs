@@ -26,7 +26,8 @@ impl Gateway {
         let saved_project = project.or(self.settings.project.as_deref());
         let reach = Reach { has_editor: self.has_editor(project), has_files: saved_project.is_some() };
 
-        let mut tools: Vec<Value> = catalogue::tools().iter().map(|tool| self.describe_catalogued(tool, reach)).collect();
+        let mut tools: Vec<Value> =
+            catalogue::tools().iter().map(|tool| self.describe_catalogued(tool, reach)).collect();
         for Listed { origin, loaded, .. } in &plugins {
             let own_tools = loaded.iter().flat_map(|loaded| &loaded.plugin.tools);
             tools.extend(own_tools.map(|tool| self.describe_sandboxed(tool, origin, reach)));
@@ -35,7 +36,8 @@ impl Gateway {
         for (name, description) in self.bridge.custom_tools(None) {
             let call = View::new(self, None, None).normalise(&name, &Value::Null).0;
             if call.fault().is_none() && !names::family(&name).is_some_and(|family| reserved.contains_key(&family)) {
-                let details = json!({"source": "editor", "thirdParty": true, "description": foreign::prose(&description)});
+                let details =
+                    json!({"source": "editor", "thirdParty": true, "description": foreign::prose(&description)});
                 tools.push(merged(self.standing(&name, self.risk(call), reach.has_editor), details));
             }
         }
@@ -113,7 +115,8 @@ impl Gateway {
         } else {
             (!is_answerable).then_some("needs-live-editor")
         };
-        let standing = json!({"name": name, "risk": risk, "requiresConfirmation": is_change, "wouldRun": obstacle.is_none()});
+        let standing =
+            json!({"name": name, "risk": risk, "requiresConfirmation": is_change, "wouldRun": obstacle.is_none()});
         merged(standing, obstacle.map_or(Value::Null, |obstacle| json!({"obstacle": obstacle})))
     }
 }
@@ -158,4 +161,3 @@ pub fn narrow(tools: &mut Vec<Value>, query: &str) {
     };
     if tools.iter().any(is_named) { tools.retain(is_named) } else { tools.retain(has_words) }
 }
-

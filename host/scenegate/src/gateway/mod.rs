@@ -77,7 +77,12 @@ impl Gateway {
         self.try_reply(request, commitment, progress).await.unwrap_or_else(|failure| failed(&failure))
     }
 
-    async fn try_reply(&self, request: &Request, commitment: Commitment, progress: ProgressSender) -> Result<Value, Failure> {
+    async fn try_reply(
+        &self,
+        request: &Request,
+        commitment: Commitment,
+        progress: ProgressSender,
+    ) -> Result<Value, Failure> {
         let (policy, confirmed, is_dry_run) = (&self.settings.policy, request.is_confirmed(), request.is_dry_run()?);
         let mut route = Route::new(self, request, commitment)?;
         let Some((call, loaded)) = self.plugin_call(request).await else {

@@ -29,7 +29,15 @@ fn no() -> Value {
 impl Request {
     /// Unconfirmed, and for no Editor in particular.
     pub fn new(tool: impl Into<String>, parameters: Value) -> Self {
-        Self { tool: tool.into(), parameters, session_id: None, project: None, confirm: no(), dry_run: no(), call_id: None }
+        Self {
+            tool: tool.into(),
+            parameters,
+            session_id: None,
+            project: None,
+            confirm: no(),
+            dry_run: no(),
+            call_id: None,
+        }
     }
 
     pub fn is_confirmed(&self) -> bool {

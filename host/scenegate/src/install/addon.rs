@@ -54,7 +54,10 @@ impl Stock {
 impl Addon {
     pub fn in_project(project: &Path) -> Result<Self> {
         let root = Dir::open_ambient_dir(project, ambient_authority());
-        Ok(Self { project: project.into(), root: root.with_context(|| format!("{} cannot be opened", project.display()))? })
+        Ok(Self {
+            project: project.into(),
+            root: root.with_context(|| format!("{} cannot be opened", project.display()))?,
+        })
     }
 
     pub fn state(&self) -> State {
@@ -69,9 +72,11 @@ impl Addon {
 
     pub fn stock(&self) -> Result<Stock> {
         let dependencies = self.manifest()?.get(&["dependencies"]);
-        let is_stock = |(name, source): &(&String, &Value)| format!("{name} {source}").to_lowercase().contains(STOCK_NAME);
+        let is_stock =
+            |(name, source): &(&String, &Value)| format!("{name} {source}").to_lowercase().contains(STOCK_NAME);
         let dependencies = dependencies.iter().filter_map(Value::as_object).flatten().filter(is_stock);
-        let mut stock = Stock { dependencies: dependencies.map(|(name, _)| name.clone()).collect(), folders: Vec::new() };
+        let mut stock =
+            Stock { dependencies: dependencies.map(|(name, _)| name.clone()).collect(), folders: Vec::new() };
         for root in ["Assets", "Packages"] {
             self.find_stock_folders(Path::new(root), MAX_STOCK_DEPTH, &mut stock.folders);
         }
@@ -89,7 +94,8 @@ impl Addon {
             stock.dependencies.iter().for_each(|name| manifest.remove(&["dependencies"], name));
             manifest.into_edit(String::new()).apply()?;
         }
-        let outdated = Some(Path::new(FOLDER)).filter(|folder| !is_current && self.root.symlink_metadata(folder).is_ok());
+        let outdated =
+            Some(Path::new(FOLDER)).filter(|folder| !is_current && self.root.symlink_metadata(folder).is_ok());
         let mut moved = Vec::new();
         for folder in stock.folders.iter().map(PathBuf::as_path).chain(outdated) {
             let advice = || format!("{} cannot be moved aside. Close Unity, then try again", folder.display());

@@ -75,13 +75,15 @@ pub struct Launch {
 
 impl Launch {
     pub fn new(project: Option<&Path>) -> Result<Self> {
-        let text = |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{path:?} is not valid Unicode."));
+        let text =
+            |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{path:?} is not valid Unicode."));
         let mut args = vec!["mcp".to_owned()];
         if let Some(project) = project {
             args.extend(["--project".into(), text(project)?]);
         }
         let mut env = Object::new();
-        for name in FOLDER_VARIABLES.into_iter().filter(|name| env::var_os(name).is_some_and(|value| !value.is_empty())) {
+        for name in FOLDER_VARIABLES.into_iter().filter(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
+        {
             env.insert(name.into(), json!(text(&folder(&[name], "")?)?));
         }
         Ok(Self { command: text(&env::current_exe()?)?, args, env })
@@ -90,7 +92,9 @@ impl Launch {
     /// The flags that the user has added to an earlier entry stay.
     fn args_keeping(&self, earlier: Option<Value>) -> Vec<String> {
         let earlier: Vec<String> = earlier.and_then(|args| serde_json::from_value(args).ok()).unwrap_or_default();
-        let Some(mut kept) = earlier.strip_prefix(&["mcp".to_owned()]).map(<[_]>::to_vec) else { return self.args.clone() };
+        let Some(mut kept) = earlier.strip_prefix(&["mcp".to_owned()]).map(<[_]>::to_vec) else {
+            return self.args.clone();
+        };
         if let Some(at) = kept.iter().position(|flag| flag == "--project").filter(|_| self.args.len() > 1) {
             kept.drain(at..kept.len().min(at + 2));
         }

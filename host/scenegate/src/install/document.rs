@@ -55,7 +55,11 @@ impl Document {
             Syntax::Toml(root) => set_in_toml(root.as_item_mut(), tables, key, value),
         };
         if done.is_none() {
-            bail!("In {}, {} must be an object. Mend it, then try again.", self.place.path().display(), tables.join("."));
+            bail!(
+                "In {}, {} must be an object. Mend it, then try again.",
+                self.place.path().display(),
+                tables.join(".")
+            );
         }
         Ok(())
     }

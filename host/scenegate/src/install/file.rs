@@ -39,7 +39,9 @@ impl Place {
 
     /// `None` if there is no such file.
     pub fn read(&self) -> Result<Option<String>> {
-        match Dir::open_ambient_dir(&self.root, ambient_authority()).and_then(|root| root.read_to_string(&self.relative)) {
+        match Dir::open_ambient_dir(&self.root, ambient_authority())
+            .and_then(|root| root.read_to_string(&self.relative))
+        {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             read => read.map(Some).with_context(|| format!("{} cannot be read as UTF-8 text", self.path().display())),
         }

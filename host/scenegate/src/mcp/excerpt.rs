@@ -21,7 +21,8 @@ pub fn excerpt(value: &Value, budget: usize, pointer: &str, cuts: &mut Vec<Cut>)
         Value::String(text) => {
             let mut used = "\"\"".len();
             let fits = |letter: &char| {
-                used += if matches!(letter, '\0'..='\u{1f}' | '"' | '\\') { r"\u0000".len() } else { letter.len_utf8() };
+                used +=
+                    if matches!(letter, '\0'..='\u{1f}' | '"' | '\\') { r"\u0000".len() } else { letter.len_utf8() };
                 used <= budget
             };
             let kept: String = text.chars().take_while(fits).collect();

@@ -77,7 +77,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tools = serde_json::from_str(DEFINITIONS).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+        let tools =
+            serde_json::from_str(DEFINITIONS).map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
         Ok(ListToolsResult::with_all_items(tools))
     }
 

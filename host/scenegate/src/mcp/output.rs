@@ -57,8 +57,10 @@ impl Output {
             let mut cuts = Vec::new();
             // With no budget left, only the note is sent. That takes keys longer than the cap.
             let shown = if budget > 0 { excerpt(&reply, budget, "", &mut cuts) } else { json!({}) };
-            let next = "The reply was cut to fit. For each cut, unity_more with replyId, pointer and offset gives the rest.";
-            let shown = merged(shown, json!({"truncated": {"replyId": reply_id, "cuts": cuts, "next": next}})).to_string();
+            let next =
+                "The reply was cut to fit. For each cut, unity_more with replyId, pointer and offset gives the rest.";
+            let shown =
+                merged(shown, json!({"truncated": {"replyId": reply_id, "cuts": cuts, "next": next}})).to_string();
             if shown.len() <= self.cap || budget == 0 {
                 return shown;
             }
@@ -109,7 +111,8 @@ fn take_pictures(value: &mut Value, pictures: &mut Vec<ContentBlock>) {
 fn is_picture(image: &Value) -> bool {
     let data = text(image, "data");
     let digits = data.strip_suffix("==").or(data.strip_suffix('=')).unwrap_or(data);
-    let is_base64 = data.len().is_multiple_of(4) && digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte));
+    let is_base64 = data.len().is_multiple_of(4)
+        && digits.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+/".contains(&byte));
     PICTURE_TYPES.contains(&text(image, "mimeType")) && !data.is_empty() && is_base64
 }
 

@@ -61,7 +61,12 @@ impl Server {
         }
     }
 
-    async fn relay(&self, arguments: Object, further_keys: &[&str], progress: ProgressSender) -> Result<Value, Failure> {
+    async fn relay(
+        &self,
+        arguments: Object,
+        further_keys: &[&str],
+        progress: ProgressSender,
+    ) -> Result<Value, Failure> {
         let keys = [&["tool", "parameters", "sessionId"], further_keys].concat();
         if let Some(key) = arguments.keys().find(|key| !keys.contains(&key.as_str())) {
             return Err(Failure::invalid(format!(
@@ -138,7 +143,9 @@ pub fn next_step(reply: &Value) -> Option<&'static str> {
             "Check unity_sessions. If the Editor is missing, ask the user to open the project in Unity."
         }
         Code::AmbiguousEditor => "Ask the user which Editor is meant, and pass its sessionId from unity_sessions.",
-        Code::Timeout => "Nothing changed. unity_sessions says why the Editor is slow; repeat the call once it is ready.",
+        Code::Timeout => {
+            "Nothing changed. unity_sessions says why the Editor is slow; repeat the call once it is ready."
+        }
         Code::OutcomeUnknown => "Do not repeat the call yet. Find out with unity_read whether it took effect.",
         Code::ToolFailed => "Correct the cause that the error names. console.getErrors may say more.",
         Code::LimitExceeded => "Ask for less at once, or ask the user to raise the limit that the error names.",

@@ -25,7 +25,11 @@ struct LocalBridge {
 
 pub fn router(gateway: Arc<Gateway>, token: Secret, port: u16) -> Router {
     // One handler, because the original's paths ignore case and most take any method.
-    super::guarded(Router::new().route("/{route}", any(answer)).with_state(Arc::new(LocalBridge { gateway, token, port })))
+    super::guarded(Router::new().route("/{route}", any(answer)).with_state(Arc::new(LocalBridge {
+        gateway,
+        token,
+        port,
+    })))
 }
 
 async fn answer(State(bridge): State<Arc<LocalBridge>>, request: extract::Request) -> Result<Response, HttpError> {

@@ -43,7 +43,8 @@ pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
 
 /// What holds on every port.
 fn guarded(routes: Router) -> Router {
-    routes.method_not_allowed_fallback(|body| {
+    routes
+        .method_not_allowed_fallback(|body| {
             HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method.").after_draining(body)
         })
         .fallback(|body| HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body))

@@ -33,9 +33,7 @@ pub fn bridge_token() -> Option<String> {
 pub fn folder(variables: &[&str], default: impl AsRef<Path>) -> Result<PathBuf> {
     let named = variables.iter().filter_map(env::var_os).find(|value| !value.is_empty()).map(PathBuf::from);
     let folder = named.or_else(|| Some(env::home_dir()?.join(default)));
-    Ok(std::path::absolute(
-        folder.context("There is no home folder: set HOME.")?,
-    )?)
+    Ok(std::path::absolute(folder.context("There is no home folder: set HOME.")?)?)
 }
 
 fn under_both_prefixes(name: &str) -> impl Iterator<Item = String> {

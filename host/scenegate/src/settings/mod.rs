@@ -70,14 +70,14 @@ impl Setup {
 }
 
 /// The folder that `--project` named, else the project around the working directory.
-    pub fn project_folder(named: Option<&Path>) -> Result<Option<PathBuf>> {
-        match named {
-            Some(folder) => dunce::canonicalize(folder)
-                .map(Some)
-                .with_context(|| format!("The project folder {} cannot be opened", folder.display())),
-            None => Ok(std::env::current_dir().ok().as_deref().and_then(enclosing_project)),
-        }
+pub fn project_folder(named: Option<&Path>) -> Result<Option<PathBuf>> {
+    match named {
+        Some(folder) => dunce::canonicalize(folder)
+            .map(Some)
+            .with_context(|| format!("The project folder {} cannot be opened", folder.display())),
+        None => Ok(std::env::current_dir().ok().as_deref().and_then(enclosing_project)),
     }
+}
 
 /// Whoever can commit to a project must not be able to grant anything, so this holds for every project.
 fn ensure_outside_projects(what: &str, path: &Path) -> Result<()> {

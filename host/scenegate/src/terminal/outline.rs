@@ -10,7 +10,9 @@ pub fn outline(value: &Value) -> String {
         Value::String(text) => text.clone(),
         Value::Array(items) if items.is_empty() => "(none)".into(),
         Value::Array(items) => lines(items.iter().map(|item| format!("- {}", indent_rest(&outline(item))))),
-        _ if is_picture(value) => format!("({} picture; --json gives its data)", crate::fields::text(value, "mimeType")),
+        _ if is_picture(value) => {
+            format!("({} picture; --json gives its data)", crate::fields::text(value, "mimeType"))
+        }
         Value::Object(fields) if !fields.is_empty() => lines(fields.iter().map(|(key, value)| field(key, value))),
         plain => plain.to_string(),
     }
