@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
 
+use crate::commands;
+
 pub const DEFAULT_PORT: u16 = 27183;
 pub const COMPILE_COMMAND: &str = "compile-component";
 
@@ -24,7 +26,7 @@ pub enum Command {
     /// Run the gateway that Editors and callers connect to
     Serve(Serve),
     /// Call one tool, through the running gateway or else on the saved project
-    Call(Call),
+    Call(commands::call::Call),
     /// Show whether the gateway runs, and what it allows
     Status(Output),
     /// List the connected Editors
@@ -37,12 +39,27 @@ pub enum Command {
     Setup(Install),
     /// Manage the skill that teaches an agent these tools
     #[command(subcommand)]
-    Skill(Skill),
+    Skill(commands::skill::Command),
     /// Check the whole set-up, and print the fix for each fault
     Doctor(Doctor),
+    /// Write, install and check plugins
+    #[command(subcommand)]
+    Plugin(Plugin),
+    #[command(flatten)]
+    Oversight(commands::oversight::Command),
+    #[command(flatten)]
+    Completions(commands::completions::Command),
+    /// Show the audit log
+    Audit(commands::audit::Audit),
     /// The gateway's own child process
     #[command(name = COMPILE_COMMAND, hide = true)]
     CompileComponent,
+}
+
+#[derive(Subcommand)]
+pub enum Plugin {
+    #[command(flatten)]
+    Authoring(commands::authoring::Command),
 }
 
 #[derive(Args)]
@@ -53,31 +70,6 @@ pub struct Serve {
     /// Also offer the stock add-on's local bridge, gated, for scripts written against it
     #[arg(long, value_name = "PORT", num_args = 0..=1, default_missing_value = "27182")]
     pub mcp_bridge: Option<u16>,
-    #[command(flatten)]
-    pub setup: Setup,
-}
-
-#[derive(Args)]
-pub struct Call {
-    /// The tool's name, such as scene.list
-    pub tool: String,
-    /// Its parameters as a JSON object, or - to read them from standard input
-    #[arg(value_name = "JSON")]
-    pub parameters: Option<String>,
-    /// The Editor to use, when several are connected
-    #[arg(long, value_name = "ID")]
-    pub session: Option<String>,
-    /// Confirm a project-changing call
-    #[arg(long)]
-    pub confirm: bool,
-    /// Show how the call is classified, and run nothing
-    #[arg(long)]
-    pub dry_run: bool,
-    /// Exit with 1 when the result lists findings
-    #[arg(long)]
-    pub fail_on_findings: bool,
-    #[command(flatten)]
-    pub output: Output,
     #[command(flatten)]
     pub setup: Setup,
 }
@@ -126,18 +118,6 @@ pub enum Target {
     Vscode,
     Codex,
     Openclaw,
-}
-
-#[derive(Subcommand)]
-pub enum Skill {
-    /// Write SKILL.md for Claude Code and OpenClaw, from the catalogue and the installed plugins
-    Rebuild {
-        /// Show the skill, and change nothing
-        #[arg(long)]
-        print: bool,
-        #[command(flatten)]
-        setup: Setup,
-    },
 }
 
 #[derive(Args)]

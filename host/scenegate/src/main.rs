@@ -1,14 +1,17 @@
 //! The `scenegate` command: the gateway, and the programs that call it.
 
 mod access;
+mod audit;
 mod cli;
 mod client;
 mod commands;
+mod console;
 mod fields;
 mod gateway;
 mod host;
 mod install;
 mod mcp;
+mod plugins;
 mod server;
 mod settings;
 mod terminal;
@@ -18,7 +21,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use scenegate_gate::Code;
 
-use cli::{Cli, Command, Skill};
+use cli::{Cli, Command, Plugin};
 
 /// How the process ends. The numbers are a contract.
 #[derive(Clone, Copy)]
@@ -57,7 +60,11 @@ fn main() -> ExitCode {
         Command::Tools(arguments) => commands::tools::run(&arguments),
         Command::Mcp(arguments) => commands::mcp::run(arguments),
         Command::Setup(arguments) => commands::setup::run(&arguments),
-        Command::Skill(Skill::Rebuild { print, setup }) => commands::skill::rebuild(print, &setup),
+        Command::Skill(command) => commands::skill::run(command),
+        Command::Plugin(Plugin::Authoring(command)) => commands::authoring::run(command),
+        Command::Oversight(command) => commands::oversight::run(command),
+        Command::Completions(command) => commands::completions::run(command),
+        Command::Audit(arguments) => commands::audit::run(&arguments),
         Command::Doctor(arguments) => commands::doctor::run(&arguments),
         Command::CompileComponent => {
             scenegate_sandbox::compile_stdin_to_stdout().map(|()| Exit::Done).map_err(anyhow::Error::msg)

@@ -3,6 +3,7 @@
 use std::io;
 
 use anyhow::{Context, Result};
+use clap::Args;
 use scenegate_gate::{Code, Failure};
 use scenegate_sandbox::Progress;
 use serde::Deserialize;
@@ -10,10 +11,35 @@ use serde_json::{Value, json};
 use tokio::sync::watch;
 
 use crate::Exit;
-use crate::cli::Call;
+use crate::cli::{Output, Setup};
 use crate::fields::{is_true, list, text};
 use crate::gateway::{Request, failed};
 use crate::terminal::{self, ProgressBar, complain, outline, say};
+
+#[derive(Args)]
+pub struct Call {
+    /// The tool's name, such as scene.list
+    pub tool: String,
+    /// Its parameters as a JSON object, or - to read them from standard input
+    #[arg(value_name = "JSON")]
+    pub parameters: Option<String>,
+    /// The Editor to use, when several are connected
+    #[arg(long, value_name = "ID")]
+    pub session: Option<String>,
+    /// Confirm a project-changing call
+    #[arg(long)]
+    pub confirm: bool,
+    /// Show how the call is classified, and run nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Exit with 1 when the result lists findings
+    #[arg(long)]
+    pub fail_on_findings: bool,
+    #[command(flatten)]
+    pub output: Output,
+    #[command(flatten)]
+    pub setup: Setup,
+}
 
 pub fn run(call: &Call) -> Result<Exit> {
     // A program that asked for JSON gets a reply, whatever went wrong.

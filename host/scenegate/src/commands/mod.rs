@@ -1,11 +1,16 @@
 //! One file for each command.
 
+pub mod audit;
+pub mod authoring;
 pub mod call;
+pub mod completions;
 pub mod doctor;
 pub mod mcp;
+pub mod oversight;
 pub mod serve;
 pub mod setup;
 pub mod skill;
+pub mod skill_fetch;
 pub mod status;
 pub mod tools;
 

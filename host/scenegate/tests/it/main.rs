@@ -3,15 +3,22 @@
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a test's helpers may panic")]
 
 mod addon_protocol;
+mod agents;
+mod authoring;
 mod bridge;
 mod cli;
+mod console;
 mod execute;
+mod faults;
 mod gate;
 mod grants;
 mod lifecycle;
+mod operators;
+mod other_plugins;
 mod plugins;
 mod reloads;
 mod results;
 mod sandbox;
 mod saved_project;
 mod support;
+mod unity_cli;

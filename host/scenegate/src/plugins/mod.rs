@@ -1,0 +1,1 @@
+//! Plugins as files: where they come from, and how they are installed.

@@ -1,0 +1,1 @@
+//! MCP, the local bridge, and the commands that set an agent up.

@@ -1,0 +1,1 @@
+//! A tool author's commands.

@@ -1,0 +1,1 @@
+//! What holds under drops, kills and floods.

@@ -1,0 +1,1 @@
+//! Script and executable plugins.

@@ -1,0 +1,1 @@
+//! Unity's own command line, played by a stand-in.
