@@ -14,6 +14,7 @@ mod manifest;
 pub mod names;
 mod outcome;
 mod paths;
+pub mod pipeline;
 mod refusal;
 mod signature;
 pub mod stock;
