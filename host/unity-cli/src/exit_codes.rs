@@ -12,7 +12,9 @@ const NO_EDITOR: &str = "no Editor with the Pipeline package answers. Open the p
 pub fn explain(exit_code: i64, error_code: Option<&str>, is_own: bool) -> (Code, &'static str) {
     match (error_code, exit_code) {
         (Some("AMBIGUOUS_EDITOR"), _) => (Code::AmbiguousEditor, "several Editors are running. Name the project."),
-        (Some("STATUS_NO_INSTANCES" | "STATUS_ALL_UNREACHABLE" | "EDITOR_NOT_RUNNING"), _) => (Code::NoEditor, NO_EDITOR),
+        (Some("STATUS_NO_INSTANCES" | "STATUS_ALL_UNREACHABLE" | "EDITOR_NOT_RUNNING"), _) => {
+            (Code::NoEditor, NO_EDITOR)
+        }
         (Some("STATUS_NOT_READY" | "STATUS_PIPELINE_LOAD_PENDING" | "EDITOR_NOT_READY"), _) => cli_code(10),
         (_, 102) => cli_code(17),
         (_, 106 | 130 | 141 | 143) => (Code::OutcomeUnknown, "it was cancelled."),

@@ -78,7 +78,10 @@ impl UnityCli {
         let turn = self.turn(project, budget.limits)?;
         let parked = timeout_at(budget.deadline, turn.lock()).await.ok().filter(|_| Instant::now() < budget.deadline);
         let mut parked = parked.ok_or_else(|| {
-            Failure::new(Code::Timeout, "Earlier calls kept Unity's CLI past command_timeout_ms. This one was not sent.")
+            Failure::new(
+                Code::Timeout,
+                "Earlier calls kept Unity's CLI past command_timeout_ms. This one was not sent.",
+            )
         })?;
         let warm = match parked.take() {
             Some(parked) => parked.resume(settings).await,
@@ -97,7 +100,8 @@ impl UnityCli {
 
     fn turn(&self, project: Option<&Path>, limits: &Limits) -> Result<Turn, Failure> {
         let mut turns = self.turns.lock();
-        let is_warm = |turn: &Turn| turn.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| !shell.has_ended()));
+        let is_warm =
+            |turn: &Turn| turn.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| !shell.has_ended()));
         turns.retain(|_, turn| Arc::strong_count(turn) > 1 || is_warm(turn));
         let turn = turns.entry(project.map(Path::to_owned)).or_default();
         // The map and the running call hold it too.
@@ -111,7 +115,8 @@ impl UnityCli {
 fn target(project: Option<&Path>) -> Result<Vec<String>, Failure> {
     let mut options = vec!["--format", "json"];
     if let Some(project) = project {
-        let path = project.to_str().ok_or_else(|| Failure::invalid("Unity's CLI needs a project path that is UTF-8."))?;
+        let path =
+            project.to_str().ok_or_else(|| Failure::invalid("Unity's CLI needs a project path that is UTF-8."))?;
         options.extend(["--project-path", path]);
     }
     Ok(options.into_iter().map(str::to_owned).collect())

@@ -44,7 +44,14 @@ impl Ending {
 
 impl Reply {
     pub fn new(ending: Ending) -> Self {
-        Self { ending, values: Vec::new(), skipped_lines: 0, stdout: String::new(), stderr: String::new(), is_cut: false }
+        Self {
+            ending,
+            values: Vec::new(),
+            skipped_lines: 0,
+            stdout: String::new(),
+            stderr: String::new(),
+            is_cut: false,
+        }
     }
 
     /// Reads JSON values that each end a line, be they on one line or many. Other lines are skipped.
@@ -114,7 +121,9 @@ impl Reply {
         let exit_code = if let Ending::Exited(code) = self.ending { Some(code) } else { None };
         let (key, output) = match self.envelope() {
             Some(_) => ("envelope", self.values.pop().unwrap_or_default()),
-            None if self.stdout.is_empty() && exit_code.is_some() && !self.values.is_empty() => ("data", self.take_data()),
+            None if self.stdout.is_empty() && exit_code.is_some() && !self.values.is_empty() => {
+                ("data", self.take_data())
+            }
             None => ("stdout", json!(self.stdout)),
         };
         let is_cut = self.is_cut && key == "stdout";
@@ -138,8 +147,12 @@ impl Reply {
                  `unity shell`, set warm_shell = false under [unity_cli]."
                     .into(),
             ),
-            Ending::TimedOut => (Code::Timeout, format!("did not finish in time ({}), and was stopped.", question.time_limit)),
-            Ending::Flooded => (Code::LimitExceeded, "printed more than max_body_mib, and was stopped. Ask for less.".into()),
+            Ending::TimedOut => {
+                (Code::Timeout, format!("did not finish in time ({}), and was stopped.", question.time_limit))
+            }
+            Ending::Flooded => {
+                (Code::LimitExceeded, "printed more than max_body_mib, and was stopped. Ask for less.".into())
+            }
         };
         let was_cut_short = matches!(code, Code::OutcomeUnknown | Code::Timeout | Code::LimitExceeded);
         let (code, advice) = match code {

@@ -119,7 +119,10 @@ impl Settings {
             )
         })?;
         if is_in_project(&program) {
-            return Err(format!("{} is inside a Unity project, so it is not run. Install it outside.", program.display()));
+            return Err(format!(
+                "{} is inside a Unity project, so it is not run. Install it outside.",
+                program.display()
+            ));
         }
         let has_extension = |wanted| program.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted));
         if has_extension("cmd") || has_extension("bat") {
@@ -151,7 +154,8 @@ fn is_credential(name: &OsStr, value: &OsStr) -> bool {
     let name = name.to_string_lossy().to_ascii_uppercase();
     let value = value.to_string_lossy();
     let authority = value.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-    let has_login = authority.and_then(|authority| authority.split_once('@')).is_some_and(|(user, _)| user.contains(':'));
+    let has_login =
+        authority.and_then(|authority| authority.split_once('@')).is_some_and(|(user, _)| user.contains(':'));
     has_login
         || CREDENTIAL_FRAGMENTS.iter().any(|fragment| name.contains(fragment))
         || CREDENTIAL_ENDINGS.iter().any(|ending| name.ends_with(ending))

@@ -164,7 +164,11 @@ impl Report {
         for agent in &AGENTS {
             self.agent_entry(&format!("{} --user", agent.name), &agent.place(None)?.path(), agent.entry(None));
             if project.is_some() {
-                self.agent_entry(agent.name, &agent.place(project)?.path(), agent.entry(project));
+                let (file, entry) = (agent.place(project)?.path(), agent.entry(project));
+                if let Ok(Some(entry)) = &entry {
+                    self.grants_by_project(&file, entry);
+                }
+                self.agent_entry(agent.name, &file, entry);
             }
         }
         self.agent_entry("openclaw", &openclaw::config()?.path(), openclaw::entry());
@@ -177,6 +181,16 @@ impl Report {
         }
         self.pass_unless_faulty("agents", "None is set up. `scenegate setup --help` lists them.".into());
         Ok(())
+    }
+
+    /// An agent passes an entry's `env` to the gateway, so whoever can commit to the project could set policy there.
+    fn grants_by_project(&mut self, file: &Path, entry: &Value) {
+        let names = entry.get("env").and_then(Value::as_object).into_iter().flat_map(|variables| variables.keys());
+        let is_grant = |name: &&String| ["_ALLOW_", "_READONLY_", "_TOKEN"].iter().any(|part| name.contains(part));
+        for name in names.filter(|name| name.starts_with("OPENCLAW_")).filter(is_grant) {
+            let fix = "Delete it there. Set it in your own environment, or start `scenegate serve` with it.";
+            self.fault("agents", format!("{}, inside the project, sets {name}.", file.display()), fix);
+        }
     }
 
     /// `setup_words` follow `scenegate setup` to write this entry.

@@ -1,5 +1,6 @@
 //! `scenegate mcp`
 
+use std::pin::pin;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -14,6 +15,8 @@ use crate::cli::{DEFAULT_PORT, Mcp};
 use crate::host::{Host, listen, stop_signal};
 use crate::mcp::{Attachment, Server};
 use crate::settings::Settings;
+
+const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
 pub fn run(arguments: Mcp) -> Result<Exit> {
     let settings = Settings::resolve(&arguments.setup)?;
@@ -36,13 +39,27 @@ pub fn run(arguments: Mcp) -> Result<Exit> {
     })?
 }
 
-/// Until the end of input.
+/// Until the end of input, or until nobody reads the output.
 async fn converse(server: Server, line_limit: usize) -> Result<()> {
-    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), tokio::io::stdout());
-    match server.serve(transport.with_max_line_length(line_limit)).await {
-        Ok(conversation) => Ok(conversation.waiting().await.map(drop)?),
-        Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-        Err(error) => Err(error).context("The MCP client's greeting was not understood"),
+    // rmcp carries on after a failed write, so the writing is done here.
+    let (outgoing, mut to_write) = tokio::io::duplex(OUTPUT_BUFFER_BYTES);
+    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), outgoing).with_max_line_length(line_limit);
+    let serve = async {
+        match server.serve(transport).await {
+            Ok(conversation) => Ok(conversation.waiting().await.map(drop)?),
+            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            Err(error) => Err(error).context("The MCP client's greeting was not understood"),
+        }
+    };
+    let mut stdout = tokio::io::stdout();
+    let mut write = pin!(tokio::io::copy(&mut to_write, &mut stdout));
+    tokio::select! {
+        biased;
+        outcome = serve => {
+            let _ = write.await;
+            outcome
+        }
+        _ = &mut write => Ok(()),
     }
 }
 

@@ -37,8 +37,8 @@ pub fn run(arguments: &Install) -> Result<Exit> {
     };
     for edit in edits {
         if arguments.print {
-            complain(&format!("{}:", edit.place.path().display()));
-            say(edit.ours.trim_end());
+            complain(&format!("Would write {}.", edit.place.path().display()));
+            edit.ours.lines().for_each(say);
         } else {
             say(&edit.apply()?);
         }

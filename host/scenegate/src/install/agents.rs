@@ -95,8 +95,11 @@ impl Launch {
         let Some(mut kept) = earlier.strip_prefix(&["mcp".to_owned()]).map(<[_]>::to_vec) else {
             return self.args.clone();
         };
-        if let Some(at) = kept.iter().position(|flag| flag == "--project").filter(|_| self.args.len() > 1) {
-            kept.drain(at..kept.len().min(at + 2));
+        if self.args.len() > 1 {
+            kept.retain(|flag| !flag.starts_with("--project="));
+            if let Some(at) = kept.iter().position(|flag| flag == "--project") {
+                kept.drain(at..kept.len().min(at + 2));
+            }
         }
         [self.args.clone(), kept].concat()
     }

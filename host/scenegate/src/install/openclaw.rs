@@ -56,7 +56,7 @@ pub fn edits(project: Option<&Path>) -> Result<Vec<Edit>> {
     let copy = |(name, text): (&str, &str)| Edit {
         place: Place::of_user(&extension.join(name)),
         text: text.into(),
-        ours: "(a file of the extension)".into(),
+        ours: String::new(),
     };
     Ok(FILES.into_iter().map(copy).chain([document.into_edit(format!("{ours:#}"))]).collect())
 }

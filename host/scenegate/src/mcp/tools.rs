@@ -85,13 +85,14 @@ impl Server {
     async fn sessions(&self) -> Result<Value, Failure> {
         let status = self.attachment.access().await?.status().await?;
         let project = self.project.as_ref().map(|folder| json!(folder.to_string_lossy()));
-        Ok(json!({
+        let reply = json!({
             "success": true,
             "sessions": status.get("sessions"),
             "sessionCount": status.get("sessionCount"),
             "destructiveOperations": status.get("destructiveOperations"),
             "project": project.as_ref().or(status.get("project")),
-        }))
+        });
+        Ok(with_warnings(reply, Vec::from_iter(self.attachment.policy_warning().await)))
     }
 
     async fn search(&self, arguments: Object) -> Result<Value, Failure> {

@@ -1,1 +1,23 @@
-//! MCP, the local bridge, and the commands that set an agent up.
+//! MCP, the local bridge, and what puts scenegate into agents and projects.
+
+pub mod client;
+mod doctor;
+mod field_reports;
+mod hosting;
+mod local_bridge;
+mod resources;
+mod setup;
+mod setup_unity;
+mod skill;
+mod tools;
+
+use crate::support::Scratch;
+
+/// With every agent's config folder under `user/`.
+fn as_user(scratch: Scratch) -> Scratch {
+    let home = scratch.text_path("user");
+    let scratch = scratch.env("HOME", &home).env("USERPROFILE", &home);
+    ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "APPDATA"]
+        .iter()
+        .fold(scratch, |scratch, name| scratch.env(name, ""))
+}
