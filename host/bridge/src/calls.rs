@@ -2,7 +2,8 @@
 
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use scenegate_gate::{Answer, Code, EditorCall, Failure, stock, warnings_of};
+use scenegate_gate::{Answer, Code, EditorCall, Failure, catalogue, stock, warnings_of};
+use serde::Serialize;
 use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
@@ -13,6 +14,22 @@ use crate::{Bridge, Commitment, Editor, Secret};
 
 /// The add-on is told to give up this much earlier, so that its word "never started" still arrives in time.
 const EXPIRY_MARGIN: Duration = Duration::from_millis(250);
+
+/// Tells our add-on that a change belongs to a plugin's run, whose changes are one Undo step.
+#[derive(Clone, Serialize)]
+pub struct RunMark {
+    pub id: String,
+    pub name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub step: Option<usize>,
+    pub ends: bool,
+}
+
+impl RunMark {
+    pub fn new(name: &str) -> Self {
+        Self { id: new_id("run"), name: name.into(), step: None, ends: false }
+    }
+}
 
 pub(crate) struct Pending {
     pub session_id: String,
@@ -46,21 +63,33 @@ impl Drop for Withdrawal<'_> {
 impl Editor {
     /// Fails if this Editor's add-on would misread the call; else gives the caller's warnings.
     pub fn check(&self, call: &EditorCall) -> Result<Vec<String>, Failure> {
+        if catalogue::is_cli_tool(call.command().tool) {
+            return Err(Failure::invalid("A tool of Unity's own CLI cannot be sent to an add-on."));
+        }
         if self.is_stock { stock::check(call) } else { Ok(Vec::new()) }
     }
 }
 
 impl Bridge {
     /// Queues the call and waits for its result. Dropping the future withdraws a call that is still queued.
-    pub async fn send(&self, editor: &Editor, call: &EditorCall, commitment: &Commitment) -> Result<Answer, Failure> {
+    pub async fn send(
+        &self,
+        editor: &Editor,
+        call: &EditorCall,
+        run: Option<&RunMark>,
+        commitment: &Commitment,
+    ) -> Result<Answer, Failure> {
         let stock_warnings = editor.check(call)?;
-        let limits = &self.settings.limits;
+        let limits = self.limits();
         let (timeout, limit_name) = match call.is_job() {
             true => (limits.job_timeout(), "job_timeout_ms"),
             false => (limits.command_timeout(), "command_timeout_ms"),
         };
         let id = new_id("call");
-        let (pending, mut reply) = Pending::new(&id, editor, call, commitment, timeout);
+        let (mut pending, mut reply) = Pending::new(&id, editor, call, commitment, timeout);
+        if let Some(run) = run {
+            pending.command += &format!(r#","run":{}"#, json!(run));
+        }
         let deadline = pending.deadline;
         self.registry.lock().enqueue(&id, pending, limits.queued_calls())?;
         let _withdrawal = Withdrawal { bridge: self, id: &id };
@@ -104,7 +133,7 @@ impl Pending {
             is_change: call.is_change(),
             delivered: false,
             suits_stock: editor.is_stock,
-            follows_guess: editor.was_the_only_one,
+            follows_guess: editor.was_the_only_one && !call.is_change(),
             commitment: commitment.clone(),
             queued_at: now,
             deadline: now + timeout,
@@ -189,6 +218,10 @@ impl Registry {
         let mut calls: Vec<_> = self.calls.iter().filter(|(_, pending)| pending.session_id == session_id).collect();
         calls.sort_by_key(|(_, pending)| pending.queued_at);
         calls.into_iter().map(|(id, _)| id.clone()).collect()
+    }
+
+    pub fn has_call_in_flight(&self, session_id: &str) -> bool {
+        self.calls.values().any(|pending| pending.delivered && pending.session_id == session_id)
     }
 
     pub fn abandon(&mut self, id: &str, why: &str) {

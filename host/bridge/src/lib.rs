@@ -18,10 +18,11 @@ use parking_lot::Mutex;
 use scenegate_gate::Limits;
 use serde_json::{Value, json};
 
+pub use calls::RunMark;
 pub use commitment::Commitment;
 use registry::Registry;
 pub use routes::routes;
-pub use secret::Secret;
+pub use secret::{Secret, new_id};
 pub use select::{Editor, Target};
 
 pub struct Settings {
@@ -29,19 +30,28 @@ pub struct Settings {
     pub token: Option<Secret>,
     /// Only reported; the gate enforces it.
     pub allow_changes: bool,
-    pub limits: Limits,
 }
 
 /// The connected Editors and their calls. Clones share them.
 #[derive(Clone)]
 pub struct Bridge {
     settings: Arc<Settings>,
+    limits: Arc<Mutex<Limits>>,
     registry: Arc<Mutex<Registry>>,
 }
 
 impl Bridge {
-    pub fn new(settings: Settings) -> Self {
-        Self { settings: Arc::new(settings), registry: Arc::default() }
+    pub fn new(settings: Settings, limits: Limits) -> Self {
+        Self { settings: Arc::new(settings), limits: Arc::new(Mutex::new(limits)), registry: Arc::default() }
+    }
+
+    /// For the calls and sessions from now on.
+    pub fn set_limits(&self, limits: Limits) {
+        *self.limits.lock() = limits;
+    }
+
+    fn limits(&self) -> Limits {
+        *self.limits.lock()
     }
 
     /// The body of `GET /unity/status`.

@@ -61,7 +61,9 @@ fn failure_of_object(tool: &str, object: &Value) -> Option<String> {
 fn failure_in(tool: &str, result: &mut Value) -> Option<String> {
     if reveals_config(tool, result) {
         *result = Value::Null;
-        return Some("That is an OpenClawConfig asset, which can hold a token. Open it in Unity's Inspector.".into());
+        return Some(
+            "An OpenClawConfig asset or an apiToken field can hold a token. Open it in Unity's Inspector.".into(),
+        );
     }
     let in_batch = if tool == BATCH { failure_in_batch(result) } else { None };
     in_batch.or_else(|| failure_of_object(tool, result))

@@ -46,7 +46,9 @@ impl Registry {
     pub fn touch(&mut self, id: &str) {
         if let Some(session) = self.get_mut(id) {
             session.last_seen = Instant::now();
-            session.successor = None;
+            if let Some(supposed) = session.successor.take() {
+                self.reopen_claim(&supposed.id);
+            }
             self.changed.notify_waiters();
         }
     }
@@ -56,6 +58,7 @@ impl Registry {
         for call in self.calls_of(id) {
             self.abandon(&call, why);
         }
+        self.bequeath_ids(id);
         for session in self.sessions.extract_if(.., |session| session.id == id) {
             session.wake.notify_waiters();
         }
@@ -108,8 +111,8 @@ impl Bridge {
     }
 
     async fn expire_when_silent(self, id: String) {
-        let timeout = self.settings.limits.session_timeout();
         loop {
+            let timeout = self.limits().session_timeout();
             let expiry = {
                 let mut registry = self.registry.lock();
                 let Some(session) = registry.get(&id) else { return };

@@ -12,6 +12,7 @@ use axum::routing::{MethodFilter, get, on, post};
 use memchr::memmem;
 use scenegate_gate::Code;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use serde_json::json;
 use tokio::time::{Instant, timeout_at};
 
@@ -57,7 +58,7 @@ async fn register(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) 
     if let Err(error) = bridge.check_bridge_token(&headers) {
         return Err(error.after_draining(body).await);
     }
-    let admitted = bridge.admit(Received::read(body, bridge.settings.limits.body_bytes()).await?.parse()?)?;
+    let admitted = bridge.admit(parse_mending(&Received::read(body, bridge.limits().body_bytes()).await?)?)?;
     let reply = json!({
         "sessionId": admitted.session_id,
         "sessionToken": admitted.token,
@@ -143,11 +144,8 @@ async fn heartbeat(State(bridge): State<Bridge>, headers: HeaderMap, body: Body)
 
 async fn result(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) -> Reply {
     let received = bridge.read_from_session(&headers, body).await?;
-    let mut parsed = received.parse::<Posted>();
-    if parsed.is_err() && !received.is_too_large() {
-        parsed = parse_object(&repair(&received.bytes));
-    }
-    let posted = parsed.inspect_err(|error| bridge.fail_unreadable(&headers, &received, error))?;
+    let posted: Posted =
+        parse_mending(&received).inspect_err(|error| bridge.fail_unreadable(&headers, &received, error))?;
 
     let pending = {
         let mut registry = bridge.registry.lock();
@@ -164,6 +162,13 @@ async fn result(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) ->
     let outcome = posted.into_outcome(&pending.tool);
     pending.finish(outcome);
     Ok(ok())
+}
+
+fn parse_mending<T: DeserializeOwned>(received: &Received) -> Result<T, HttpError> {
+    match received.parse() {
+        Err(_) if !received.is_too_large() => parse_object(&repair(&received.bytes)),
+        parsed => parsed,
+    }
 }
 
 impl Bridge {
@@ -204,7 +209,7 @@ impl Bridge {
     /// Only the holder of a session's token can make the gateway buffer a large body.
     async fn read_from_session(&self, headers: &HeaderMap, body: Body) -> Result<Received, HttpError> {
         let is_known = self.registry.lock().sessions.iter().any(|session| self.holds_token_of(headers, session));
-        let limit = if is_known { self.settings.limits.body_bytes() } else { STRANGER_BODY_BYTES };
+        let limit = if is_known { self.limits().body_bytes() } else { STRANGER_BODY_BYTES };
         let received = Received::read(body, limit).await?;
         let lacks_header = !self.is_legacy() && !headers.contains_key(SESSION_TOKEN_HEADER);
         if lacks_header || (!is_known && received.is_too_large()) {

@@ -23,6 +23,6 @@ impl Secret {
     }
 }
 
-pub(crate) fn new_id(prefix: &str) -> String {
+pub fn new_id(prefix: &str) -> String {
     format!("{prefix}-{}", hex::encode(rand::random::<[u8; 8]>()))
 }

@@ -1,10 +1,12 @@
 //! Chooses the Editor for a call, and never guesses between two.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use scenegate_gate::names::quote;
 use scenegate_gate::{Code, Failure};
+use tokio::sync::RwLock;
 use tokio::time::{Instant, timeout_at};
 
 use crate::Bridge;
@@ -32,8 +34,10 @@ pub struct Target<'a> {
 pub struct Editor {
     pub session_id: String,
     pub folder: Option<PathBuf>,
-    pub(crate) is_stock: bool,
-    /// The caller did not care which Editor, so a queued call may pass to a presumed successor.
+    pub is_stock: bool,
+    /// Shared by single changes, and held alone by a changing run, so that nothing lands inside its Undo step.
+    pub turn: Arc<RwLock<()>>,
+    /// The caller did not care which Editor, so a queued read may pass to a presumed successor.
     pub(crate) was_the_only_one: bool,
 }
 
@@ -52,19 +56,20 @@ impl Session {
             session_id: self.id.clone(),
             folder: self.folder().map(Path::to_owned),
             is_stock: self.addon().is_none(),
+            turn: self.turn.clone(),
             was_the_only_one,
         }
     }
 
     fn is_identified(&self) -> bool {
-        matches!(self.identity, Identity::Known { .. })
+        !self.is_due_a_question() && !matches!(self.identity, Identity::Asked(_))
     }
 }
 
 impl Bridge {
     /// `None` means that no connected Editor fits. This may ask a stock add-on for its folder.
     pub async fn select(&self, target: Target<'_>) -> Result<Option<Editor>, Failure> {
-        let timeout = self.settings.limits.command_timeout();
+        let timeout = self.limits().command_timeout();
         let deadline = Instant::now() + timeout;
         loop {
             let (changed, until) = {
@@ -93,6 +98,11 @@ impl Bridge {
             Ok(Choice::Made(editor)) => editor,
             _ => None,
         }
+    }
+
+    /// Whether `later` is the same Editor as the session `earlier`, perhaps after a reload.
+    pub fn is_same_editor(&self, earlier: &str, later: &Editor) -> bool {
+        self.registry.lock().follow(earlier).is_some_and(|session| session.id == later.session_id)
     }
 }
 
@@ -144,7 +154,8 @@ impl Registry {
     /// An Editor that could be the project's is waited for in full; any other only briefly, and only once.
     fn wait_for_folders(&self, matches: &[&Session], target: Target<'_>) -> Option<Choice> {
         let strangers: Vec<&Session> = self.present().filter(|session| !session.is_identified()).collect();
-        if strangers.is_empty() {
+        // Unity lets one Editor open a folder, so a stranger matters only if it may have replaced that one.
+        if strangers.is_empty() || matches.iter().any(|found| !self.is_in_doubt(found)) {
             return None;
         }
         let name = matches.first().map(|found| found.registration.project.clone()).or_else(target.product_name);

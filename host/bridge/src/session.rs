@@ -8,7 +8,7 @@ use std::time::Duration;
 use scenegate_gate::catalogue;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tokio::sync::Notify;
+use tokio::sync::{Notify, RwLock};
 use tokio::time::Instant;
 
 use crate::Secret;
@@ -19,6 +19,8 @@ use crate::succession::{Claim, Successor};
 const BLOCKED_AFTER: Duration = Duration::from_secs(5);
 /// Our add-on sends a heartbeat every 2 s, and the stock one polls twice a second.
 const SILENT_AFTER: Duration = Duration::from_secs(6);
+
+const ASK_AGAIN_AFTER: Duration = Duration::from_secs(2);
 
 /// The body of `POST /unity/register`.
 #[derive(Deserialize)]
@@ -70,7 +72,12 @@ pub(crate) struct Tools {
 pub(crate) enum Identity {
     Unknown,
     Asked(Instant),
-    Known { process_id: Option<u64>, folder: Option<PathBuf> },
+    /// The question failed. It is put again after a while.
+    Withheld(Instant),
+    Known {
+        process_id: Option<u64>,
+        folder: Option<PathBuf>,
+    },
 }
 
 pub(crate) struct Session {
@@ -86,6 +93,9 @@ pub(crate) struct Session {
     pub claim: Claim,
     /// Set once a later session has taken this one's place.
     pub successor: Option<Successor>,
+    /// The ids of the expired sessions that this one is proven to have replaced.
+    pub former_ids: Vec<String>,
+    pub turn: Arc<RwLock<()>>,
     /// The ids of calls not yet delivered.
     pub queue: VecDeque<String>,
     /// Wakes the held polls.
@@ -108,6 +118,8 @@ impl Session {
             open_polls: 0,
             claim: Claim::NotYetPolling,
             successor: None,
+            former_ids: Vec::new(),
+            turn: Arc::default(),
             queue: VecDeque::new(),
             wake: Arc::default(),
             activity: None,
@@ -143,6 +155,14 @@ impl Session {
         match &self.identity {
             Identity::Known { folder, .. } => folder.as_deref(),
             _ => None,
+        }
+    }
+
+    pub fn is_due_a_question(&self) -> bool {
+        match self.identity {
+            Identity::Unknown => true,
+            Identity::Withheld(at) => at.elapsed() > ASK_AGAIN_AFTER,
+            Identity::Asked(_) | Identity::Known { .. } => false,
         }
     }
 

@@ -18,6 +18,9 @@ use crate::{Bridge, Commitment};
 /// How long an old session has to show that it lives. An unfocused Editor may tick only every 3 s.
 pub(crate) const GRACE: Duration = Duration::from_secs(4);
 
+/// How many of its predecessors' ids a session answers to.
+const MAX_FORMER_IDS: usize = 256;
+
 /// A new session may take the place of one older one.
 #[derive(Clone, Copy, Eq, PartialEq)]
 pub(crate) enum Claim {
@@ -27,7 +30,7 @@ pub(crate) enum Claim {
 }
 
 pub(crate) struct Successor {
-    id: String,
+    pub id: String,
     /// Both have one folder open. Otherwise it is a guess, which a call addressed to the old session must not follow.
     is_proven: bool,
 }
@@ -35,7 +38,10 @@ pub(crate) struct Successor {
 impl Bridge {
     pub(crate) fn welcome(&self, registry: &mut Registry, id: &str) {
         let Some(newcomer) = registry.get(id) else { return };
-        if registry.present().any(|old| may_precede(old, newcomer) && old.folder().is_some()) {
+        // Whatever its name, since the reload may follow a change of the product's name.
+        let is_comparable =
+            |old: &Session| old.folder().is_some() && (old.addon().is_none() || may_precede(old, newcomer));
+        if registry.present().any(is_comparable) {
             self.ask_identity(registry, id);
         }
         registry.reconcile(id);
@@ -53,13 +59,13 @@ impl Bridge {
     }
 
     pub(crate) fn ask_identity(&self, registry: &mut Registry, id: &str) {
-        let Some(session) = registry.get_mut(id).filter(|session| matches!(session.identity, Identity::Unknown)) else {
+        let Some(session) = registry.get_mut(id).filter(|session| session.is_due_a_question()) else {
             return;
         };
         session.identity = Identity::Asked(Instant::now());
         let (bridge, editor) = (self.clone(), session.as_editor(false));
         tokio::spawn(async move {
-            let identity = match bridge.send(&editor, &EditorCall::identify(), &Commitment::default()).await {
+            let identity = match bridge.send(&editor, &EditorCall::identify(), None, &Commitment::default()).await {
                 Ok(answer) => {
                     let assets = answer.result.get("dataPath").and_then(Value::as_str).map(Path::new);
                     Identity::known(
@@ -68,7 +74,7 @@ impl Bridge {
                     )
                 }
                 Err(failure) if failure.code == scenegate_gate::Code::Timeout => Identity::Unknown,
-                Err(_) => Identity::known(None, None),
+                Err(_) => Identity::Withheld(Instant::now()),
             };
             let mut registry = bridge.registry.lock();
             if let Some(session) = registry.get_mut(&editor.session_id) {
@@ -82,11 +88,30 @@ impl Bridge {
 impl Registry {
     /// The session with this id, or the one proven to have taken its place.
     pub fn follow(&self, id: &str) -> Option<&Session> {
-        let session = self.get(id)?;
+        let session =
+            self.get(id).or_else(|| self.sessions.iter().find(|heir| heir.former_ids.iter().any(|old| old == id)))?;
         match &session.successor {
             None => Some(session),
             Some(Successor { id, is_proven: true }) => self.follow(id),
             Some(_) => None,
+        }
+    }
+
+    /// A caller may hold a session's id for longer than the session lasts.
+    pub fn bequeath_ids(&mut self, id: &str) {
+        let Some(heir_id) = self.follow(id).map(|heir| heir.id.clone()).filter(|heir_id| heir_id != id) else { return };
+        let earlier = self.get_mut(id).map(|old| std::mem::take(&mut old.former_ids)).unwrap_or_default();
+        if let Some(heir) = self.get_mut(&heir_id) {
+            heir.former_ids.extend(earlier.into_iter().chain([id.to_owned()]));
+            heir.former_ids.drain(..heir.former_ids.len().saturating_sub(MAX_FORMER_IDS));
+        }
+    }
+
+    /// The session that `id` was taken to have replaced is alive, so `id` may have replaced another.
+    pub fn reopen_claim(&mut self, id: &str) {
+        if let Some(claimant) = self.get_mut(id) {
+            claimant.claim = Claim::Open;
+            self.reconcile(id);
         }
     }
 
@@ -115,7 +140,10 @@ impl Registry {
             && !matches!(new.identity, Identity::Asked(_));
         let predecessor = match abandoned.iter().find(same_process) {
             None if !is_due => return,
-            None => abandoned.iter().min_by_key(|old| (!share_folder(old, new), old.claim == Claim::NotYetPolling)),
+            // Of several silent namesakes, one with a call in flight may just be busy with it.
+            None => abandoned.iter().min_by_key(|old| {
+                (!share_folder(old, new), old.claim == Claim::NotYetPolling, self.has_call_in_flight(&old.id))
+            }),
             proven => proven,
         };
         // Reloads in quick succession leave sessions that never polled, and never made their own claim.
@@ -123,8 +151,10 @@ impl Registry {
         let replaced: Vec<(String, bool)> =
             predecessor.into_iter().chain(stillborn).map(|old| (old.id.clone(), share_folder(old, new))).collect();
 
+        let turn = predecessor.map(|old| old.turn.clone());
         if let Some(new) = self.get_mut(id) {
             new.claim = Claim::Settled;
+            new.turn = turn.unwrap_or_else(|| new.turn.clone());
         }
         for (old_id, is_proven) in replaced {
             self.hand_over(&old_id, id, is_proven);

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Digest;
 use crate::names::{self, quote};
 
 /// One `[[read_only]]` table.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct AllowlistEntry {
     pub tool: String,
@@ -16,10 +16,11 @@ pub struct AllowlistEntry {
     pub sha256: Option<Digest>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Allowlist {
     entries_by_name: BTreeMap<String, Vec<AllowlistEntry>>,
     ignored: Vec<String>,
+    ignored_entries: Vec<AllowlistEntry>,
 }
 
 impl Allowlist {
@@ -32,6 +33,7 @@ impl Allowlist {
             match pattern.or_else(|| names::never_exempt(&entry.tool)) {
                 Some(why) => {
                     allowlist.ignored.push(format!("The allowlist entry {} is ignored: {why}.", quote(&entry.tool)));
+                    allowlist.ignored_entries.push(entry);
                 }
                 None => allowlist.entries_by_name.entry(names::fold(&entry.tool)).or_default().push(entry),
             }
@@ -42,6 +44,10 @@ impl Allowlist {
     /// One sentence for each entry that can never hold.
     pub fn ignored(&self) -> &[String] {
         &self.ignored
+    }
+
+    pub fn ignored_entries(&self) -> &[AllowlistEntry] {
+        &self.ignored_entries
     }
 
     /// The entries that can hold.

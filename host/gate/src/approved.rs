@@ -4,13 +4,17 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use crate::call::Origin;
+use crate::call::{Member, Origin};
 use crate::catalogue::{self, BATCH};
-use crate::{Call, Code, Decision, Failure, Object, PluginTool, Policy, Reason, Risk, decide};
+use crate::{
+    Call, Code, Consent, Decision, Failure, Object, PlannedCall, PluginTool, Policy, Reason, Risk, decide, pipeline,
+};
 
 #[derive(Debug)]
 pub enum Approved {
     Editor(EditorCall),
+    /// A change that may be shown, and that no back end accepts.
+    Planned(PlannedCall),
     Plugin(PluginRun),
 }
 
@@ -27,7 +31,8 @@ pub struct EditorCall {
 pub struct PluginRun {
     tool: Arc<PluginTool>,
     arguments: Object,
-    may_change: bool,
+    /// What holds for the changes that the tool asks for.
+    consent: Consent,
 }
 
 /// A view of an approved call, or of one command in an approved batch.
@@ -43,12 +48,16 @@ impl Decision {
             return Err(obstacle);
         }
         let Call { tool, parameters, members, .. } = self.call;
-        Ok(match members.into_iter().next().map(|member| member.origin) {
-            Some(Origin::Plugin(tool)) => Approved::Plugin(PluginRun {
-                may_change: self.verdict.reason == Reason::Confirmed && tool.declared.access == Risk::ProjectChanging,
-                tool,
-                arguments: parameters,
-            }),
+        Ok(match (members.into_iter().next().map(|member| member.origin), self.verdict.reason) {
+            (Some(Origin::Plugin(tool)), reason) => {
+                let consent = match (tool.declared.access, reason) {
+                    (Risk::ProjectChanging, Reason::Confirmed) => Consent::Confirmed,
+                    (Risk::ProjectChanging, Reason::Planned) => Consent::PlanOnly,
+                    _ => Consent::Withheld,
+                };
+                Approved::Plugin(PluginRun { tool, arguments: parameters, consent })
+            }
+            (_, Reason::Planned) => Approved::Planned(PlannedCall { tool, parameters, changing: self.verdict.tools }),
             _ => Approved::Editor(EditorCall { tool, parameters, change_count: self.change_count }),
         })
     }
@@ -58,6 +67,7 @@ impl Approved {
     pub fn into_editor_call(self) -> Result<EditorCall, Failure> {
         match self {
             Self::Editor(call) => Ok(call),
+            Self::Planned(_) => Err(Failure::invalid("A planned change cannot be sent to an Editor.")),
             Self::Plugin(_) => Err(Failure::invalid("A plugin's tool cannot be sent to an Editor.")),
         }
     }
@@ -112,19 +122,35 @@ impl PluginRun {
         &self.arguments
     }
 
+    /// Whether the run's changes are really sent.
+    pub fn may_change(&self) -> bool {
+        self.consent == Consent::Confirmed
+    }
+
+    /// Tells our add-on to close the run's Undo step, or to revert it.
+    pub fn ending(&self, roll_back: bool) -> Option<EditorCall> {
+        let parameters = Object::from_iter([("rollBack".into(), roll_back.into())]);
+        self.may_change().then(|| EditorCall { tool: "run.end".into(), parameters, change_count: 1 })
+    }
+
     /// Passes one of the run's own Editor calls through the gate.
-    pub fn approve(&self, policy: &Policy, call: Call) -> Result<EditorCall, Failure> {
+    pub fn approve(&self, policy: &Policy, call: Call) -> Result<Approved, Failure> {
         let name = self.tool.name();
         let denied = |why: String| Err(Failure::new(Code::Refused, why));
         let mut usable = call.members.iter().filter(|member| !matches!(member.origin, Origin::Unusable));
-        if let Some(member) = usable.find(|member| !self.tool.reaches(&member.name)) {
+        if let Some(member) = usable.find(|member| !self.reaches(member)) {
             return denied(format!("{name} may not call {}, which is not among its editor-tools.", member.name));
         }
-        let decision = decide(policy, call, self.may_change);
-        if decision.call.fault.is_none() && !self.may_change && !decision.verdict.allowed {
+        let decision = decide(policy, call, self.consent);
+        if decision.call.fault.is_none() && self.consent == Consent::Withheld && !decision.verdict.allowed {
             let changing = decision.verdict.tools.join(", ");
             return denied(format!("{name} declares read-only, so it may not call the project-changing {changing}."));
         }
-        decision.approve()?.into_editor_call()
+        decision.approve()
+    }
+
+    fn reaches(&self, member: &Member) -> bool {
+        self.tool.reaches(&member.name)
+            || (matches!(member.origin, Origin::Pipeline) && self.tool.reaches(pipeline::COMMAND))
     }
 }

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::catalogue::{self, BATCH, Tool};
 use crate::names::{self, quote};
 use crate::signature::arguments_object;
-use crate::{Code, Failure, Object, PluginTool, Policy, paths};
+use crate::{Code, Failure, Object, PluginTool, Policy, paths, pipeline};
 
 /// A batch nested deeper than this is project-changing, whatever it holds.
 const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
@@ -55,6 +55,8 @@ pub(crate) enum Origin {
     Custom {
         has_twin: bool,
     },
+    /// `unity.command`, under the name that the allowlist knows its command by.
+    Pipeline,
     /// A name that nothing can answer to.
     Unusable,
 }
@@ -63,16 +65,16 @@ impl Call {
     /// A call to a catalogue tool, a batch or one of the Editor's custom tools.
     pub fn to_editor(name: &str, arguments: &Value, policy: &Policy, surroundings: &dyn Surroundings) -> Self {
         let mut walk = Walk { policy, surroundings, members: Vec::new(), fault: None };
-        let (tool, parameters) = walk.command(name, arguments, 0);
+        let (tool, normalised) = walk.command(name, arguments.clone(), 0);
+        let parameters = if walk.fault.is_none() { normalised } else { as_given(arguments) };
         Self { tool, parameters, members: walk.members, fault: walk.fault }
     }
 
     pub fn to_plugin(tool: &Arc<PluginTool>, arguments: &Value) -> Self {
-        let given = arguments_object(arguments);
-        let normalised = given.clone().and_then(|given| tool.signature.normalise(&given));
+        let normalised = arguments_object(arguments.clone()).and_then(|given| tool.signature.normalise(given));
         Self {
             fault: normalised.as_ref().err().map(|problem| Failure::invalid(format!("{}: {problem}", tool.name()))),
-            parameters: normalised.or(given).unwrap_or_default(),
+            parameters: normalised.unwrap_or_else(|_| as_given(arguments)),
             members: vec![Member { name: tool.name().into(), origin: Origin::Plugin(tool.clone()) }],
             tool: tool.name().into(),
         }
@@ -82,7 +84,7 @@ impl Call {
     pub fn unservable(name: &str, arguments: &Value, why: Failure) -> Self {
         Self {
             tool: name.into(),
-            parameters: arguments_object(arguments).unwrap_or_default(),
+            parameters: as_given(arguments),
             members: vec![Member { name: name.into(), origin: Origin::Unusable }],
             fault: Some(why),
         }
@@ -102,7 +104,13 @@ impl Call {
     }
 }
 
-/// Goes on past a fault, so that a dry run can still classify every command.
+/// What a dry run shows of arguments that are wrong.
+fn as_given(arguments: &Value) -> Object {
+    arguments_object(arguments.clone()).unwrap_or_default()
+}
+
+/// Goes on past a fault, so that a dry run can still classify every command. It moves the arguments, since a copy at
+/// each level of a batch would multiply them.
 struct Walk<'a> {
     policy: &'a Policy,
     surroundings: &'a dyn Surroundings,
@@ -111,45 +119,73 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
-    fn command(&mut self, name: &str, arguments: &Value, depth: usize) -> (String, Object) {
+    fn command(&mut self, name: &str, arguments: Value, depth: usize) -> (String, Object) {
         let name = name.trim();
         let Some(tool) = catalogue::find(name) else {
             return self.custom_command(name, arguments);
         };
         let parameters = if tool.name == BATCH {
             self.batch(tool, arguments, depth + 1)
+        } else if tool.cli {
+            self.cli_command(tool, arguments, depth)
         } else {
             self.members.push(Member { name: tool.name.clone(), origin: Origin::Catalogue(tool) });
-            self.normalise(tool, arguments).unwrap_or_else(|problem| self.reject(&tool.name, &problem, arguments))
+            self.normalise(tool, arguments).unwrap_or_else(|problem| self.reject(&tool.name, &problem))
         };
         (tool.name.clone(), parameters)
     }
 
-    fn normalise(&self, tool: &Tool, arguments: &Value) -> Result<Object, String> {
-        let mut parameters = tool.signature.normalise(&arguments_object(arguments)?)?;
+    fn normalise(&self, tool: &Tool, arguments: Value) -> Result<Object, String> {
+        let mut parameters = tool.signature.normalise(arguments_object(arguments)?)?;
         paths::confine(tool, &mut parameters, self.surroundings)?;
         Ok(parameters)
     }
 
-    /// Notes the first fault, and gives the arguments back as they came, for a dry run to show.
-    fn reject(&mut self, tool: &str, problem: &str, arguments: &Value) -> Object {
-        self.fault.get_or_insert_with(|| Failure::invalid(format!("{tool}: {problem}")));
-        arguments_object(arguments).unwrap_or_default()
+    fn cli_command(&mut self, tool: &'static Tool, arguments: Value, depth: usize) -> Object {
+        let checked = self.normalise(tool, arguments).and_then(|parameters| match depth {
+            0 => pipeline::check(&tool.name, &parameters).map(|()| parameters),
+            _ => Err("it goes through Unity's own CLI, so it cannot be in a batch. Call it on its own.".into()),
+        });
+        let mut member = Member { name: tool.name.clone(), origin: Origin::Catalogue(tool) };
+        let parameters = checked.map(|mut parameters| {
+            if tool.name == pipeline::COMMAND {
+                // The operator's spelling is sent, so that other letter case cannot reach another command.
+                let name = pipeline::allowlist_name(&parameters);
+                let name =
+                    self.policy.allowlist.entries_for(&name).first().map_or(name.clone(), |entry| entry.tool.clone());
+                parameters.extend(name.split_once('.').map(|(_, command)| ("name".into(), command.into())));
+                member = Member { name, origin: Origin::Pipeline };
+            }
+            parameters
+        });
+        self.members.push(member);
+        parameters.unwrap_or_else(|problem| self.reject(&tool.name, &problem))
     }
 
-    fn custom_command(&mut self, name: &str, arguments: &Value) -> (String, Object) {
+    /// Notes the first fault.
+    fn reject(&mut self, tool: &str, problem: &str) -> Object {
+        self.fault.get_or_insert_with(|| Failure::invalid(format!("{tool}: {problem}")));
+        Object::new()
+    }
+
+    fn custom_command(&mut self, name: &str, arguments: Value) -> (String, Object) {
         let member = self.resolve_custom(name).unwrap_or_else(|problem| {
             self.fault.get_or_insert_with(|| Failure::invalid(problem));
             Member { name: name.into(), origin: Origin::Unusable }
         });
         let tool = member.name.clone();
         self.members.push(member);
-        let parameters = arguments_object(arguments).unwrap_or_else(|problem| self.reject(&tool, &problem, arguments));
+        let parameters = arguments_object(arguments).unwrap_or_else(|problem| self.reject(&tool, &problem));
         (tool, parameters)
     }
 
     fn resolve_custom(&self, name: &str) -> Result<Member, String> {
         names::check_tool_name(name)?;
+        if names::family(name).as_deref() == Some("pipeline") {
+            return Err(format!(
+                "{name} is how the allowlist names a Pipeline command. Call it through unity.command."
+            ));
+        }
         if names::family(name).is_some_and(|plugin| self.surroundings.is_plugin(&plugin)) {
             return Err(format!(
                 "{name} is a plugin's tool, which cannot run inside a batch or another plugin. Call it on its own."
@@ -170,7 +206,7 @@ impl Walk<'_> {
         Ok(Member { name: canonical.into(), origin: Origin::Custom { has_twin: announced.len() > 1 } })
     }
 
-    fn batch(&mut self, tool: &Tool, arguments: &Value, depth: usize) -> Object {
+    fn batch(&mut self, tool: &Tool, arguments: Value, depth: usize) -> Object {
         let index = self.members.len();
         self.members.push(Member { name: BATCH.into(), origin: Origin::Batch });
         let (parameters, opaque) = match self.rebuild_batch(tool, arguments, depth) {
@@ -178,7 +214,7 @@ impl Walk<'_> {
                 let too_deep = depth > MAX_CLASSIFIED_BATCH_DEPTH;
                 (parameters, too_deep.then(|| format!("it is nested more than {MAX_CLASSIFIED_BATCH_DEPTH} deep.")))
             }
-            Err(problem) => (self.reject(BATCH, &problem, arguments), Some(problem)),
+            Err(problem) => (self.reject(BATCH, &problem), Some(problem)),
         };
         if let (Some(why), Some(member)) = (opaque, self.members.get_mut(index)) {
             member.origin = Origin::OpaqueBatch(why);
@@ -187,7 +223,7 @@ impl Walk<'_> {
     }
 
     /// Each command becomes exactly `{tool, params}`, so no Editor can read it another way.
-    fn rebuild_batch(&mut self, tool: &Tool, arguments: &Value, depth: usize) -> Result<Object, String> {
+    fn rebuild_batch(&mut self, tool: &Tool, arguments: Value, depth: usize) -> Result<Object, String> {
         if depth > MAX_BATCH_DEPTH {
             return Err(format!("it is nested more than {MAX_BATCH_DEPTH} deep."));
         }
@@ -205,10 +241,10 @@ impl Walk<'_> {
                 return Err(problem);
             }
             remaining -= 1;
-            match batch_item(command) {
+            match batch_item(command.take()) {
                 Ok((name, arguments)) => {
-                    let (tool, params) = self.command(name, arguments, depth);
-                    *command = json!({"tool": tool, "params": params});
+                    let (tool, params) = self.command(&name, arguments, depth);
+                    *command = Value::from_iter([("tool", Value::String(tool)), ("params", Value::Object(params))]);
                 }
                 Err(problem) => drop(malformed.get_or_insert_with(|| format!("command {} {problem}", index + 1))),
             }
@@ -217,15 +253,15 @@ impl Walk<'_> {
     }
 }
 
-fn batch_item(item: &Value) -> Result<(&str, &Value), String> {
+fn batch_item(item: Value) -> Result<(String, Value), String> {
     const SHAPE: &str = r#"Write it as {"tool": "…", "params": {…}}."#;
-    let item = item.as_object().ok_or_else(|| format!("is not an object. {SHAPE}"))?;
+    let Value::Object(mut item) = item else { return Err(format!("is not an object. {SHAPE}")) };
     if let Some(key) = item.keys().find(|key| !matches!(key.as_str(), "tool" | "params" | "parameters")) {
         return Err(format!("has the unknown key {}. {SHAPE}", quote(key)));
     }
-    let name = item.get("tool").and_then(Value::as_str).ok_or_else(|| format!("names no tool. {SHAPE}"))?;
-    match (item.get("params"), item.get("parameters")) {
+    let Some(Value::String(name)) = item.remove("tool") else { return Err(format!("names no tool. {SHAPE}")) };
+    match (item.remove("params"), item.remove("parameters")) {
         (Some(_), Some(_)) => Err(format!("has both params and parameters. {SHAPE}")),
-        (params, parameters) => Ok((name, params.or(parameters).unwrap_or(&Value::Null))),
+        (params, parameters) => Ok((name, params.or(parameters).unwrap_or_default())),
     }
 }

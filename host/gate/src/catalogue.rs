@@ -23,6 +23,12 @@ pub struct Tool {
     /// Compile, test, build and package work, which gets the longer time limit.
     #[serde(default)]
     pub job: bool,
+    /// Whether Unity's Undo restores all that it changes.
+    #[serde(default)]
+    pub undoable: bool,
+    /// Whether Unity's own CLI runs it. Such a tool is never sent to an add-on.
+    #[serde(default)]
+    pub cli: bool,
     pub example: Object,
     #[serde(flatten)]
     pub signature: Signature,
@@ -57,6 +63,10 @@ pub fn tools() -> &'static [Tool] {
 /// Finds a tool by its name or an alias, in any letter case.
 pub fn find(name: &str) -> Option<&'static Tool> {
     CATALOGUE.tools.get(*CATALOGUE.index_by_name.get(&names::fold(name))?)
+}
+
+pub fn is_cli_tool(name: &str) -> bool {
+    find(name).is_some_and(|tool| tool.cli)
 }
 
 pub(crate) fn is_family(name: &str) -> bool {

@@ -15,7 +15,7 @@ pub enum Risk {
 }
 
 /// What the operator has set. No call can change it.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Policy {
     /// The operator's opt-in.
     pub allow_changes: bool,
@@ -28,8 +28,24 @@ pub struct Policy {
 pub enum Reason {
     ReadOnly,
     Confirmed,
+    /// Its changes are recorded, not sent.
+    Planned,
     OperatorOptInMissing,
     ConfirmationMissing,
+}
+
+/// What the caller has said about the call's changes.
+#[derive(Clone, Copy, Debug, Eq, PartialEq)]
+pub enum Consent {
+    Withheld,
+    PlanOnly,
+    Confirmed,
+}
+
+impl From<bool> for Consent {
+    fn from(confirmed: bool) -> Self {
+        if confirmed { Self::Confirmed } else { Self::Withheld }
+    }
 }
 
 /// The `gate` object of a reply.
@@ -66,7 +82,7 @@ pub struct Decision {
     pub(crate) change_count: usize,
 }
 
-pub fn decide(policy: &Policy, call: Call, confirmed: bool) -> Decision {
+pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decision {
     let mut changing: Vec<(&Member, Cause)> =
         call.members.iter().filter_map(|member| Some((member, why_changing(member, &policy.allowlist)?))).collect();
     let change_count = changing.len();
@@ -75,16 +91,18 @@ pub fn decide(policy: &Policy, call: Call, confirmed: bool) -> Decision {
     let (tools, causes): (Vec<String>, Vec<Cause>) =
         changing.into_iter().map(|(member, cause)| (member.name.clone(), cause)).unzip();
 
-    let (risk, reason) = match (tools.is_empty(), policy.allow_changes, confirmed) {
-        (true, _, _) => (Risk::ReadOnly, Reason::ReadOnly),
-        (false, false, _) => (Risk::ProjectChanging, Reason::OperatorOptInMissing),
-        (false, true, false) => (Risk::ProjectChanging, Reason::ConfirmationMissing),
-        (false, true, true) => (Risk::ProjectChanging, Reason::Confirmed),
+    let risk = if tools.is_empty() { Risk::ReadOnly } else { Risk::ProjectChanging };
+    let reason = match (risk, policy.allow_changes, consent.into()) {
+        (Risk::ReadOnly, _, _) => Reason::ReadOnly,
+        (_, false, _) => Reason::OperatorOptInMissing,
+        (_, true, Consent::Withheld) => Reason::ConfirmationMissing,
+        (_, true, Consent::PlanOnly) => Reason::Planned,
+        (_, true, Consent::Confirmed) => Reason::Confirmed,
     };
     let is_built_in =
         |member: &Member| matches!(member.origin, Origin::Catalogue(_) | Origin::Batch | Origin::OpaqueBatch(_));
     let verdict = Verdict {
-        allowed: matches!(reason, Reason::ReadOnly | Reason::Confirmed),
+        allowed: matches!(reason, Reason::ReadOnly | Reason::Confirmed | Reason::Planned),
         risk,
         reason,
         custom: !call.members.iter().all(is_built_in),
@@ -102,7 +120,7 @@ fn why_changing(member: &Member, allowlist: &Allowlist) -> Option<Cause> {
         Origin::Custom { has_twin: true } => {
             return Some(Cause::NeverExempt("another custom tool's name differs from it only by case".into()));
         }
-        Origin::Custom { has_twin: false } => None,
+        Origin::Custom { has_twin: false } | Origin::Pipeline => None,
         Origin::Plugin(tool) if tool.declared.access == Risk::ProjectChanging => return Some(Cause::Declared),
         Origin::Plugin(tool) => Some(tool.digest),
     };
@@ -123,6 +141,15 @@ impl Decision {
 
     pub fn verdict(&self) -> &Verdict {
         &self.verdict
+    }
+
+    /// Why the call's first tool has its risk, in a sentence.
+    pub fn explanation(&self) -> String {
+        match self.verdict.tools.iter().zip(&self.causes).next() {
+            Some((tool, cause)) => refusal::explain(tool, cause),
+            None if self.verdict.custom => "The operator's allowlist names it.".into(),
+            None => "It is a built-in tool that only reads.".into(),
+        }
     }
 
     /// What stops the call: its arguments first, then the gate.

@@ -15,6 +15,7 @@ pub mod names;
 mod outcome;
 mod paths;
 pub mod pipeline;
+mod plan;
 mod refusal;
 mod signature;
 pub mod stock;
@@ -22,11 +23,12 @@ pub mod stock;
 pub use allowlist::{Allowlist, AllowlistEntry};
 pub use approved::{Approved, Command, EditorCall, PluginRun};
 pub use call::{Call, Surroundings};
-pub use decision::{Decision, Policy, Reason, Risk, Verdict, decide};
+pub use decision::{Consent, Decision, Policy, Reason, Risk, Verdict, decide};
 pub use digest::Digest;
 pub use limits::Limits;
 pub use manifest::{DeclaredTool, Manifest, Plugin, PluginTool};
 pub use outcome::{Answer, Change, Code, Failure, warnings_of};
+pub use plan::{PlannedCall, PlannedChange};
 pub use signature::{Param, Signature};
 
 /// A JSON object.

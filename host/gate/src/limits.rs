@@ -1,9 +1,9 @@
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// The `[limits]` table of the config.
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     guest_timeout_ms: Positive,
@@ -12,9 +12,12 @@ pub struct Limits {
     job_timeout_ms: Positive,
     compile_timeout_ms: Positive,
     session_timeout_ms: Positive,
+    approval_timeout_ms: Positive,
+    plan_timeout_ms: Positive,
     memory_mib: Positive,
     max_component_mib: Positive,
     max_body_mib: Positive,
+    max_audit_mib: Positive,
     max_changes_per_run: Positive,
     max_editor_calls_per_run: Positive,
     max_batch_commands: Positive,
@@ -32,9 +35,12 @@ impl Default for Limits {
             // A Python component takes about 8 s on two cores; the rest is room for a loaded machine.
             compile_timeout_ms: Positive(120_000),
             session_timeout_ms: Positive(120_000),
+            approval_timeout_ms: Positive(300_000),
+            plan_timeout_ms: Positive(600_000),
             memory_mib: Positive(256),
             max_component_mib: Positive(64),
             max_body_mib: Positive(32),
+            max_audit_mib: Positive(16),
             max_changes_per_run: Positive(10_000),
             max_editor_calls_per_run: Positive(10_000),
             max_batch_commands: Positive(10_000),
@@ -72,6 +78,21 @@ impl Limits {
         self.session_timeout_ms.millis()
     }
 
+    /// How long a change waits for a person.
+    pub fn approval_timeout(&self) -> Duration {
+        self.approval_timeout_ms.millis()
+    }
+
+    /// How long a plan can be applied.
+    pub fn plan_timeout(&self) -> Duration {
+        self.plan_timeout_ms.millis()
+    }
+
+    /// The size at which the audit log starts a new file.
+    pub fn audit_bytes(&self) -> usize {
+        self.max_audit_mib.mebibytes()
+    }
+
     pub fn memory_bytes(&self) -> usize {
         self.memory_mib.mebibytes()
     }
@@ -107,7 +128,7 @@ impl Limits {
 }
 
 /// 32 bits, so that no limit can overflow a clock or a size.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(try_from = "i64")]
 struct Positive(u32);
 

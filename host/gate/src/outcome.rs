@@ -61,6 +61,9 @@ pub struct Change {
     pub tool: String,
     pub parameters: Object,
     pub rolled_back: bool,
+    /// Its place among the Editor calls of its run, from 1.
+    #[serde(skip)]
+    pub step: usize,
 }
 
 /// A call has warnings however it ends.

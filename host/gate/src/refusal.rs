@@ -22,7 +22,7 @@ pub(crate) fn message(tool: &str, verdict: &Verdict, causes: &[Cause]) -> String
     lines.join("\n")
 }
 
-fn explain(tool: &str, cause: &Cause) -> String {
+pub(crate) fn explain(tool: &str, cause: &Cause) -> String {
     let why = match cause {
         Cause::Catalogued => return format!("{tool} is project-changing."),
         Cause::Declared => return format!("{tool} declares itself project-changing, which no allowlist overrides."),
@@ -30,12 +30,13 @@ fn explain(tool: &str, cause: &Cause) -> String {
         Cause::NeverExempt(why) => format!("and no allowlist changes that: {why}."),
         Cause::Unlisted(digest) => format!(
             "because it is not built in and the operator's allowlist does not name it. An operator who has checked \
-             that it only reads can name it in OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS, or add this to config.toml:\n{}",
+             that it only reads can run `scenegate allow add`, name it in OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS, or add \
+             this to config.toml:\n{}",
             allowlist_entry(tool, *digest)
         ),
         Cause::PinnedToOtherBytes(Some(digest)) => format!(
-            "because its allowlist entry is pinned to other bytes. An operator who has checked the new file can set \
-             the entry's sha256 to \"{digest}\"."
+            "because its allowlist entry is pinned to other bytes. An operator who has checked the new file can run \
+             `scenegate allow add` again, or set the entry's sha256 to \"{digest}\"."
         ),
         Cause::PinnedToOtherBytes(None) => {
             "because its allowlist entry is pinned to a plugin's bytes, and this is an Editor custom tool.".into()

@@ -84,21 +84,21 @@ impl Signature {
     }
 
     /// Gives each argument its canonical name and declared type.
-    pub(crate) fn normalise(&self, arguments: &Object) -> Result<Object, String> {
+    pub(crate) fn normalise(&self, arguments: Object) -> Result<Object, String> {
         let mut normalised = Object::new();
         for (key, value) in arguments {
-            let Some((name, param)) = self.find(key) else {
+            let Some((name, param)) = self.find(&key) else {
                 if !self.open {
-                    return Err(self.unknown_parameter(key));
+                    return Err(self.unknown_parameter(&key));
                 }
-                normalised.insert(key.clone(), value.clone());
+                normalised.insert(key, value);
                 continue;
             };
             // Models write null for "not given"; only an untyped parameter can mean it as a value.
             if value.is_null() && param.kind != Kind::Any {
                 continue;
             }
-            let value = param.convert(value).map_err(|expected| format!("{} must be {expected}.", quote(key)))?;
+            let value = param.convert(value).map_err(|expected| format!("{} must be {expected}.", quote(&key)))?;
             if normalised.get(name).is_some_and(|earlier| *earlier != value) {
                 return Err(format!("{} is given twice, once through an alias. Give it once.", quote(name)));
             }
@@ -136,7 +136,7 @@ impl Signature {
 
 impl Param {
     /// On failure, describes what was expected.
-    fn convert(&self, value: &Value) -> Result<Value, String> {
+    fn convert(&self, value: Value) -> Result<Value, String> {
         let value = self.kind.convert(value).ok_or(self.kind.describe())?;
         if self.values.is_empty() {
             return Ok(value);
@@ -169,20 +169,20 @@ impl Kind {
         }
     }
 
-    fn convert(self, value: &Value) -> Option<Value> {
-        match (self, value) {
+    fn convert(self, value: Value) -> Option<Value> {
+        match (self, &value) {
             (Self::Any, _)
             | (Self::String, Value::String(_))
             | (Self::Number, Value::Number(_))
             | (Self::Boolean, Value::Bool(_))
             | (Self::Array, Value::Array(_))
-            | (Self::Object, Value::Object(_)) => Some(value.clone()),
-            (Self::Integer, Value::Number(number)) if !number.is_f64() => Some(value.clone()),
+            | (Self::Object, Value::Object(_)) => Some(value),
+            (Self::Integer, Value::Number(number)) if !number.is_f64() => Some(value),
             (Self::Integer, Value::Number(number)) => number.as_f64().and_then(whole_number),
             (Self::Boolean, Value::String(text)) => text.trim().to_ascii_lowercase().parse().ok().map(Value::Bool),
             (_, Value::String(text)) => {
                 let parsed: Value = serde_json::from_str(text).ok()?;
-                if parsed.is_string() { None } else { self.convert(&parsed) }
+                if parsed.is_string() { None } else { self.convert(parsed) }
             }
             _ => None,
         }
@@ -207,11 +207,11 @@ fn whole_number(number: f64) -> Option<Value> {
 }
 
 /// A tool's arguments as an object, whether they came as one, as a string that holds one, or not at all.
-pub(crate) fn arguments_object(arguments: &Value) -> Result<Object, String> {
+pub(crate) fn arguments_object(arguments: Value) -> Result<Object, String> {
     match arguments {
         Value::Null => Ok(Object::new()),
-        Value::Object(object) => Ok(object.clone()),
-        Value::String(text) => serde_json::from_str(text)
+        Value::Object(object) => Ok(object),
+        Value::String(text) => serde_json::from_str(&text)
             .map(Option::unwrap_or_default)
             .map_err(|error| format!("the parameters must be a JSON object, and this text is not one: {error}.")),
         _ => Err("the parameters must be a JSON object.".into()),

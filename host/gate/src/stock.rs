@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
+use crate::catalogue::BATCH;
 use crate::names::quote;
 use crate::{Command, EditorCall, Failure, Object, catalogue};
 
@@ -25,7 +26,8 @@ pub fn check(call: &EditorCall) -> Result<Vec<String>, Failure> {
     Ok(warnings.into_iter().collect())
 }
 
-fn warnings(Command { tool, parameters }: Command<'_>) -> Vec<String> {
+fn warnings(command: Command<'_>) -> Vec<String> {
+    let Command { tool, parameters } = command;
     let Some(entry) = catalogue::find(tool) else {
         return Vec::new();
     };
@@ -40,7 +42,19 @@ fn warnings(Command { tool, parameters }: Command<'_>) -> Vec<String> {
     let getters = GETTER_TOOLS.contains(&tool).then(|| {
         format!("The stock add-on runs property getters for {tool}, which can clone materials or run project code.")
     });
-    ignored.map(|name| format!("The stock add-on ignores the parameter \"{name}\" of {tool}.")).chain(getters).collect()
+    let ignored = ignored.map(|name| format!("The stock add-on ignores the parameter \"{name}\" of {tool}."));
+    ignored.chain(getters).chain(batch_warnings(command)).collect()
+}
+
+fn batch_warnings(batch: Command<'_>) -> impl Iterator<Item = String> {
+    let stopping =
+        (batch.tool == BATCH && batch.parameters.get("stopOnError") == Some(&Value::Bool(true))).then(|| {
+            "The stock add-on stops a batch only for a command that throws, not for one that reports failure.".into()
+        });
+    let custom = batch.commands().filter(|command| catalogue::find(command.tool).is_none());
+    custom
+        .map(|command| format!("The stock add-on cannot run the custom tool {} in a batch.", command.tool))
+        .chain(stopping)
 }
 
 fn check_object(object: &Object) -> Result<(), String> {

@@ -26,6 +26,9 @@ impl CompilerCommand {
         if component.starts_with(CORE_MODULE_HEADER) {
             return Err("it is a core module, not a component. Build it for wasm32-wasip2".into());
         }
+        if component.is_empty() {
+            return Err("it is empty, so it was cut off. Build, copy or download it again".into());
+        }
         if !component.starts_with(WASM_MAGIC) {
             return Err("it is not a WebAssembly file".into());
         }
@@ -34,6 +37,9 @@ impl CompilerCommand {
         let output = output.map_err(|error| format!("the compiler {} did not run: {error}", self.program.display()))?;
         if !output.status.success() {
             let complaint = String::from_utf8_lossy(&output.stderr);
+            if complaint.contains("unexpected end-of-file") {
+                return Err("it ends too early, so it was cut off. Build, copy or download it again".into());
+            }
             return Err(format!("it does not compile ({}): {}", output.status, complaint.trim()));
         }
         Ok(output.stdout)

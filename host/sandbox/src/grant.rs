@@ -1,7 +1,6 @@
 //! A run's Editor calls: each passes the gate again, and is counted.
 
-use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Answer, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, warnings_of};
+use scenegate_gate::{Answer, Approved, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, warnings_of};
 use serde_json::Value;
 
 use crate::bindings::editor;
@@ -16,8 +15,13 @@ pub trait EditorPort: Send {
         &mut self,
         tool: &str,
         parameters: &Value,
-        approve: &mut (impl FnMut(Call) -> Result<EditorCall, Failure> + Send),
+        approve: &mut (impl FnMut(Call) -> Result<Approved, Failure> + Send),
     ) -> impl Future<Output = Result<Answer, Failure>> + Send;
+
+    /// Whether the latest call, which was dropped before its answer, had reached the Editor.
+    fn was_delivered(&self) -> bool {
+        true
+    }
 }
 
 /// What a run has done so far.
@@ -76,11 +80,15 @@ impl<'a> Ledger<'a> {
         Ok(())
     }
 
-    fn approve(&mut self, call: Call) -> Result<EditorCall, Failure> {
-        let call = self.run.approve(self.policy, call)?;
-        if !call.is_change() {
-            return Ok(call);
+    fn approve(&mut self, call: Call) -> Result<Approved, Failure> {
+        let approved = self.run.approve(self.policy, call)?;
+        match &approved {
+            Approved::Editor(call) if call.is_change() => self.admit_change(call).map(|()| approved),
+            _ => Ok(approved),
         }
+    }
+
+    fn admit_change(&mut self, call: &EditorCall) -> Result<(), Failure> {
         let limits = &self.policy.limits;
         if self.outcome_unknown.is_some() {
             return Err(Failure::new(Code::Refused, "An earlier change's outcome is not known, so no more are sent."));
@@ -92,24 +100,22 @@ impl<'a> Ledger<'a> {
         if self.change_bytes > limits.body_bytes() {
             return Err(exceeded(format!("{} bytes of changes (max_body_mib)", limits.body_bytes())));
         }
-        let command = call.command();
-        let change = Change { tool: command.tool.into(), parameters: command.parameters.clone(), rolled_back: false };
-        self.unanswered = Some((change, call.change_count()));
-        Ok(call)
+        let (tool, parameters) = (call.command().tool.into(), call.command().parameters.clone());
+        self.unanswered =
+            Some((Change { tool, parameters, rolled_back: false, step: self.calls }, call.change_count()));
+        Ok(())
     }
 
     fn record(&mut self, outcome: &mut Result<Answer, Failure>, size: usize) {
         let code = outcome.as_ref().err().map(|failure| failure.code);
-        if let Some((change, count)) = self.unanswered.take() {
-            let has_run = matches!(code, None | Some(Code::OutcomeUnknown | Code::ToolFailed));
-            if has_run {
-                self.change_count += count;
-                self.change_bytes += size;
-            }
-            // A failed batch may have run in part.
-            if has_run && (code != Some(Code::ToolFailed) || change.tool == BATCH) {
-                self.changes.push(change);
-            }
+        // A change that failed may have run in part.
+        let has_run = matches!(code, None | Some(Code::OutcomeUnknown | Code::ToolFailed));
+        if let Some((mut change, count)) = self.unanswered.take().filter(|_| has_run) {
+            let details = outcome.as_ref().err().and_then(|failure| failure.details.as_ref());
+            change.rolled_back = details.is_some_and(is_wholly_rolled_back);
+            self.change_count += count;
+            self.change_bytes += size;
+            self.changes.push(change);
         }
         self.warn(std::mem::take(warnings_of(outcome)));
         match code {
@@ -128,8 +134,8 @@ impl<'a> Ledger<'a> {
     }
 
     /// The run's reply: what the guest returned, corrected by what its Editor calls went through.
-    pub fn close(mut self, ending: Result<Value, Failure>) -> Result<Answer, Failure> {
-        if let Some((change, _)) = self.unanswered.take() {
+    pub fn close(mut self, port: &impl EditorPort, ending: Result<Value, Failure>) -> Result<Answer, Failure> {
+        if let Some((change, _)) = self.unanswered.take().filter(|_| port.was_delivered()) {
             let why = ending.as_ref().err().map(ToString::to_string).unwrap_or_default();
             let message = format!("{why} {} was on its way, and may have run. Check the project.", change.tool);
             self.outcome_unknown = Some(Failure::new(Code::OutcomeUnknown, message));
@@ -139,7 +145,9 @@ impl<'a> Ledger<'a> {
             (Some(unknown), _) => unknown,
             (None, Ok(result)) => return Ok(Answer { result, warnings: self.warnings }),
             (None, Err(mut failure)) => {
-                if let (Code::ToolFailed, Some(code)) = (failure.code, self.setback) {
+                // These two promise that nothing ran, and so invite a repeat.
+                let is_true = |code: &Code| self.changes.is_empty() || !matches!(code, Code::Timeout | Code::Busy);
+                if let (Code::ToolFailed, Some(code)) = (failure.code, self.setback.filter(is_true)) {
                     failure.code = code;
                 }
                 failure
@@ -149,6 +157,12 @@ impl<'a> Ledger<'a> {
         failure.warnings = self.warnings;
         Err(failure)
     }
+}
+
+/// Of a failed atomic batch.
+fn is_wholly_rolled_back(details: &Value) -> bool {
+    let has_remains = details.get("notRestored").and_then(Value::as_array).is_some_and(|remains| !remains.is_empty());
+    details.get("rolledBack") == Some(&Value::Bool(true)) && !has_remains
 }
 
 fn exceeded(limit: String) -> Failure {

@@ -1,11 +1,9 @@
 //! One fresh instance, and all that it can reach.
 
-use std::sync::Arc;
-
 use scenegate_gate::{Code, Failure, Limits, Manifest};
 use tokio::sync::{mpsc, oneshot, watch};
 use wasmtime::component::ResourceTable;
-use wasmtime::{Store, Trap, UpdateDeadline};
+use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 use wasmtime_wasi::{FsPerms, I32Exit, WasiCtx, WasiCtxView, WasiView};
 
 use crate::Mount;
@@ -18,6 +16,7 @@ const MAX_RESOURCES: usize = 256;
 const MAX_HANDLES: usize = 1_000;
 const MAX_RANDOM_BYTES: u64 = 64 << 10;
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
+const MAX_FRAME_CHARS: usize = 200;
 /// Room beside the largest body, for the tool's name and the like.
 const TRANSFER_SLACK_BYTES: usize = 4 << 10;
 
@@ -32,7 +31,7 @@ pub struct EditorRequest {
 pub struct Launch {
     pub component: PluginPre<Guest>,
     pub mounts: Vec<Mount>,
-    pub limits: Arc<Limits>,
+    pub limits: Limits,
     pub stderr: Stderr,
 }
 
@@ -109,7 +108,8 @@ impl Launch {
             Ok(message) => (Code::ToolFailed, message),
             Err(error) => {
                 let (code, what) = classify(&error);
-                (code, format!("The plugin {what}.\n{}", self.stderr.last_words()).trim_end().to_owned())
+                let parts = [format!("The plugin {what}."), self.stderr.last_words(), backtrace(&error)];
+                (code, parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n"))
             }
         };
         if guest.memory.was_exceeded {
@@ -119,6 +119,18 @@ impl Launch {
         }
         Failure::new(code, message)
     }
+}
+
+/// A function has a name if the component kept its names.
+fn backtrace(error: &wasmtime::Error) -> String {
+    let Some(trace) = error.downcast_ref::<WasmBacktrace>().filter(|trace| !trace.frames().is_empty()) else {
+        return String::new();
+    };
+    let lines = trace.to_string();
+    let frames = lines.lines().skip(1).filter(|line| !line.starts_with("note:"));
+    let frames: String =
+        frames.map(|frame| format!("\n{}", frame.chars().take(MAX_FRAME_CHARS).collect::<String>())).collect();
+    format!("Backtrace:{frames}")
 }
 
 fn classify(error: &wasmtime::Error) -> (Code, String) {

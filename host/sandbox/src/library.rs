@@ -1,7 +1,7 @@
 //! The plugins in use: each is loaded when first asked for, and again when its file changes.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::PathBuf;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::future::{BoxFuture, FutureExt, Shared};
@@ -12,8 +12,8 @@ use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
 use crate::loader::{Loader, off_thread};
-use crate::sources::Stamp;
-use crate::{CompilerCommand, Loaded, Origin, Sources};
+use crate::origin::too_large;
+use crate::{CompilerCommand, Loaded, Origin, ProjectPlugins, Sources, Stamp};
 
 /// With the memory limit, this bounds what all guests together can take.
 const MAX_RUNS: usize = 64;
@@ -29,16 +29,15 @@ pub struct Settings {
     /// Whoever can write here can run code as the gateway.
     pub cache_folder: PathBuf,
     pub compiler: CompilerCommand,
-    pub limits: Limits,
 }
 
 pub struct Sandbox {
     sources: Sources,
     loader: Arc<Loader>,
-    slots: Mutex<HashMap<String, Slot>>,
+    /// By name and file, since two projects may each have a plugin of one name.
+    slots: Mutex<HashMap<(String, Option<PathBuf>), Slot>>,
     closed: watch::Sender<bool>,
-    pub(crate) limits: Arc<Limits>,
-    pub(crate) turns: Semaphore,
+    pub(crate) turns: Arc<Semaphore>,
 }
 
 struct Slot {
@@ -57,29 +56,25 @@ pub struct Listed {
 impl Sandbox {
     /// Loads nothing yet, so no plugin can hold up the start.
     pub fn new(settings: Settings) -> Result<Self, String> {
-        let limits = Arc::new(settings.limits);
-        let loader = Loader::new(&settings.cache_folder, settings.compiler, limits.clone())
+        let loader = Loader::new(&settings.cache_folder, settings.compiler)
             .map_err(|error| format!("The sandbox cannot start: {error:#}"))?;
         Ok(Self {
             sources: settings.sources,
             loader: Arc::new(loader),
             slots: Mutex::default(),
             closed: watch::Sender::new(false),
-            limits,
-            turns: Semaphore::new(MAX_RUNS),
+            turns: Arc::new(Semaphore::new(MAX_RUNS)),
         })
     }
 
-    /// The plugins that have a file, and so reserve `<name>.*`, whether or not they load.
-    pub fn reserved(&self) -> BTreeMap<String, Origin> {
-        let mut plugins = self.sources.all();
-        plugins.retain(|name, _| names::check_plugin_name(name).is_ok());
-        plugins
+    /// The file that reserves `<name>.*`, whether or not it loads.
+    pub fn find(&self, name: &str, project: Option<&ProjectPlugins<'_>>) -> Option<Origin> {
+        self.sources.find(name, project).filter(|_| names::check_plugin_name(name).is_ok())
     }
 
     /// The present version of a plugin. Waits for this plugin's compile, and no other's.
-    pub async fn plugin(&self, name: &str, origin: &Origin) -> Result<Arc<Loaded>, Failure> {
-        let loaded = async { self.current_load(name, origin).await?.await.map_err(|(why, _)| why) };
+    pub async fn plugin(&self, name: &str, origin: &Origin, limits: &Limits) -> Result<Arc<Loaded>, Failure> {
+        let loaded = async { self.current_load(name, origin, limits).await?.await.map_err(|(why, _)| why) };
         tokio::select! {
             loaded = loaded => loaded.map_err(|why| {
                 let why = why.trim_end_matches('.');
@@ -89,13 +84,28 @@ impl Sandbox {
         }
     }
 
+    /// Compiles and checks bytes that are not installed. Without a `name`, the manifest's holds.
+    pub async fn examine(&self, name: Option<&str>, bytes: &[u8], limits: &Limits) -> Result<Loaded, Failure> {
+        let loaded = match bytes.len() > limits.component_bytes() {
+            true => Err(too_large(limits.component_bytes())),
+            false => self.loader.clone().load(name, Digest::of(bytes), bytes, *limits).await,
+        };
+        loaded.map_err(|why| Failure::invalid(format!("The plugin cannot be loaded: {}.", why.trim_end_matches('.'))))
+    }
+
     /// Loads every plugin, by name.
-    pub async fn list(&self) -> Vec<Listed> {
-        let loads = stream::iter(self.sources.all())
-            .map(|(name, origin)| async move { Listed { loaded: self.plugin(&name, &origin).await, name, origin } });
+    pub async fn list(&self, project: Option<&ProjectPlugins<'_>>, limits: &Limits) -> Vec<Listed> {
+        let loads = stream::iter(self.sources.all(project)).map(|(name, origin)| async move {
+            Listed { loaded: self.plugin(&name, &origin, limits).await, name, origin }
+        });
         let mut listed: Vec<Listed> = loads.buffer_unordered(MAX_LISTING_LOADS).collect().await;
         listed.sort_by(|left, right| left.name.cmp(&right.name));
         listed
+    }
+
+    /// A load that failed may succeed under other limits.
+    pub fn forget_failures(&self) {
+        self.slots.lock().retain(|_, slot| !matches!(slot.load.peek(), Some(Err(_))));
     }
 
     /// Stops every run and load.
@@ -109,31 +119,31 @@ impl Sandbox {
         Failure::new(Code::NoEditor, "The plugin was stopped, because the gateway is shutting down.")
     }
 
-    async fn current_load(&self, name: &str, origin: &Origin) -> Result<Load, String> {
+    async fn current_load(&self, name: &str, origin: &Origin, limits: &Limits) -> Result<Load, String> {
         names::check_plugin_name(name)?;
         // Stamped before reading, so that a change in between shows at the next call.
         let stamp = origin.stamp();
         let seen = Some((origin.clone(), stamp));
-        if let Some(slot) = self.slots.lock().get(name).filter(|slot| slot.seen == seen && !slot.is_due_a_retry()) {
+        let key = (name.to_owned(), origin.file().map(Path::to_owned));
+        if let Some(slot) = self.slots.lock().get(&key).filter(|slot| slot.seen == seen && !slot.is_due_a_retry()) {
             return Ok(slot.load.clone());
         }
         let seen = seen.filter(|_| stamp.is_none_or(|stamp| stamp.is_settled()));
-        let (origin, max_bytes) = (origin.clone(), self.limits.component_bytes());
-        let (digest, bytes) =
-            off_thread(move || origin.read(max_bytes).map(|bytes| (Digest::of(&bytes), bytes))).await?;
+        let (origin, max_bytes) = (origin.clone(), limits.component_bytes());
+        let (digest, bytes) = off_thread(move || origin.read(max_bytes)).await?;
 
         let mut slots = self.slots.lock();
-        let unchanged = slots.remove(name).filter(|slot| slot.digest == digest && !slot.is_due_a_retry());
-        let load = unchanged.map_or_else(|| self.start_load(name, digest, bytes), |slot| slot.load);
-        slots.insert(name.into(), Slot { seen, digest, load: load.clone() });
+        let unchanged = slots.remove(&key).filter(|slot| slot.digest == digest && !slot.is_due_a_retry());
+        let load = unchanged.map_or_else(|| self.start_load(name, digest, bytes, *limits), |slot| slot.load);
+        slots.insert(key, Slot { seen, digest, load: load.clone() });
         Ok(load)
     }
 
     /// A task of its own, so that a compile outlives a caller that gives up, and the next call finds it done.
-    fn start_load(&self, name: &str, digest: Digest, bytes: Vec<u8>) -> Load {
+    fn start_load(&self, name: &str, digest: Digest, bytes: Vec<u8>, limits: Limits) -> Load {
         let (loader, name) = (self.loader.clone(), name.to_owned());
         let task = tokio::spawn(async move {
-            let loaded = loader.load(&name, digest, &bytes).await;
+            let loaded = loader.load(Some(&name), digest, &bytes, limits).await;
             loaded.map(Arc::new).map_err(|why| (why, Instant::now()))
         });
         task.map(|joined| joined.unwrap_or_else(|error| Err((error.to_string(), Instant::now())))).boxed().shared()

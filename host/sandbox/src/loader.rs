@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use scenegate_gate::names::quote;
 use scenegate_gate::{Digest, Limits, Manifest, Plugin};
 use tokio::sync::Semaphore;
 use wasmtime::Engine;
@@ -16,6 +17,7 @@ use crate::guest::{Guest, Launch};
 use crate::stderr::Stderr;
 use crate::supervisor::{Event, Supervised};
 
+const WIT_VERSION: &str = "1.0.0";
 const MAX_RUNS_PER_TOOL: usize = 16;
 
 /// One version of a plugin. A run holds on to it, so it finishes on the code that it started with.
@@ -23,7 +25,7 @@ pub struct Loaded {
     pub plugin: Plugin,
     pub(crate) component: PluginPre<Guest>,
     /// By tool name.
-    pub(crate) turns: HashMap<String, Semaphore>,
+    pub(crate) turns: HashMap<String, Arc<Semaphore>>,
 }
 
 pub struct Loader {
@@ -31,37 +33,49 @@ pub struct Loader {
     linker: Linker<Guest>,
     cache: Cache,
     compiler: CompilerCommand,
-    limits: Arc<Limits>,
 }
 
 impl Loader {
-    pub fn new(cache_folder: &Path, compiler: CompilerCommand, limits: Arc<Limits>) -> wasmtime::Result<Self> {
+    pub fn new(cache_folder: &Path, compiler: CompilerCommand) -> wasmtime::Result<Self> {
         let engine = bindings::engine()?;
         let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
-        Ok(Self { engine, linker, cache, compiler, limits })
+        Ok(Self { engine, linker, cache, compiler })
     }
 
-    /// An error completes "The plugin cannot be loaded: …".
-    pub async fn load(self: Arc<Self>, name: &str, digest: Digest, bytes: &[u8]) -> Result<Loaded, String> {
+    /// An error completes "The plugin cannot be loaded: …". Without a `name`, the manifest's holds.
+    pub async fn load(
+        self: Arc<Self>,
+        name: Option<&str>,
+        digest: Digest,
+        bytes: &[u8],
+        limits: Limits,
+    ) -> Result<Loaded, String> {
         let loader = self.clone();
         let (manifest, component) = match off_thread(move || Ok(loader.cache.read(digest))).await? {
             Some((manifest, component)) => (manifest, self.link(&component)?),
-            None => self.build(digest, bytes).await?,
+            None => self.build(digest, bytes, limits).await?,
         };
-        let plugin = Plugin::check(name, digest, manifest)?;
-        let turns = plugin.tools.iter().map(|tool| (tool.name().to_owned(), Semaphore::new(MAX_RUNS_PER_TOOL)));
+        let name = name.unwrap_or(&manifest.name).to_owned();
+        let plugin = Plugin::check(&name, digest, manifest)?;
+        let turns =
+            plugin.tools.iter().map(|tool| (tool.name().to_owned(), Arc::new(Semaphore::new(MAX_RUNS_PER_TOOL))));
         Ok(Loaded { turns: turns.collect(), plugin, component })
     }
 
-    async fn build(self: Arc<Self>, digest: Digest, bytes: &[u8]) -> Result<(Manifest, PluginPre<Guest>), String> {
-        let code = self.compiler.compile(bytes, self.limits.compile_timeout()).await?;
+    async fn build(
+        self: Arc<Self>,
+        digest: Digest,
+        bytes: &[u8],
+        limits: Limits,
+    ) -> Result<(Manifest, PluginPre<Guest>), String> {
+        let code = self.compiler.compile(bytes, limits.compile_timeout()).await?;
         let loader = self.clone();
         let (component, code) = off_thread(move || {
             let component = load_native_code(&loader.engine, &code).map_err(|error| format!("{error:#}"))?;
             Ok((loader.link(&component)?, code))
         })
         .await?;
-        let manifest = self.describe(&component).await?;
+        let manifest = self.describe(&component, limits).await?;
         off_thread(move || {
             if let Err(error) = self.cache.write(digest, &manifest, &code) {
                 tracing::warn!("Compiled code cannot be cached, so the next start will be slower: {error}");
@@ -73,17 +87,29 @@ impl Loader {
 
     fn link(&self, component: &Component) -> Result<PluginPre<Guest>, String> {
         let linked = self.linker.instantiate_pre(component).and_then(PluginPre::new);
-        linked.map_err(|error| format!("it does not fit the world scenegate:plugin@1.0.0: {error:#}"))
+        linked.map_err(|error| self.misfit(component, &error))
     }
 
-    async fn describe(&self, component: &PluginPre<Guest>) -> Result<Manifest, String> {
-        let launch = Launch {
-            component: component.clone(),
-            mounts: Vec::new(),
-            limits: self.limits.clone(),
-            stderr: Stderr::new(None),
-        };
-        let mut guest = Supervised::start(&self.engine, &self.limits, |tether| launch.describe(tether));
+    fn misfit(&self, component: &Component, error: &wasmtime::Error) -> String {
+        let kind = component.component_type();
+        let exports: Vec<&str> = kind.exports(&self.engine).map(|(name, _)| name).collect();
+        match exports.iter().find_map(|name| name.strip_prefix("scenegate:plugin/tools@")) {
+            Some(WIT_VERSION) => format!("it does not fit the world scenegate:plugin@{WIT_VERSION}: {error:#}"),
+            Some(version) => format!(
+                "it was built for scenegate:plugin@{version}, and this scenegate serves {WIT_VERSION}. Update scenegate, \
+                 or get a build for {WIT_VERSION}"
+            ),
+            None => format!(
+                "it does not fit the world scenegate:plugin@{WIT_VERSION}: it exports {}, not scenegate:plugin/tools. Build \
+                 it against wit/plugin.wit",
+                if exports.is_empty() { "nothing".into() } else { quote(&exports.join(", ")) }
+            ),
+        }
+    }
+
+    async fn describe(&self, component: &PluginPre<Guest>, limits: Limits) -> Result<Manifest, String> {
+        let launch = Launch { component: component.clone(), mounts: Vec::new(), limits, stderr: Stderr::new(None) };
+        let mut guest = Supervised::start(&self.engine, &limits, |tether| launch.describe(tether));
         loop {
             match guest.next().await {
                 Event::Ended(ending) => return ending.map_err(|failure| format!("its describe() failed. {failure}")),

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use scenegate_gate::{Answer, Code, Failure, PluginRun, Policy};
+use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy};
 use serde_json::{Value, json};
-use tokio::sync::{SemaphorePermit, watch};
+use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::timeout;
 
 use crate::grant::Ledger;
@@ -36,17 +36,14 @@ impl Sandbox {
         if tool.digest != loaded.plugin.digest {
             return Err(Failure::new(Code::Refused, "The approval is for another version of this plugin."));
         }
-        let _turn = self.wait_for_turn(loaded, tool.name()).await?;
+        let limits = policy.limits;
+        let [own_turn, _turn] = self.wait_for_turn(loaded, tool.name(), &limits).await?;
         mounts.retain(|_| tool.declared.reads_project_files);
-        let limits = &self.limits;
-        let launch = Launch {
-            component: loaded.component.clone(),
-            mounts,
-            limits: limits.clone(),
-            stderr: Stderr::new(progress),
-        };
+        let launch = Launch { component: loaded.component.clone(), mounts, limits, stderr: Stderr::new(progress) };
         let (name, arguments) = (tool.name().to_owned(), json!(run.arguments()).to_string());
-        let mut guest = Supervised::start(loaded.component.engine(), limits, move |tether| async move {
+        let mut guest = Supervised::start(loaded.component.engine(), &limits, move |tether| async move {
+            // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.
+            let _own_turn = own_turn;
             parse_result(&launch.run(tether, name, arguments).await?)
         });
 
@@ -71,14 +68,22 @@ impl Sandbox {
             }),
             failure = self.stopping() => Err(failure),
         };
-        ledger.close(ending)
+        ledger.close(port, ending)
     }
 
     /// The tool's own turn comes first, so that calls queued for one slow tool take no place from the others.
-    async fn wait_for_turn<'a>(&'a self, loaded: &'a Loaded, tool: &str) -> Result<[SemaphorePermit<'a>; 2], Failure> {
-        let turns = async { Some([loaded.turns.get(tool)?.acquire().await.ok()?, self.turns.acquire().await.ok()?]) };
+    async fn wait_for_turn(
+        &self,
+        loaded: &Loaded,
+        tool: &str,
+        limits: &Limits,
+    ) -> Result<[OwnedSemaphorePermit; 2], Failure> {
+        let turns = async {
+            let own = loaded.turns.get(tool)?.clone().acquire_owned().await.ok()?;
+            Some([own, self.turns.clone().acquire_owned().await.ok()?])
+        };
         tokio::select! {
-            turns = timeout(self.limits.command_timeout(), turns) => turns.ok().flatten().ok_or_else(|| {
+            turns = timeout(limits.command_timeout(), turns) => turns.ok().flatten().ok_or_else(|| {
                 Failure::new(Code::Busy, format!("{tool} did not start: too many runs are under way. Try again later."))
             }),
             failure = self.stopping() => Err(failure),

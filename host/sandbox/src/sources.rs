@@ -1,59 +1,91 @@
-//! Where plugins come from. The folders are read at each call, so there is nothing to watch and nothing goes stale.
+//! Where plugins come from. The folders are looked at for each call.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::Arc;
 
-use scenegate_gate::names;
+use parking_lot::Mutex;
+use scenegate_gate::{Digest, names};
 
-/// The coarsest clock of a common file system. A younger file could change again without changing its stamp.
-const STAMP_RESOLUTION: Duration = Duration::from_secs(2);
+use crate::origin::Bundled;
+use crate::{Origin, Stamp};
 
-/// In order of precedence. A project's own plugins are not here: they need the operator's trust.
+type Files = Arc<Vec<(String, PathBuf)>>;
+
+/// In order of precedence: the named folders, a project's, the user's, the bundled plugins.
 pub struct Sources {
-    /// The `--plugins` folders, then the user's.
-    pub folders: Vec<PathBuf>,
-    pub bundled: &'static [(&'static str, &'static [u8])],
+    named_folders: Vec<PathBuf>,
+    user_folder: PathBuf,
+    bundled: &'static [(&'static str, &'static [u8])],
+    listings: Remembered<Files>,
+    digests: Remembered<Option<Digest>>,
 }
 
-#[derive(Clone, PartialEq)]
-pub enum Origin {
-    File(PathBuf),
-    Bundled(Bundled),
+/// A project's own plugins, which count only with the operator's trust.
+pub struct ProjectPlugins<'a> {
+    pub folder: PathBuf,
+    /// Names and digests.
+    pub trusted: Vec<(&'a str, Digest)>,
+    pub max_bytes: usize,
 }
 
-/// A plugin inside the binary. Its bytes never change, so they are not compared.
-#[derive(Clone, Copy)]
-pub struct Bundled(&'static [u8]);
+/// What was made of each path, for as long as its stamp stays.
+#[derive(Default)]
+struct Remembered<T>(Mutex<HashMap<PathBuf, (Stamp, T)>>);
 
-impl PartialEq for Bundled {
-    fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+impl<T: Clone + Default> Remembered<T> {
+    fn get(&self, path: &Path, make: impl FnOnce() -> T) -> T {
+        let Some(stamp) = Stamp::of(path) else { return T::default() };
+        if let Some((_, value)) = self.0.lock().get(path).filter(|(seen, _)| *seen == stamp) {
+            return value.clone();
+        }
+        let is_settled = stamp.is_settled();
+        let value = make();
+        if is_settled {
+            self.0.lock().insert(path.into(), (stamp, value.clone()));
+        }
+        value
     }
 }
 
-/// Tells cheaply whether a file has changed.
-#[derive(Clone, Copy, Eq, PartialEq)]
-pub struct Stamp {
-    length: u64,
-    modified: Option<SystemTime>,
-    /// A copy can carry any modification time; it cannot set this one.
-    changed: Option<SystemTime>,
-}
-
 impl Sources {
+    pub fn new(
+        named_folders: Vec<PathBuf>,
+        user_folder: PathBuf,
+        bundled: &'static [(&'static str, &'static [u8])],
+    ) -> Self {
+        Self { named_folders, user_folder, bundled, listings: Remembered::default(), digests: Remembered::default() }
+    }
+
     /// The first file of each name.
-    pub fn all(&self) -> BTreeMap<String, Origin> {
-        let mut plugins = BTreeMap::new();
-        let files = self.folders.iter().flat_map(|folder| Self::files_in(folder));
-        let bundled = self.bundled.iter().map(|(name, bytes)| ((*name).to_owned(), Origin::Bundled(Bundled(bytes))));
-        for (name, origin) in files.map(|(name, path)| (name, Origin::File(path))).chain(bundled) {
-            plugins.entry(name).or_insert(origin);
-        }
-        plugins
+    pub fn all(&self, project: Option<&ProjectPlugins<'_>>) -> BTreeMap<String, Origin> {
+        let folders =
+            self.named_folders.iter().chain(project.map(|project| &project.folder)).chain([&self.user_folder]);
+        let in_folders = folders.flat_map(|folder| Self::files_in(folder)).map(|(name, _)| name);
+        let names = in_folders.chain(self.bundled.iter().map(|(name, _)| (*name).to_owned()));
+        names.filter_map(|name| Some((self.find(&name, project)?, name))).map(|(origin, name)| (name, origin)).collect()
+    }
+
+    pub fn find(&self, name: &str, project: Option<&ProjectPlugins<'_>>) -> Option<Origin> {
+        let bundled = || self.bundled.iter().find(|(bundled, _)| *bundled == name);
+        (self.named_folders.iter().find_map(|folder| self.file_in(folder, name)).map(Origin::File))
+            .or_else(|| self.trusted_file(project?, name))
+            .or_else(|| self.file_in(&self.user_folder, name).map(Origin::File))
+            .or_else(|| bundled().map(|(_, bytes)| Origin::Bundled(Bundled(bytes))))
+    }
+
+    fn trusted_file(&self, project: &ProjectPlugins<'_>, name: &str) -> Option<Origin> {
+        let mut digests = project.trusted.iter().filter(|(trusted, _)| names::fold(trusted) == name).peekable();
+        digests.peek()?;
+        let file = self.file_in(&project.folder, name)?;
+        let digest = self.digests.get(&file, || Some(Origin::File(file.clone()).read(project.max_bytes).ok()?.0))?;
+        digests.any(|(_, trusted)| *trusted == digest).then_some(Origin::Project(file, digest))
+    }
+
+    fn file_in(&self, folder: &Path, name: &str) -> Option<PathBuf> {
+        let files = self.listings.get(folder, || Arc::new(Self::files_in(folder)));
+        files.iter().find(|(claimed, _)| claimed == name).map(|(_, file)| file.clone())
     }
 
     /// The plugin files in a folder, by the name that each claims. Names ignore case, as Windows and macOS do.
@@ -68,64 +100,4 @@ impl Sources {
         files.sort_by(|left, right| right.cmp(left));
         files
     }
-}
-
-impl Origin {
-    pub(crate) fn stamp(&self) -> Option<Stamp> {
-        let Self::File(path) = self else { return None };
-        let metadata = fs::metadata(path).ok()?;
-        Some(Stamp { length: metadata.len(), modified: metadata.modified().ok(), changed: change_time(&metadata) })
-    }
-
-    pub(crate) fn read(&self, max_bytes: usize) -> Result<Vec<u8>, String> {
-        match self {
-            Self::Bundled(Bundled(bytes)) => Ok(bytes.to_vec()),
-            Self::File(path) => {
-                read_file(path, max_bytes as u64).map_err(|error| format!("it cannot be read: {error}"))
-            }
-        }
-    }
-}
-
-fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    // Opening a pipe would wait for ever.
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > max_bytes {
-        return Err(io::Error::other(format!("it is larger than {} MiB (max_component_mib)", max_bytes >> 20)));
-    }
-    let mut bytes = Vec::new();
-    File::open(path)?.take(max_bytes).read_to_end(&mut bytes)?;
-    Ok(bytes)
-}
-
-impl fmt::Display for Origin {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::File(path) => path.display().fmt(formatter),
-            Self::Bundled(_) => formatter.write_str("bundled"),
-        }
-    }
-}
-
-impl Stamp {
-    /// Whether the next change to the file is sure to give another stamp.
-    pub fn is_settled(&self) -> bool {
-        let latest = self.changed.or(self.modified);
-        latest.is_some_and(|time| time.elapsed().unwrap_or_else(|ahead| ahead.duration()) > STAMP_RESOLUTION)
-    }
-}
-
-#[cfg(unix)]
-fn change_time(metadata: &Metadata) -> Option<SystemTime> {
-    use std::os::unix::fs::MetadataExt;
-    let since_epoch = Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
-    SystemTime::UNIX_EPOCH.checked_add(since_epoch)
-}
-
-#[cfg(not(unix))]
-fn change_time(_: &Metadata) -> Option<SystemTime> {
-    None
 }

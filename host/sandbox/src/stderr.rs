@@ -12,7 +12,8 @@ use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
 use wasmtime_wasi::p2::{OutputStream, Pollable, StreamResult};
 
 const MAX_LINE_BYTES: usize = 500;
-const KEPT_LINES: usize = 8;
+/// Enough for a Python traceback.
+const KEPT_LINES: usize = 24;
 const WRITE_PERMIT_BYTES: usize = 64 << 10;
 
 /// One line of a guest's stderr. `progress N/M text` gives the numbers.
@@ -23,6 +24,9 @@ pub struct Progress {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub total: Option<u64>,
     pub text: String,
+    /// Set by the gateway, never by a guest, while the call waits for a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<serde_json::Value>,
 }
 
 impl Progress {
@@ -30,7 +34,12 @@ impl Progress {
         let rest = line.strip_prefix("progress ")?;
         let (fraction, text) = rest.split_once(' ').unwrap_or((rest, ""));
         let (done, total) = fraction.split_once('/')?;
-        Some(Self { done: Some(done.parse().ok()?), total: Some(total.parse().ok()?), text: text.into() })
+        Some(Self {
+            done: Some(done.parse().ok()?),
+            total: Some(total.parse().ok()?),
+            text: text.into(),
+            approval: None,
+        })
     }
 }
 

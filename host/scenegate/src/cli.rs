@@ -131,7 +131,7 @@ pub struct Doctor {
     pub setup: Setup,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Output {
     /// Print JSON, and nothing else, on standard output
     #[arg(long)]
@@ -139,7 +139,7 @@ pub struct Output {
 }
 
 /// What a gateway is built from.
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 pub struct Setup {
     /// The Unity project [default: the one around the working directory]
     #[arg(long, value_name = "DIR")]

@@ -49,6 +49,17 @@ impl Client {
         read_json(body).await.map_err(|error| self.no_answer(Code::NoEditor, error))
     }
 
+    /// Calls a route under `/v1/operator`, with the operator's token.
+    pub async fn operator(&self, home: &Home, method: Method, route: &str, body: &Value) -> Result<Value, Failure> {
+        let token = home
+            .operator_token()
+            .map_err(|error| self.no_answer(Code::NoEditor, format!("operator.token: {error}")))?;
+        let credential = (header::AUTHORIZATION.as_str(), &*format!("Bearer {}", token.expose()));
+        let body = if body.is_null() { String::new() } else { body.to_string() };
+        let body = self.send(method, route, credential, body, Code::NoEditor).await?;
+        read_json(body).await.map_err(|error| self.no_answer(Code::NoEditor, error))
+    }
+
     /// Dropping the future closes the connection, which cancels the call.
     pub async fn execute(&self, request: &Request, progress: ProgressSender) -> Result<Value, Failure> {
         let cut_off = |why: &dyn Display| self.no_answer(Code::OutcomeUnknown, why);

@@ -51,6 +51,9 @@ impl Host {
             tracing::warn!("Legacy mode: the bridge is unauthenticated, so any local program can pose as an Editor.");
         }
         let gateway = Gateway::new(settings, (!is_legacy).then(|| bridge_token.clone()))?;
+        let operator_token = Secret::generate();
+        [&bridge_token, &caller_token, &operator_token].into_iter().for_each(|token| gateway.audit.conceal(token));
+        gateway.approvals.open();
         let mut host = Self {
             gateway: gateway.clone(),
             url: format!("http://{}", listener.local_addr()?),
@@ -60,11 +63,13 @@ impl Host {
         };
         if let Some(listener) = local_bridge {
             let token = Secret::generate();
+            gateway.audit.conceal(&token);
             host.tenancy.publish_token("unity-mcp-bridge.token", &token)?;
             let router = server::local_bridge::router(gateway.clone(), token, listener.local_addr()?.port());
             host.serve(listener, router);
         }
-        host.serve(listener, server::router(gateway, caller_token));
+        host.tenancy.publish_operator_token(&operator_token)?;
+        host.serve(listener, server::router(gateway, caller_token, operator_token));
         host.tenancy.publish_token(BRIDGE_TOKEN_FILE, &bridge_token)?;
         host.tenancy.publish_address(&host.url)?;
         Ok(host)
@@ -102,19 +107,24 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
 
     let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut hangup = signal(SignalKind::hangup())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}
             _ = terminate.recv() => {}
+            _ = hangup.recv() => {}
         }
     })
 }
 
 #[cfg(windows)]
 pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    let mut interrupt = tokio::signal::windows::ctrl_c()?;
+    let (mut interrupt, mut close) = (tokio::signal::windows::ctrl_c()?, tokio::signal::windows::ctrl_close()?);
     Ok(async move {
-        interrupt.recv().await;
+        tokio::select! {
+            _ = interrupt.recv() => {}
+            _ = close.recv() => {}
+        }
     })
 }
 

@@ -123,7 +123,10 @@ fn a_run_sends_only_declared_tools_and_changes_only_when_it_declared_that_and_wa
         let Ok(Approved::Plugin(run)) = decide(&world.policy, call, confirmed).approve() else { continue };
 
         let (name, arguments) = any_command(rng, 3);
-        let Ok(call) = run.approve(&world.policy, world.call(&name, &arguments)) else { continue };
+        let Ok(call) = run.approve(&world.policy, world.call(&name, &arguments)).and_then(Approved::into_editor_call)
+        else {
+            continue;
+        };
         for tool in tools_on_the_wire(&call) {
             assert!(declared.contains(&tool.as_str()), "seed {seed}");
             assert!(only_reads(&tool) || (access == Risk::ProjectChanging && confirmed), "seed {seed}");

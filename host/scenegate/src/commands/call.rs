@@ -1,8 +1,9 @@
 //! `scenegate call`
 
 use std::io;
+use std::path::{self, Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::Args;
 use scenegate_gate::{Code, Failure};
 use scenegate_sandbox::Progress;
@@ -12,11 +13,12 @@ use tokio::sync::watch;
 
 use crate::Exit;
 use crate::cli::{Output, Setup};
-use crate::fields::{is_true, list, text};
-use crate::gateway::{Request, failed};
+use crate::fields::{is_true, list, merged, text};
+use crate::gateway::{Caller, Request, failed, with_warnings};
+use crate::install::{Edit, Place};
 use crate::terminal::{self, ProgressBar, complain, outline, say};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Call {
     /// The tool's name, such as scene.list
     pub tool: String,
@@ -32,6 +34,18 @@ pub struct Call {
     /// Show how the call is classified, and run nothing
     #[arg(long)]
     pub dry_run: bool,
+    /// Show the changes that the call would make, and make none
+    #[arg(long, conflicts_with = "plan_id")]
+    pub plan: bool,
+    /// With --confirm, make exactly the changes that this plan showed
+    #[arg(long, value_name = "ID")]
+    pub plan_id: Option<String>,
+    /// Save a plugin's result and Editor calls, as a case for `plugin test`
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["dry_run", "plan"])]
+    pub record: Option<PathBuf>,
+    /// A name for the caller, in the audit log
+    #[arg(long, value_name = "ID")]
+    pub agent_id: Option<String>,
     /// Exit with 1 when the result lists findings
     #[arg(long)]
     pub fail_on_findings: bool,
@@ -42,35 +56,50 @@ pub struct Call {
 }
 
 pub fn run(call: &Call) -> Result<Exit> {
-    // A program that asked for JSON gets a reply, whatever went wrong.
-    let reply = execute(call).unwrap_or_else(|error| failed(&Failure::invalid(format!("{error:#}"))));
+    Ok(conclude(call, &reply(call)))
+}
+
+/// A program that asked for JSON gets a reply, whatever went wrong.
+pub fn reply(call: &Call) -> Value {
+    execute(call).unwrap_or_else(|error| {
+        failed(&error.downcast().unwrap_or_else(|error| Failure::invalid(format!("{error:#}"))))
+    })
+}
+
+/// Prints the reply.
+pub fn conclude(call: &Call, reply: &Value) -> Exit {
     if call.output.json {
-        terminal::say_json(&reply);
+        terminal::say_json(reply);
     } else {
-        show(&reply);
+        show(reply);
     }
-    if !is_true(&reply, "success") {
-        return Ok(Code::deserialize(reply.get("code").unwrap_or(&Value::Null)).map_or(Exit::Failed, Exit::from));
+    if !is_true(reply, "success") {
+        return Code::deserialize(reply.get("code").unwrap_or(&Value::Null)).map_or(Exit::Failed, Exit::from);
     }
     let findings = reply.get("result").map_or(0, |result| list(result, "findings").len());
     if call.fail_on_findings && findings > 0 {
         complain("Failing, because the result lists findings.");
-        return Ok(Exit::Failed);
+        return Exit::Failed;
     }
-    Ok(Exit::Done)
+    Exit::Done
 }
 
 fn execute(call: &Call) -> Result<Value> {
+    let parameters = parameters(call.parameters.as_deref())?;
+    let case = call.record.as_ref().map(|file| (file, json!({"tool": call.tool, "parameters": parameters})));
     let request = Request {
-        tool: call.tool.clone(),
-        parameters: parameters(call.parameters.as_deref())?,
         session_id: call.session.clone(),
         project: call.setup.project_folder()?,
         confirm: call.confirm.into(),
         dry_run: call.dry_run.into(),
-        call_id: None,
+        plan: call.plan.into(),
+        plan_id: call.plan_id.clone(),
+        record: case.is_some(),
+        caller: Caller::Cli,
+        agent_id: call.agent_id.clone(),
+        ..Request::new(&call.tool, parameters)
     };
-    super::with_access(&call.setup, async |access| {
+    let reply = super::with_access(&call.setup, async |access| {
         let mut bar = ProgressBar::default();
         let (sender, mut progress) = watch::channel(Progress::default());
         let mut reply = std::pin::pin!(access.execute(request, Some(sender)));
@@ -80,7 +109,19 @@ fn execute(call: &Call) -> Result<Value> {
                 Ok(()) = progress.changed() => bar.show(&progress.borrow_and_update().clone()),
             }
         }
-    })
+    })?;
+    // The call has run, so its reply stands whatever becomes of the file.
+    let unsaved = case.and_then(|(file, case)| save_recording(file, case, &reply).err());
+    Ok(with_warnings(reply, Vec::from_iter(unsaved.map(|error| format!("{error:#}")))))
+}
+
+fn save_recording(file: &Path, case: Value, reply: &Value) -> Result<()> {
+    let has_run = reply.get("result").is_some() || reply.get("changes").is_some();
+    ensure!(has_run, "Nothing ran, so {} was not written.", file.display());
+    let recorded =
+        ["editorCalls", "result", "error"].into_iter().filter_map(|key| Some((key, reply.get(key)?.clone())));
+    let text = format!("{:#}\n", merged(case, recorded.collect()));
+    Edit::whole(Place::of_user(&path::absolute(file)?), text).apply().map(drop)
 }
 
 fn parameters(given: Option<&str>) -> Result<Value> {
@@ -89,6 +130,7 @@ fn parameters(given: Option<&str>) -> Result<Value> {
         Some("-") => &io::read_to_string(io::stdin()).context("Standard input cannot be read as UTF-8 text")?,
         Some(text) => text,
     };
+    ensure!(!text.trim().is_empty(), "The parameters are empty. Give a JSON object, or leave them out.");
     serde_json::from_str(text.trim_start_matches('\u{feff}')).context(
         "The parameters are not JSON. Write them like '{\"name\": \"Player\"}'. If your shell removes the quotes, \
          pipe them in and give - instead",
@@ -99,6 +141,9 @@ fn show(reply: &Value) {
     terminal::warn_of(reply);
     if reply.get("dryRun").is_some() {
         return show_dry_run(reply);
+    }
+    if let Some(plan) = reply.get("plan").filter(|_| !is_true(reply, "executed")) {
+        return show_plan(plan);
     }
     if let Some(result) = reply.get("result") {
         terminal::warn_of(result);
@@ -114,6 +159,22 @@ fn show(reply: &Value) {
     }
     if let changes @ [_, ..] = list(reply, "changes") {
         complain(&format!("Changes made before the failure:\n{}", outline(&json!(changes))));
+    }
+}
+
+fn show_plan(plan: &Value) {
+    match list(plan, "changes") {
+        [] => say("The call would change nothing."),
+        changes => {
+            say(&format!(
+                "Nothing has changed yet. The call would make these changes:\n{}",
+                terminal::changes(changes)
+            ));
+            say(&format!(
+                "To make them, repeat the call with --confirm --plan-id {} in place of --plan.",
+                text(plan, "id")
+            ));
+        }
     }
 }
 

@@ -14,16 +14,19 @@ pub mod skill_fetch;
 pub mod status;
 pub mod tools;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
 use scenegate_bridge::Secret;
+use scenegate_gate::{Code, Failure};
 use tokio::runtime::Builder;
 
 use crate::access::Access;
 use crate::cli::Setup;
 use crate::client::Client;
 use crate::gateway::Gateway;
+use crate::host::stop_signal;
 use crate::settings::Settings;
 use crate::settings::home::Home;
 
@@ -32,15 +35,31 @@ const WIND_DOWN: Duration = Duration::from_millis(200);
 
 /// Works with the running gateway. With none, or when the flags set policy, a gateway in this process does the work;
 /// it listens on no port, so it has only the saved project.
-fn with_access<T>(setup: &Setup, work: impl AsyncFnOnce(Access) -> Result<T>) -> Result<T> {
+pub fn with_access<T>(setup: &Setup, work: impl AsyncFnOnce(Access) -> Result<T>) -> Result<T> {
     let running = if setup.needs_own_gateway() { None } else { Client::find(&Home::locate()?)? };
     match running {
         Some(client) => block_on_one_thread(work(Access::Remote(client)))?,
-        None => block_on(work(Access::Own(Gateway::new(Settings::resolve(setup)?, Some(Secret::generate()))?)))?,
+        None => with_own_gateway(setup, async |gateway| {
+            // Unity's CLI runs in a process group that Ctrl-C does not reach. Dropping the work ends it.
+            let stop = stop_signal()?;
+            tokio::select! {
+                outcome = work(Access::Own(gateway)) => outcome,
+                () = stop => Err(Failure::new(Code::OutcomeUnknown, "Interrupted. A change may have run.").into()),
+            }
+        }),
     }
 }
 
-fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
+pub fn with_own_gateway<T>(setup: &Setup, work: impl AsyncFnOnce(Arc<Gateway>) -> Result<T>) -> Result<T> {
+    let gateway = Gateway::new(Settings::resolve(setup)?, Some(Secret::generate()))?;
+    block_on(async {
+        let outcome = work(gateway.clone()).await;
+        gateway.close();
+        outcome
+    })?
+}
+
+pub fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
     let runtime = Builder::new_multi_thread().enable_all().build()?;
     let outcome = runtime.block_on(work);
     runtime.shutdown_timeout(WIND_DOWN);
@@ -48,6 +67,6 @@ fn block_on<T>(work: impl Future<Output = T>) -> Result<T> {
 }
 
 /// For a client, which starts faster without worker threads.
-fn block_on_one_thread<T>(work: impl Future<Output = T>) -> Result<T> {
+pub fn block_on_one_thread<T>(work: impl Future<Output = T>) -> Result<T> {
     Ok(Builder::new_current_thread().enable_all().build()?.block_on(work))
 }

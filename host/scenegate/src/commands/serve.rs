@@ -11,7 +11,7 @@ use crate::{Exit, terminal};
 pub fn run(arguments: &Serve) -> Result<Exit> {
     let settings = Settings::resolve(&arguments.setup)?;
     if let Some(folder) = &settings.project {
-        Project::open(folder, &settings.linked_folders)?;
+        Project::open(folder, &settings.rules().config.linked_folders)?;
     }
     super::block_on(serve(settings, arguments))??;
     Ok(Exit::Done)
@@ -23,7 +23,7 @@ async fn serve(settings: Settings, arguments: &Serve) -> Result<()> {
         let place = settings.home.running_gateway().map(|other| format!(" at {} (process {})", other.url, other.pid));
         bail!(
             "A gateway is already running{}, perhaps in an agent's `scenegate mcp`. Use it, stop it, or give this one \
-             another SCENEGATE_HOME.",
+             another SCENEGATE_HOME and OPENCLAW_CONFIG_DIR.",
             place.unwrap_or_default()
         );
     };
@@ -36,7 +36,7 @@ async fn serve(settings: Settings, arguments: &Serve) -> Result<()> {
         }
         None => Default::default(),
     };
-    let changes = if settings.policy.allow_changes { "allowed when confirmed" } else { "blocked" };
+    let changes = if settings.rules().policy.allow_changes { "allowed when confirmed" } else { "blocked" };
     let host = Host::start(settings, tenancy, listener, local_bridge)?;
     terminal::say(&format!(
         "scenegate is listening on {}. Project-changing tools are {changes}.{postscript}",

@@ -23,6 +23,7 @@ pub fn gateway(output: Output) -> Result<Exit> {
         ["Gateway", &gateway],
         ["Project-changing tools", text(&status, "destructiveOperations")],
         ["Bridge authentication", text(&status, "auth")],
+        ["Approval by a person", text(&status, "approval")],
         ["Config", or_none("config")],
         ["Default project", or_none("project")],
     ];

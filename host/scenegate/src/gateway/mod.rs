@@ -2,134 +2,119 @@
 //!
 //! It knows nothing of HTTP or the terminal.
 
+mod approvals;
 mod discovery;
-mod foreign;
+pub mod foreign;
+mod hold;
+mod passage;
+mod planning;
+mod plans;
 mod reply;
 mod request;
 mod retries;
 mod route;
+mod run;
 mod view;
 
 use std::sync::Arc;
 
 use anyhow::Result;
-use scenegate_bridge::{Bridge, Commitment, Secret};
-use scenegate_gate::{Answer, Approved, Call, Failure, PluginRun, catalogue, decide, names};
+use parking_lot::Mutex;
+use scenegate_bridge::{Bridge, Secret};
 use scenegate_project::OfflineEditor;
-use scenegate_sandbox::{CompilerCommand, EditorPort, Loaded, Progress, Sandbox, Sources};
+use scenegate_sandbox::{CompilerCommand, Progress, Sandbox, Sources};
+use scenegate_unity_cli::UnityCli;
 use serde_json::Value;
 use tokio::sync::watch;
 
+use crate::audit::{Activity, Audit};
 use crate::cli::COMPILE_COMMAND;
-use crate::settings::Settings;
+use crate::settings::{Rules, Settings};
+pub use approvals::{Approvals, Approver};
 pub use discovery::narrow;
 pub use reply::{failed, with_warnings};
-pub use request::Request;
+pub use request::{Caller, Request};
 use retries::Retries;
-use route::Route;
 
-const BUNDLED_PLUGINS: &[(&str, &[u8])] = &[("project", include_bytes!("../../../../guest-tools/built/project.wasm"))];
+pub const BUNDLED_PLUGINS: &[(&str, &[u8])] =
+    &[("project", include_bytes!("../../../../guest-tools/built/project.wasm"))];
 
 pub type ProgressSender = Option<watch::Sender<Progress>>;
 
 pub struct Gateway {
     pub settings: Settings,
     pub bridge: Bridge,
-    sandbox: Sandbox,
+    pub sandbox: Sandbox,
+    pub audit: Arc<Audit>,
+    pub activity: Arc<Activity>,
+    pub approvals: Approvals,
     offline: Arc<OfflineEditor>,
+    unity_cli: UnityCli,
     retries: Retries,
+    /// Those that the bridge and the sandbox have been told of.
+    applied_rules: Mutex<Arc<Rules>>,
+    changes: watch::Sender<()>,
 }
 
 impl Gateway {
     /// Without a `bridge_token`, the bridge is in legacy mode.
     pub fn new(settings: Settings, bridge_token: Option<Secret>) -> Result<Arc<Self>> {
-        let limits = &settings.policy.limits;
-        let bridge = Bridge::new(scenegate_bridge::Settings {
-            token: bridge_token,
-            allow_changes: settings.policy.allow_changes,
-            limits: limits.clone(),
-        });
+        let (rules, changes) = (settings.rules(), watch::Sender::new(()));
+        let bridge = scenegate_bridge::Settings { token: bridge_token, allow_changes: rules.policy.allow_changes };
+        let named_folders = settings.plugin_folders.split_last().map(|(_, named)| named.to_vec()).unwrap_or_default();
         let sandbox = Sandbox::new(scenegate_sandbox::Settings {
-            sources: Sources { folders: settings.plugin_folders.clone(), bundled: BUNDLED_PLUGINS },
+            sources: Sources::new(named_folders, settings.home.plugins(), BUNDLED_PLUGINS),
             cache_folder: settings.home.cache(),
             compiler: CompilerCommand { program: std::env::current_exe()?, arguments: vec![COMPILE_COMMAND.into()] },
-            limits: limits.clone(),
         });
-        let sandbox = sandbox.map_err(anyhow::Error::msg)?;
-        Ok(Arc::new(Self { settings, bridge, sandbox, offline: Arc::default(), retries: Retries::default() }))
+        let audit = Audit::new(&settings.home, Activity::new(changes.clone()));
+        Ok(Arc::new(Self {
+            bridge: Bridge::new(bridge, rules.policy.limits),
+            sandbox: sandbox.map_err(anyhow::Error::msg)?,
+            activity: audit.activity.clone(),
+            audit: Arc::new(audit),
+            approvals: Approvals::new(changes.clone()),
+            offline: Arc::default(),
+            unity_cli: UnityCli::default(),
+            retries: Retries::default(),
+            applied_rules: Mutex::new(rules),
+            changes,
+            settings,
+        }))
+    }
+
+    /// The config as it is now.
+    pub fn rules(&self) -> Arc<Rules> {
+        let mut applied = self.applied_rules.lock();
+        let rules = self.settings.rules();
+        if !Arc::ptr_eq(&applied, &rules) {
+            self.bridge.set_limits(rules.policy.limits);
+            self.sandbox.forget_failures();
+            *applied = rules.clone();
+        }
+        rules
     }
 
     /// Gives the reply. Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.
     pub async fn execute(self: Arc<Self>, mut request: Request, progress: ProgressSender) -> Value {
-        match request.call_id.take() {
+        // A dry run must not use up the id of the call that it previews.
+        let is_preview = matches!(request.intent(), Ok(request::Intent::Preview(_) | request::Intent::Plan));
+        match request.call_id.take().filter(|_| !is_preview) {
             Some(call_id) => self.execute_once(call_id, request, progress).await,
-            None => self.reply_to(&request, Commitment::default(), progress).await,
+            None => self.reply_to(&request, Default::default(), progress).await,
         }
+    }
+
+    /// Fires when a call starts or ends, or begins or ceases to wait for a person.
+    pub fn changes(&self) -> watch::Receiver<()> {
+        self.changes.subscribe()
     }
 
     /// Fails every waiting call.
     pub fn close(&self) {
+        self.approvals.close();
         self.bridge.close();
         self.sandbox.close();
-    }
-
-    async fn reply_to(&self, request: &Request, commitment: Commitment, progress: ProgressSender) -> Value {
-        self.try_reply(request, commitment, progress).await.unwrap_or_else(|failure| failed(&failure))
-    }
-
-    async fn try_reply(
-        &self,
-        request: &Request,
-        commitment: Commitment,
-        progress: ProgressSender,
-    ) -> Result<Value, Failure> {
-        let (policy, confirmed, is_dry_run) = (&self.settings.policy, request.is_confirmed(), request.is_dry_run()?);
-        let mut route = Route::new(self, request, commitment)?;
-        let Some((call, loaded)) = self.plugin_call(request).await else {
-            if is_dry_run {
-                let (call, editor) = route.preview(&request.tool, &request.parameters);
-                return Ok(reply::dry_run(policy, decide(policy, call, confirmed), editor.as_ref()));
-            }
-            let mut approve = |call| decide(policy, call, confirmed).approve()?.into_editor_call();
-            let answer = route.call(&request.tool, &request.parameters, &mut approve).await?;
-            return Ok(reply::done(answer, route.source()));
-        };
-        let decision = decide(policy, call, confirmed);
-        if is_dry_run {
-            return Ok(reply::dry_run(policy, decision, None));
-        }
-        match (decision.approve()?, loaded) {
-            (Approved::Plugin(run), Some(loaded)) => {
-                let answer = self.run_plugin(&loaded, &run, &mut route, progress).await?;
-                Ok(reply::done(answer, route.source()))
-            }
-            _ => Err(Failure::invalid("The name is a plugin's, but no plugin serves it.")),
-        }
-    }
-
-    /// `None` unless a plugin's file reserves the name. The catalogue comes first.
-    async fn plugin_call(&self, request: &Request) -> Option<(Call, Option<Arc<Loaded>>)> {
-        let Request { tool, parameters, .. } = request;
-        let name = names::family(tool).filter(|_| catalogue::find(tool).is_none())?;
-        let origin = self.sandbox.reserved().remove(&name)?;
-        let served = self.sandbox.plugin(&name, &origin).await.and_then(|loaded| {
-            let call = Call::to_plugin(loaded.plugin.tool(tool).map_err(Failure::invalid)?, parameters);
-            Ok((call, Some(loaded)))
-        });
-        Some(served.unwrap_or_else(|why| (Call::unservable(tool, parameters, why), None)))
-    }
-
-    async fn run_plugin(
-        &self,
-        loaded: &Loaded,
-        run: &PluginRun,
-        route: &mut Route<'_>,
-        progress: ProgressSender,
-    ) -> Result<Answer, Failure> {
-        let (mounts, warnings) =
-            if run.tool().declared.reads_project_files { route.mounts().await? } else { Default::default() };
-        let mut outcome = self.sandbox.run(loaded, run, &self.settings.policy, mounts, route, progress).await;
-        scenegate_gate::warnings_of(&mut outcome).extend(warnings);
-        outcome
+        self.unity_cli.close();
     }
 }

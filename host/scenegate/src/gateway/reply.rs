@@ -1,9 +1,12 @@
-//! The three shapes of a reply.
+//! The shapes of a reply.
 
 use scenegate_bridge::Editor;
-use scenegate_gate::{Answer, Approved, Code, Decision, Failure, Object, Policy, Risk};
+use scenegate_gate::{Answer, Approved, Code, Decision, Failure, Object, Reason, Risk};
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::settings::Rules;
+use crate::settings::config::Approval;
 
 pub fn done(answer: Answer, source: &str) -> Value {
     let fields = [("success", json!(true)), ("result", answer.result), ("source", json!(source))];
@@ -21,7 +24,7 @@ pub fn failed(failure: &Failure) -> Value {
 }
 
 /// `editor` is the one that would get the call, where that is known.
-pub fn dry_run(policy: &Policy, decision: Decision, editor: Option<&Editor>) -> Value {
+pub fn dry_run(rules: &Rules, decision: Decision, editor: Option<&Editor>) -> Value {
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.approve().and_then(|approved| match (approved, editor) {
@@ -45,11 +48,15 @@ pub fn dry_run(policy: &Policy, decision: Decision, editor: Option<&Editor>) -> 
         "custom": verdict.custom,
         "projectChangingTools": verdict.tools,
         "requiresConfirmation": verdict.risk == Risk::ProjectChanging,
-        "destructiveOperationsEnabled": policy.allow_changes,
+        "destructiveOperationsEnabled": rules.policy.allow_changes,
         "wouldRun": checked.is_ok(),
         "gate": gate,
     });
-    with_warnings(reply, checked.unwrap_or_default())
+    let mut warnings = checked.unwrap_or_default();
+    if verdict.reason == Reason::Confirmed && rules.config.approval == Approval::Ask {
+        warnings.push("The call would wait for a person's approval.".into());
+    }
+    with_warnings(reply, warnings)
 }
 
 pub fn with_warnings(mut reply: Value, warnings: Vec<String>) -> Value {

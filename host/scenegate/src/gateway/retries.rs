@@ -44,8 +44,16 @@ impl Gateway {
         let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
         let looked_up = self.retries.0.lock().look_up(&id, fingerprint, Instant::now());
         let (mut slot, is_same_request) = match looked_up {
-            Err(failure) => return failed(&failure),
-            Ok((waiter, Seen::Before { is_same_request })) => (waiter, is_same_request),
+            Err(failure) => {
+                self.audit.begin(&request, &self.rules().policy.limits).fail(&failure);
+                return failed(&failure);
+            }
+            Ok((waiter, Seen::Before { is_same_request })) => {
+                let mut entry = self.audit.begin(&request, &self.rules().policy.limits);
+                entry.note_parameters(&request.parameters);
+                entry.end_as("replayed", None);
+                (waiter, is_same_request)
+            }
             Ok((waiter, Seen::Never(slot))) => {
                 tokio::spawn(self.run_remembered(id, request, slot, progress));
                 (waiter, true)

@@ -3,40 +3,67 @@
 use std::path::{Path, PathBuf};
 
 use scenegate_bridge::{Commitment, Editor, Target};
-use scenegate_gate::{Answer, Call, Code, EditorCall, Failure};
+use scenegate_gate::catalogue::{self, BATCH};
+use scenegate_gate::{Answer, Approved, Call, Code, EditorCall, Failure};
 use scenegate_project::Project;
-use scenegate_sandbox::{EditorPort, Mount};
+use scenegate_sandbox::{Mount, Origin};
 use serde_json::Value;
 
+use super::hold::{self, Hold};
+use super::planning::Planned;
+use super::run::Recording;
 use super::view::View;
-use super::{Gateway, Request};
+use super::{Gateway, ProgressSender, Request};
+use crate::audit::Entry;
+use crate::settings::Rules;
 
 /// The Editor is chosen when first needed, and then kept.
 pub struct Route<'a> {
-    gateway: &'a Gateway,
-    session_id: Option<&'a str>,
+    pub gateway: &'a Gateway,
+    pub rules: &'a Rules,
+    pub request: &'a Request,
+    pub commitment: Commitment,
+    pub progress: ProgressSender,
+    /// While the request has its Editor's changes to itself.
+    pub hold: Option<Hold>,
+    pub planned: Planned,
+    pub recording: Option<Recording>,
     /// The request's `project`, canonical.
     folder: Option<PathBuf>,
     backend: Option<Backend>,
-    commitment: Commitment,
+    has_used_cli: bool,
 }
 
 #[derive(Clone)]
-enum Backend {
+pub enum Backend {
     Live(Editor),
     Offline(Project),
 }
 
-impl Gateway {
-    pub(super) fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
-        Project::open(folder, &self.settings.linked_folders).map_err(|error| Failure::invalid(error.to_string()))
-    }
-}
-
 impl<'a> Route<'a> {
-    pub fn new(gateway: &'a Gateway, request: &'a Request, commitment: Commitment) -> Result<Self, Failure> {
+    pub fn new(
+        gateway: &'a Gateway,
+        rules: &'a Rules,
+        request: &'a Request,
+        commitment: Commitment,
+        progress: ProgressSender,
+    ) -> Result<Self, Failure> {
         let folder = request.project.as_deref().map(canonical_folder).transpose()?;
-        Ok(Self { gateway, session_id: request.session_id.as_deref(), folder, backend: None, commitment })
+        let (hold, planned, backend, has_used_cli) = Default::default();
+        let recording = request.record.then(Recording::default);
+        Ok(Self {
+            gateway,
+            rules,
+            request,
+            commitment,
+            progress,
+            hold,
+            planned,
+            recording,
+            folder,
+            backend,
+            has_used_cli,
+        })
     }
 
     /// A reply's `source`.
@@ -44,29 +71,141 @@ impl<'a> Route<'a> {
         match self.backend {
             Some(Backend::Live(_)) => "editor",
             Some(Backend::Offline(_)) => "offline",
+            None if self.has_used_cli => "unity-cli",
             None => "sandbox",
         }
     }
 
+    pub fn editor(&self) -> Option<&Editor> {
+        match &self.backend {
+            Some(Backend::Live(editor)) => Some(editor),
+            _ => None,
+        }
+    }
+
+    /// The folder of the project that answers, as far as it is known.
+    pub fn folder(&self) -> Option<&Path> {
+        self.backend.as_ref().and_then(Backend::folder).or(self.folder.as_deref())
+    }
+
+    pub fn note_editor(&self, entry: &mut Entry) {
+        entry.note_editor(self.editor().map(|editor| editor.session_id.as_str()), self.folder());
+    }
+
+    /// The project whose own plugins count.
+    pub fn plugin_project(&self) -> Option<PathBuf> {
+        let editors = || self.peek()?.folder;
+        self.folder.clone().or_else(editors).or_else(|| self.gateway.settings.project.clone())
+    }
+
+    pub fn find_plugin(&self, name: &str) -> Option<Origin> {
+        let project = if self.rules.config.trusted.is_empty() { None } else { self.plugin_project() };
+        self.gateway.sandbox.find(name, project.map(|folder| self.rules.project_plugins(&folder)).as_ref())
+    }
+
     /// Normalises a call as well as can be done without asking any Editor.
     pub fn preview(&self, tool: &str, parameters: &Value) -> (Call, Option<Editor>) {
-        let editor = self.gateway.bridge.peek(self.target(self.session_id, false, &|| None));
+        let editor = self.peek().filter(|_| !catalogue::is_cli_tool(tool));
         let view = match &editor {
-            Some(editor) => View::new(self.gateway, Some(&editor.session_id), editor.folder.as_deref()),
-            None => View::new(self.gateway, self.session_id, self.saved_project()),
+            Some(editor) => self.view(Some(&editor.session_id), editor.folder.as_deref().or(self.folder.as_deref())),
+            None => self.view(self.pinned_session(), self.saved_project()),
         };
-        (view.normalise(tool, parameters).0, editor)
+        let call = view.normalise(tool, parameters).0;
+        drop(view);
+        (call, editor)
+    }
+
+    /// Normalises a call, passes it to `approve`, and chooses its Editor.
+    pub async fn prepare(
+        &mut self,
+        entry: &mut Entry,
+        tool: &str,
+        parameters: &Value,
+        approve: &mut (impl FnMut(Call) -> Result<Approved, Failure> + Send),
+    ) -> Result<Approved, Failure> {
+        let mut pass = |call: Call, entry: &mut Entry| {
+            entry.note_call(&call);
+            approve(call).inspect(|approved| entry.note_approved(approved))
+        };
+        // The gate speaks before an Editor is chosen, since choosing may ask one where its project is.
+        let (call, needs) = self.view(self.pinned_session(), None).normalise(tool, parameters);
+        let is_batch = call.tool() == BATCH;
+        let approved = pass(call, entry)?;
+        if catalogue::is_cli_tool(tool) {
+            return Ok(approved);
+        }
+        let backend = self.connect(needs.folder).await?;
+        if !needs.folder && !needs.custom_tools {
+            return Ok(approved);
+        }
+        let normalise = || self.view(self.pinned_session(), backend.folder()).normalise(tool, parameters).0;
+        // A batch can have thousands of paths to look up.
+        pass(if is_batch { tokio::task::block_in_place(normalise) } else { normalise() }, entry)
+    }
+
+    /// Whether the chosen back end could run a change at all.
+    pub fn can_deliver(&self, tool: &str) -> bool {
+        self.editor().is_some() || catalogue::is_cli_tool(tool)
+    }
+
+    pub async fn send(&mut self, entry: &mut Entry, call: EditorCall) -> Result<Answer, Failure> {
+        if catalogue::is_cli_tool(call.command().tool) {
+            return self.send_to_cli(entry, &call).await;
+        }
+        let backend = self.connect(false).await?;
+        self.note_editor(entry);
+        match backend {
+            Backend::Live(editor) => self.send_live(entry, &editor, &call).await,
+            Backend::Offline(project) => {
+                let offline = self.gateway.offline.clone();
+                let answered = tokio::task::spawn_blocking(move || offline.answer(&project, &call)).await;
+                answered
+                    .map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?
+            }
+        }
+    }
+
+    async fn send_to_cli(&mut self, entry: &mut Entry, call: &EditorCall) -> Result<Answer, Failure> {
+        // The CLI knows an Editor by its folder alone.
+        if self.pinned_session().is_some() && self.connect(true).await?.folder().is_none() {
+            return Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project."));
+        }
+        self.has_used_cli = true;
+        let settings = &self.rules.config.unity_cli;
+        let project = self.folder().or(settings.project_path()).or(self.gateway.settings.project.as_deref());
+        self.note_editor(entry);
+        if call.is_change() {
+            entry.announce(&self.commitment).await?;
+        }
+        if !self.commitment.commit() {
+            return Err(Failure::new(Code::Timeout, "The caller left before the call was sent."));
+        }
+        self.gateway.unity_cli.run(settings, &self.rules.policy.limits, project, call).await
+    }
+
+    async fn send_live(&mut self, entry: &mut Entry, editor: &Editor, call: &EditorCall) -> Result<Answer, Failure> {
+        let limits = &self.rules.policy.limits;
+        let _shared_turn = match &mut self.hold {
+            Some(hold) => hold.take_turn(editor, limits).await.map(|()| None)?,
+            None if call.is_change() => Some(hold::share_turn(editor, limits).await?),
+            None => None,
+        };
+        let mut mark = None;
+        if call.is_change() {
+            editor.check(call)?;
+            entry.announce(&self.commitment).await?;
+            mark = self.hold.as_mut().and_then(|hold| hold.mark_change(editor));
+        }
+        self.gateway.bridge.send(editor, call, mark.as_ref(), &self.commitment).await
     }
 
     /// The folders of this Editor's project that a guest may read, and warnings about those that it may not.
     pub async fn mounts(&mut self) -> Result<(Vec<Mount>, Vec<String>), Failure> {
         let project = match self.connect(true).await? {
             Backend::Offline(project) => project,
-            Backend::Live(Editor { folder: Some(folder), .. }) => {
-                self.gateway.open_project(&folder).map_err(|why| {
-                    Failure::new(Code::NoEditor, format!("This tool reads the files of the Editor's project. {why}"))
-                })?
-            }
+            Backend::Live(Editor { folder: Some(folder), .. }) => self.open_project(&folder).map_err(|why| {
+                Failure::new(Code::NoEditor, format!("This tool reads the files of the Editor's project. {why}"))
+            })?,
             Backend::Live(_) => {
                 let message = "This tool reads the project's files, and the Editor did not say where they are.";
                 return Err(Failure::new(Code::NoEditor, message));
@@ -77,16 +216,16 @@ impl<'a> Route<'a> {
         Ok((folders.collect(), mounts.warnings))
     }
 
-    async fn connect(&mut self, needs_folder: bool) -> Result<Backend, Failure> {
+    pub async fn connect(&mut self, needs_folder: bool) -> Result<Backend, Failure> {
         let suffices = |backend: &&Backend| !needs_folder || backend.folder().is_some();
         if let Some(backend) = self.backend.as_ref().filter(suffices) {
             return Ok(backend.clone());
         }
-        let product_name = || self.gateway.open_project(self.folder.as_deref()?).ok()?.product_name();
-        let target = self.target(self.pinned_session(), needs_folder, &product_name);
+        let product_name = || self.open_project(self.folder.as_deref()?).ok()?.product_name();
+        let target = self.target(needs_folder, &product_name);
         let backend = match (self.gateway.bridge.select(target).await?, self.saved_project()) {
             (Some(editor), _) => Backend::Live(editor),
-            (None, Some(folder)) => Backend::Offline(self.gateway.open_project(folder)?),
+            (None, Some(folder)) => Backend::Offline(self.open_project(folder)?),
             (None, None) => {
                 let message = "No Editor is connected, and no project was named. Open the project in Unity while \
                                `scenegate serve` runs, or name its folder with project (--project) to read its files.";
@@ -96,51 +235,28 @@ impl<'a> Route<'a> {
         Ok(self.backend.insert(backend).clone())
     }
 
-    fn target<'t>(
-        &'t self,
-        session_id: Option<&'t str>,
-        needs_folder: bool,
-        product_name: &'t (dyn Fn() -> Option<String> + Sync),
-    ) -> Target<'t> {
-        Target { session_id, folder: self.folder.as_deref(), product_name, needs_folder }
+    fn peek(&self) -> Option<Editor> {
+        self.gateway.bridge.peek(self.target(false, &|| None))
+    }
+
+    fn view<'v>(&'v self, session_id: Option<&'v str>, folder: Option<&'v Path>) -> View<'v> {
+        View::new(self.gateway, self.rules, session_id, folder, Box::new(|name| self.find_plugin(name).is_some()))
+    }
+
+    fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
+        Project::open(folder, &self.rules.config.linked_folders).map_err(|error| Failure::invalid(error.to_string()))
+    }
+
+    fn target<'t>(&'t self, needs_folder: bool, product_name: &'t (dyn Fn() -> Option<String> + Sync)) -> Target<'t> {
+        Target { session_id: self.pinned_session(), folder: self.folder.as_deref(), product_name, needs_folder }
     }
 
     fn pinned_session(&self) -> Option<&str> {
-        match &self.backend {
-            Some(Backend::Live(editor)) => Some(&editor.session_id),
-            _ => self.session_id,
-        }
+        self.editor().map(|editor| editor.session_id.as_str()).or(self.request.session_id.as_deref())
     }
 
     fn saved_project(&self) -> Option<&Path> {
         self.folder.as_deref().or(self.gateway.settings.project.as_deref())
-    }
-}
-
-impl EditorPort for Route<'_> {
-    async fn call(
-        &mut self,
-        tool: &str,
-        parameters: &Value,
-        approve: &mut (impl FnMut(Call) -> Result<EditorCall, Failure> + Send),
-    ) -> Result<Answer, Failure> {
-        // The gate speaks before an Editor is chosen, since choosing may ask one where its project is.
-        let (call, needs) = View::new(self.gateway, self.pinned_session(), None).normalise(tool, parameters);
-        let mut approved = approve(call)?;
-        let backend = self.connect(needs.folder).await?;
-        if needs.folder || needs.custom_tools {
-            let call = View::new(self.gateway, self.pinned_session(), backend.folder()).normalise(tool, parameters).0;
-            approved = approve(call)?;
-        }
-        match backend {
-            Backend::Live(editor) => self.gateway.bridge.send(&editor, &approved, &self.commitment).await,
-            Backend::Offline(project) => {
-                let offline = self.gateway.offline.clone();
-                let answered = tokio::task::spawn_blocking(move || offline.answer(&project, &approved)).await;
-                answered
-                    .map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?
-            }
-        }
     }
 }
 

@@ -1,22 +1,24 @@
 //! What the gate may know of the world while it normalises a call. Each part is looked up only when asked for.
 
 use std::cell::{Cell, OnceCell};
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use scenegate_gate::{Call, Surroundings};
 use scenegate_project::Project;
-use scenegate_sandbox::Origin;
 use serde_json::Value;
 
 use super::Gateway;
+use crate::settings::Rules;
+
+type IsPlugin<'a> = Box<dyn Fn(&str) -> bool + 'a>;
 
 pub struct View<'a> {
     gateway: &'a Gateway,
+    rules: &'a Rules,
     /// Whose custom tools count; without one, every Editor's.
     session_id: Option<&'a str>,
     folder: Option<&'a Path>,
-    plugins: OnceCell<BTreeMap<String, Origin>>,
+    is_plugin: IsPlugin<'a>,
     custom_tools: OnceCell<Vec<String>>,
     project: OnceCell<Option<Project>>,
     has_paths: Cell<bool>,
@@ -30,20 +32,26 @@ pub struct Needs {
 }
 
 impl<'a> View<'a> {
-    pub fn new(gateway: &'a Gateway, session_id: Option<&'a str>, folder: Option<&'a Path>) -> Self {
-        let (plugins, custom_tools, project, has_paths) = Default::default();
-        Self { gateway, session_id, folder, plugins, custom_tools, project, has_paths }
+    pub fn new(
+        gateway: &'a Gateway,
+        rules: &'a Rules,
+        session_id: Option<&'a str>,
+        folder: Option<&'a Path>,
+        is_plugin: IsPlugin<'a>,
+    ) -> Self {
+        let (custom_tools, project, has_paths) = Default::default();
+        Self { gateway, rules, session_id, folder, is_plugin, custom_tools, project, has_paths }
     }
 
     pub fn normalise(&self, tool: &str, parameters: &Value) -> (Call, Needs) {
-        let call = Call::to_editor(tool, parameters, &self.gateway.settings.policy, self);
+        let call = Call::to_editor(tool, parameters, &self.rules.policy, self);
         (call, Needs { folder: self.has_paths.get(), custom_tools: self.custom_tools.get().is_some() })
     }
 }
 
 impl Surroundings for View<'_> {
     fn is_plugin(&self, plugin: &str) -> bool {
-        self.plugins.get_or_init(|| self.gateway.sandbox.reserved()).contains_key(plugin)
+        (self.is_plugin)(plugin)
     }
 
     fn custom_tools(&self) -> &[String] {
@@ -55,7 +63,7 @@ impl Surroundings for View<'_> {
     fn resolve_links(&self, path: &str, for_change: bool) -> Result<Option<PathBuf>, String> {
         self.has_paths.set(true);
         // An Editor's folder that is no project here, as across a virtual machine, holds no links that we could see.
-        let project = self.project.get_or_init(|| self.gateway.open_project(self.folder?).ok());
+        let project = self.project.get_or_init(|| Project::open(self.folder?, &self.rules.config.linked_folders).ok());
         project.as_ref().map(|project| project.check_links(path, for_change)).transpose()
     }
 }

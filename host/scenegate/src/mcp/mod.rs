@@ -58,7 +58,7 @@ impl Server {
 
 /// `/mcp`. The gateway's own guard checks the peer, `Host`, `Origin` and the token.
 pub fn http_service(gateway: Arc<Gateway>) -> StreamableHttpService<Server, LocalSessionManager> {
-    let limits = &gateway.settings.policy.limits;
+    let limits = &gateway.rules().policy.limits;
     let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(limits.body_bytes());
     let server = Server::new(Arc::new(Attachment::new(&gateway.settings)), None, limits);
     server.attachment.host(gateway);
@@ -136,7 +136,7 @@ async fn report(context: &RequestContext<RoleServer>, mut progress: watch::Recei
     let mut reported = 0.0;
     loop {
         let _ = tokio::time::timeout(KEEP_ALIVE_INTERVAL, progress.changed()).await;
-        let Progress { done, total, text } = progress.borrow_and_update().clone();
+        let Progress { done, total, text, .. } = progress.borrow_and_update().clone();
         reported = f64::max(reported + LEAST_PROGRESS, done.unwrap_or_default() as f64);
         let mut notification = ProgressNotificationParam::new(token.clone(), reported);
         notification.total = total.map(|total| f64::max(total as f64, reported));

@@ -39,7 +39,7 @@ async fn answer(State(bridge): State<Arc<LocalBridge>>, request: extract::Reques
         (_, Method::OPTIONS) => (StatusCode::METHOD_NOT_ALLOWED, "Wrong method."),
         _ if !has_token => (StatusCode::UNAUTHORIZED, "Send the text of unity-mcp-bridge.token as X-OpenClaw-Token."),
         ("/tool", Method::POST) => {
-            let fields = Received::read(body, bridge.gateway.settings.policy.limits.body_bytes()).await?.parse()?;
+            let fields = Received::read(body, bridge.gateway.rules().policy.limits.body_bytes()).await?.parse()?;
             return Ok(json_response(bridge.gateway.clone().execute(to_request(fields)?, None).await.to_string()));
         }
         ("/tool", _) => (StatusCode::METHOD_NOT_ALLOWED, "Wrong method."),

@@ -24,21 +24,23 @@ use serde_json::json;
 use tokio::sync::watch;
 
 use crate::gateway::{Gateway, Request};
-use crate::mcp;
+use crate::{console, mcp};
 
 /// Asked for with `Accept`: lines of `{"progress"}`, then one `{"reply"}`.
 pub const STREAM_TYPE: &str = "application/x-ndjson";
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 
-pub fn router(gateway: Arc<Gateway>, caller_token: Secret) -> Router {
+pub fn router(gateway: Arc<Gateway>, caller_token: Secret, operator_token: Secret) -> Router {
     let bridge = scenegate_bridge::routes(gateway.bridge.clone());
-    let authenticated = middleware::from_fn_with_state(Arc::new(caller_token), callers_only);
+    let authenticated = middleware::from_fn_with_state(Arc::new((caller_token, "caller.token")), bearers_only);
+    let operators_only = middleware::from_fn_with_state(Arc::new((operator_token, "operator.token")), bearers_only);
+    let operator = console::operator_routes(gateway.clone()).fallback(no_such_route).layer(operators_only);
     let routes = Router::new()
         .route("/v1/execute", post(execute).route_layer(authenticated.clone()))
         .route("/v1/status", get(status).route_layer(authenticated.clone()))
         .route("/v1/tools", get(tools).route_layer(authenticated.clone()))
         .route("/mcp", any_service(mcp::http_service(gateway.clone())).layer(authenticated));
-    guarded(routes.with_state(gateway).merge(bridge))
+    guarded(routes.with_state(gateway).merge(bridge).nest("/v1/operator", operator))
 }
 
 /// What holds on every port.
@@ -47,11 +49,21 @@ fn guarded(routes: Router) -> Router {
         .method_not_allowed_fallback(|body| {
             HttpError::new(StatusCode::METHOD_NOT_ALLOWED, "Wrong method.").after_draining(body)
         })
-        .fallback(|body| HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body))
+        .fallback(no_such_route)
         .layer(middleware::from_fn(local_programs_only))
 }
 
-async fn callers_only(State(token): State<Arc<Secret>>, request: extract::Request, next: Next) -> Response {
+async fn no_such_route(body: Body) -> HttpError {
+    HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body).await
+}
+
+/// The state is a token, and the name of its file.
+async fn bearers_only(
+    State(key): State<Arc<(Secret, &'static str)>>,
+    request: extract::Request,
+    next: Next,
+) -> Response {
+    let (token, file) = &*key;
     let credentials =
         request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
     match credentials {
@@ -59,14 +71,14 @@ async fn callers_only(State(token): State<Arc<Secret>>, request: extract::Reques
             next.run(request).await
         }
         _ => {
-            let message = "Send the text of caller.token, in SCENEGATE_HOME, as `Authorization: Bearer <token>`.";
+            let message = format!("Send the text of {file}, in SCENEGATE_HOME, as `Authorization: Bearer <token>`.");
             HttpError::new(StatusCode::UNAUTHORIZED, message).after_draining(request.into_body()).await.into_response()
         }
     }
 }
 
 async fn execute(State(gateway): State<Arc<Gateway>>, headers: HeaderMap, body: Body) -> Result<Response, HttpError> {
-    let request: Request = Received::read(body, gateway.settings.policy.limits.body_bytes()).await?.parse()?;
+    let request: Request = Received::read(body, gateway.rules().policy.limits.body_bytes()).await?.parse()?;
     if headers.get(header::ACCEPT).is_some_and(|accepted| accepted == STREAM_TYPE) {
         return Ok(([(header::CONTENT_TYPE, STREAM_TYPE)], streamed(gateway, request)).into_response());
     }

@@ -13,6 +13,7 @@ use tempfile::NamedTempFile;
 use super::{ensure_outside_projects, environment};
 
 pub const BRIDGE_TOKEN_FILE: &str = "unity-bridge.token";
+const OPERATOR_TOKEN_FILE: &str = "operator.token";
 
 /// A client holds the lock for an instant to see whether anyone else does.
 const LOCK_ATTEMPTS: usize = 5;
@@ -48,6 +49,10 @@ impl Home {
             .with_context(|| format!("SCENEGATE_HOME {} cannot be used", self.0.display()))
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.0
+    }
+
     pub fn config(&self) -> PathBuf {
         self.0.join("config.toml")
     }
@@ -58,6 +63,19 @@ impl Home {
 
     pub fn cache(&self) -> PathBuf {
         self.0.join("cache")
+    }
+
+    pub fn plans(&self) -> PathBuf {
+        self.0.join("plans")
+    }
+
+    /// 0 is the file being written; higher numbers are older.
+    pub fn audit_file(&self, age: usize) -> PathBuf {
+        self.0.join(if age == 0 { "audit.jsonl".into() } else { format!("audit.{age}.jsonl") })
+    }
+
+    pub fn operator_token(&self) -> io::Result<Secret> {
+        read_token(&self.0.join(OPERATOR_TOKEN_FILE))
     }
 
     /// The lock, not the file, says that a gateway runs: after a crash, the port may be anyone's.
@@ -119,8 +137,16 @@ impl Tenancy {
     pub fn publish_token(&mut self, file_name: &str, token: &Secret) -> Result<()> {
         let folder = token_folder()?;
         create_private_folder(&folder).with_context(|| format!("{} cannot be created", folder.display()))?;
-        write_private(&folder.join(file_name), token.expose())?;
-        self.tokens.push((folder.join(file_name), token.clone()));
+        self.publish(folder.join(file_name), token)
+    }
+
+    pub fn publish_operator_token(&mut self, token: &Secret) -> Result<()> {
+        self.publish(self.home.0.join(OPERATOR_TOKEN_FILE), token)
+    }
+
+    fn publish(&mut self, file: PathBuf, token: &Secret) -> Result<()> {
+        write_private(&file, token.expose())?;
+        self.tokens.push((file, token.clone()));
         Ok(())
     }
 
@@ -154,7 +180,7 @@ pub fn read_token(file: &Path) -> io::Result<Secret> {
 }
 
 /// Atomic, and readable by the owner alone from the first byte.
-fn write_private(file: &Path, text: &str) -> Result<()> {
+pub fn write_private(file: &Path, text: &str) -> Result<()> {
     let write = || -> io::Result<()> {
         let mut temporary = NamedTempFile::new_in(file.parent().unwrap_or(file))?;
         temporary.write_all(text.as_bytes())?;

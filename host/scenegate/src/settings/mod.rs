@@ -1,46 +1,50 @@
 //! What the operator has set, from flags, the config and the environment. None of it comes from a project.
 
-mod config;
+pub mod config;
 pub mod environment;
 pub mod home;
+mod rules;
 
 use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
-use scenegate_gate::{Allowlist, AllowlistEntry, Digest, Policy};
+use parking_lot::Mutex;
+use scenegate_gate::Digest;
 use scenegate_project::enclosing_project;
 
 use crate::cli::Setup;
-use config::Config;
 use home::Home;
+use rules::LiveRules;
+pub use rules::Rules;
+
+/// Below a project's folder.
+pub const PROJECT_PLUGINS: &str = ".scenegate/plugins";
 
 pub struct Settings {
     pub home: Home,
-    pub policy: Policy,
-    /// The file in force, if there is one.
-    pub config_file: Option<PathBuf>,
-    pub linked_folders: Vec<PathBuf>,
+    /// It may not exist.
+    pub config_file: PathBuf,
     /// The `--plugins` folders, then the user's.
     pub plugin_folders: Vec<PathBuf>,
     /// Answers calls that name no project while no Editor is connected.
     pub project: Option<PathBuf>,
+    rules: Mutex<LiveRules>,
 }
 
 impl Settings {
     pub fn resolve(setup: &Setup) -> Result<Self> {
         let home = Home::locate()?;
         home.create()?;
-        let config_file = setup.config.clone().or_else(|| Some(home.config()).filter(|file| file.exists()));
-        let config_file = config_file.map(path::absolute).transpose()?;
-        let config = config_file.as_deref().map_or_else(|| Ok(Config::default()), Config::read)?;
-
-        let unpinned = environment::read_only_tools().into_iter().map(|tool| AllowlistEntry { tool, sha256: None });
-        let policy = Policy {
-            allow_changes: environment::switch("ALLOW_DESTRUCTIVE"),
-            allowlist: Allowlist::new(config.read_only.into_iter().chain(unpinned)),
-            limits: config.limits,
-        };
-        policy.allowlist.ignored().iter().for_each(|entry| tracing::warn!("{entry}"));
+        let config_file = path::absolute(setup.config.clone().unwrap_or_else(|| home.config()))?;
+        ensure!(setup.config.is_none() || config_file.exists(), "The config {} does not exist.", config_file.display());
+        let rules = Mutex::new(LiveRules::start(&config_file)?);
+        let project = setup.project_folder()?;
+        // A folder that is named as the project counts as one, even without Unity's own files.
+        if let (Some(project), Ok(file)) = (&project, dunce::canonicalize(&config_file)) {
+            let is_inside = file.starts_with(project) && project.join("Assets").is_dir();
+            ensure!(!is_inside, "The config {} is inside the project. Keep it outside.", file.display());
+        }
 
         let mut plugin_folders = Vec::new();
         for folder in &setup.plugins {
@@ -48,13 +52,17 @@ impl Settings {
             plugin_folders.push(path::absolute(folder)?);
         }
         plugin_folders.push(home.plugins());
-        let project = setup.project_folder()?;
-        Ok(Self { home, policy, config_file, linked_folders: config.linked_folders, plugin_folders, project })
+        Ok(Self { home, config_file, plugin_folders, project, rules })
     }
 
-    /// Equal for two processes that would allow the same things.
+    pub fn rules(&self) -> Arc<Rules> {
+        self.rules.lock().current(&self.config_file)
+    }
+
+    /// Equal for two processes that allow the same things, and will after an edit of the config.
     pub fn policy_digest(&self) -> Digest {
-        Digest::of(format!("{:?}", (&self.policy, &self.linked_folders, &self.plugin_folders)).as_bytes())
+        let fixed = (environment::switch("ALLOW_DESTRUCTIVE"), environment::read_only_tools());
+        Digest::of(format!("{:?}", (fixed, &self.config_file, &self.plugin_folders)).as_bytes())
     }
 }
 
@@ -80,7 +88,7 @@ pub fn project_folder(named: Option<&Path>) -> Result<Option<PathBuf>> {
 }
 
 /// Whoever can commit to a project must not be able to grant anything, so this holds for every project.
-fn ensure_outside_projects(what: &str, path: &Path) -> Result<()> {
+pub fn ensure_outside_projects(what: &str, path: &Path) -> Result<()> {
     // Each existing step is resolved: a link inside a project is the project's to redirect.
     let path = path::absolute(path)?;
     let real_steps = path.ancestors().filter(|step| step.is_symlink() || *step == path);

@@ -10,7 +10,7 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::fields::list;
+use crate::fields::{is_true, list, text};
 pub use outline::outline;
 pub use progress::ProgressBar;
 
@@ -45,6 +45,16 @@ pub fn warn_of(value: &Value) {
     }
 }
 
+/// A plan's changes, numbered, each with its parameters whole.
+pub fn changes(changes: &[Value]) -> String {
+    let line = |(index, change): (usize, &Value)| {
+        let caution = if is_true(change, "undoable") { "" } else { "  (Undo cannot restore this)" };
+        let parameters = change.get("parameters").unwrap_or(&Value::Null);
+        format!("{:>4}. {} {parameters}{caution}", index + 1, text(change, "tool"))
+    };
+    changes.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+}
+
 /// Rows of cells, in aligned columns.
 pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> String {
     let rows: Vec<[String; N]> = rows.into_iter().map(|row| row.map(|cell| cell.replace('\n', " "))).collect();
@@ -68,7 +78,9 @@ const MAX_COLUMN_WIDTH: usize = 60;
 fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for letter in text.replace("\r\n", "\n").chars() {
-        if letter.is_control() && !matches!(letter, '\n' | '\t') {
+        // Those that reorder text could make a call read as another to the person who approves it.
+        let reorders = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+        if reorders || (letter.is_control() && !matches!(letter, '\n' | '\t')) {
             safe.extend(letter.escape_default());
         } else {
             safe.push(letter);

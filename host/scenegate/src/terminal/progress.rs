@@ -7,6 +7,10 @@ pub struct ProgressBar(Option<indicatif::ProgressBar>);
 
 impl ProgressBar {
     pub fn show(&mut self, progress: &Progress) {
+        // Also without a terminal, where a silent wait would look like a hang.
+        if progress.approval.is_some() {
+            return super::complain(&progress.text);
+        }
         let bar = self.0.get_or_insert_with(|| {
             let style = ProgressStyle::with_template("{bar:30} {pos}/{len} {wide_msg}");
             indicatif::ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))

@@ -65,7 +65,7 @@ fn a_plugin_that_breaks_a_rule_is_refused_with_the_reason_and_the_others_load() 
         ("text", b"version https://git-lfs".to_vec(), "not a WebAssembly file"),
         ("module", wat::parse_str("(module)").unwrap(), "core module"),
         ("world", wat::parse_str("(component)").unwrap(), "does not fit the world"),
-        ("cut", Scratch::probe()[..5_000].to_vec(), "does not compile"),
+        ("cut", Scratch::probe()[..5_000].to_vec(), "cut off"),
         ("huge", vec![0; (2 << 20) + 1], "max_component_mib"),
     ];
     let scratch = Scratch::with_probe().opted_in().config("[limits]\nmax_component_mib = 2");

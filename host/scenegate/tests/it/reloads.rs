@@ -22,7 +22,7 @@ fn an_editor_that_reloads_again_and_again_counts_once() {
 }
 
 #[test]
-fn a_reload_hands_over_waiting_calls_but_never_a_delivered_change() {
+fn a_supposed_reload_hands_over_waiting_reads_but_no_change() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let old = gateway.register("Game");
@@ -30,13 +30,15 @@ fn a_reload_hands_over_waiting_calls_but_never_a_delivered_change() {
     old.next_command();
     let waiting = gateway.start(change());
     let addressed = gateway.start(json!({"tool": "scene.saveAll", "confirm": true, "sessionId": old.id}));
-    gateway.await_queued(2);
+    let read = gateway.start(json!({"tool": "scene.list"}));
+    gateway.await_queued(3);
 
     let editor = gateway.stand_in("/a");
     assert_failure(&delivered.join().unwrap(), "outcome-unknown", "reloaded");
     assert_failure(&addressed.join().unwrap(), "no-editor", &editor.session.id);
-    result_of(waiting.join().unwrap());
-    assert_eq!(editor.take_tools(), ["scene.save"]);
+    assert_failure(&waiting.join().unwrap(), "no-editor", "will not run");
+    result_of(read.join().unwrap());
+    assert_eq!(editor.take_tools(), ["scene.list"]);
 }
 
 #[test]

@@ -103,6 +103,7 @@ impl Scratch {
             command.env_remove(name);
         }
         command.env("SCENEGATE_HOME", self.path("home")).env("OPENCLAW_CONFIG_DIR", self.path("openclaw"));
+        command.env("HOME", self.path("user")).env("USERPROFILE", self.path("user"));
         command.envs(self.variables.iter().cloned()).args(arguments).current_dir(&self.root).stdin(Stdio::null());
         command
     }

@@ -1,0 +1,64 @@
+//! The running and latest calls, kept in memory for the console.
+
+use std::collections::VecDeque;
+
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use tokio::sync::watch;
+
+use crate::fields::{merged, text};
+
+const MAX_CALLS: usize = 100;
+const MAX_PICTURES: usize = 4;
+
+pub struct Activity {
+    /// Each one's id and audit line, oldest first.
+    calls: Mutex<VecDeque<(String, String)>>,
+    /// Each one's call id, type and base64.
+    pictures: Mutex<VecDeque<[String; 3]>>,
+    changes: watch::Sender<()>,
+}
+
+impl Activity {
+    pub fn new(changes: watch::Sender<()>) -> Self {
+        Self { calls: Mutex::default(), pictures: Mutex::default(), changes }
+    }
+
+    /// Oldest first. A call without an `outcome` is running.
+    pub fn recent(&self) -> Vec<Value> {
+        let calls = self.calls.lock().clone();
+        let describe = |(id, line): (String, String)| {
+            let has_picture = self.pictures.lock().iter().any(|[call, ..]| *call == id);
+            Some(merged(super::parse(line.as_bytes())?, json!({"hasPicture": has_picture})))
+        };
+        calls.into_iter().filter_map(describe).collect()
+    }
+
+    pub fn picture(&self, id: &str) -> Option<(String, String)> {
+        let pictures = self.pictures.lock();
+        pictures.iter().find(|[call, ..]| call == id).map(|[_, kind, data]| (kind.clone(), data.clone()))
+    }
+
+    pub(super) fn show(&self, id: &str, line: String, result: Option<&Value>) {
+        if let Some(image) =
+            result.and_then(|result| result.get("image")).filter(|image| !text(image, "data").is_empty())
+        {
+            let picture = [id, text(image, "mimeType"), text(image, "data")].map(str::to_owned);
+            push_within(&mut self.pictures.lock(), picture, MAX_PICTURES);
+        }
+        let mut calls = self.calls.lock();
+        match calls.iter_mut().rev().find(|(call, _)| call == id) {
+            Some((_, earlier)) => *earlier = line,
+            None => push_within(&mut calls, (id.into(), line), MAX_CALLS),
+        }
+        // Fails while no console is open.
+        let _ = self.changes.send(());
+    }
+}
+
+fn push_within<T>(items: &mut VecDeque<T>, item: T, max: usize) {
+    if items.len() == max {
+        items.pop_front();
+    }
+    items.push_back(item);
+}
