@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles the add-on against a double of the Unity API, and tests it under Mono against the real gateway.
 #   run.sh [FILTER]   run the tests, or those whose name contains FILTER
+#   run.sh --latency  time calls through the gateway and the add-on's transport; give it a release build
 #   run.sh --metas    write missing .meta files and delete orphaned ones
 # Needs mono, a .NET SDK (dotnet on PATH or in $DOTNET_ROOT), and the gateway's binary in $SCENEGATE_BIN.
 set -euo pipefail
@@ -50,6 +51,14 @@ build_and_test() {
     mono --debug "$1/Scenegate.Editor.Tests.exe" "$2" "$filter"
 }
 
+doubles=("$tests"/Doubles/{Lifecycle,Objects}/*.cs)
+cases=("$tests"/{Harness,Cases}/**/*.cs)
+
+if [[ $filter == --latency ]]; then
+    build_and_test "$out" de-DE UNITY_2022_3
+    exit
+fi
+
 # Editor/Core must build without Unity.
 compile "$out/Core.dll" "$addon"/Editor/Core/**/*.cs
 
@@ -58,8 +67,6 @@ report() {
 }
 
 # Unity 2022.3 with no optional package, in Turkish. The links lay the compiler out as that version does.
-doubles=("$tests"/Doubles/{Lifecycle,Objects}/*.cs)
-cases=("$tests"/{Harness,Cases}/**/*.cs)
 mkdir -p "$out/bare/Editor Data"
 ln -s "$sdk/../.." "$out/bare/Editor Data/NetCoreRuntime"
 ln -s "$sdk/Roslyn/bincore" "$out/bare/Editor Data/DotNetSdkRoslyn"

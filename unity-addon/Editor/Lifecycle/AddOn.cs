@@ -76,6 +76,7 @@ namespace Scenegate
 
             ConsoleLog.Start();
             CompileWatcher.Start();
+            EditorToolHost.WatchHistory();
 #if SCENEGATE_TEST_FRAMEWORK
             TestWatcher.Start();
 #endif

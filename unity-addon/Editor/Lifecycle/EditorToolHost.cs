@@ -5,6 +5,8 @@ namespace Scenegate
 {
     sealed class EditorToolHost : IToolHost
     {
+        const string EditsKey = "recordedEdits";
+
         public EditorToolHost()
         {
             BuiltIn = BuiltInTools.Create(this);
@@ -21,9 +23,26 @@ namespace Scenegate
             _ => value,
         };
 
+        /// <summary>A drag that is under way records edits without starting a group, so they are counted.</summary>
+        public static void WatchHistory()
+        {
+            Undo.postprocessModifications += modifications =>
+            {
+                long.TryParse(SessionStore.Instance[EditsKey], out var edits);
+                SessionStore.Instance[EditsKey] = (edits + 1).ToString();
+                return modifications;
+            };
+        }
+
         public Tool Find(string name) => BuiltIn.Find(name) ?? CustomTools.Find(name);
 
         public object Substitute(object value) => StandIn(value);
+
+        public string MarkHistory()
+        {
+            Undo.FlushUndoRecordObjects();
+            return $"{CurrentUndoGroup} {SessionStore.Instance[EditsKey]}";
+        }
 
         public void BeginUndoGroup(string name)
         {

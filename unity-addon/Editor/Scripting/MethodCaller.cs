@@ -42,7 +42,7 @@ namespace Scenegate
             return TaskResult.Then(method.Invoke(owner, arguments), result => new { success = true, method = name, type, result });
         }
 
-        static List<object> ReadValues(string text)
+        public static List<object> ReadValues(string text)
         {
             try
             {

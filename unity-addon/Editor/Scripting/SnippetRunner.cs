@@ -22,6 +22,9 @@ namespace Scenegate
         public static IEnumerable<object> Run(ToolCall call, string code)
         {
             code = code.TrimStart('\uFEFF').Replace("\r\n", "\n");
+            var arguments = MethodCaller.ReadValues(call.Args.String("args"))
+                .Select(item => item as string ?? throw ToolException.InvalidArguments("With 'code', 'args' must hold strings alone."))
+                .ToArray();
             call.CanRestart = true;
             foreach (var wait in Cache.ContainsKey(code) ? Enumerable.Empty<object>() : Compile(code))
             {
@@ -34,11 +37,16 @@ namespace Scenegate
                 call.Warn("The code was not valid C#, and ran as: " + compiled.Code.Shorten(500));
             }
 
+            if (arguments.Length > 0 && compiled.Main.GetParameters().Length == 0)
+            {
+                call.Warn($"The code has no {Snippet.ClassName}.Main(string[] args), so 'args' was not used.");
+            }
+
             call.CanRestart = false;
             var firstLog = ConsoleLog.Lines.Newest;
             object returned = null;
             object result = null;
-            Guarded(firstLog, () => returned = Invoke(compiled.Main));
+            Guarded(firstLog, () => returned = Invoke(compiled.Main, arguments));
             while (!Guarded(firstLog, () => TaskResult.TryGet(returned, out result)))
             {
                 yield return null;
@@ -125,14 +133,15 @@ namespace Scenegate
                 .Where(type => type.Name == Snippet.ClassName)
                 .SelectMany(type => type.GetMethods(MethodCaller.AnyMember))
                 .Where(method => method.Name == "Main")
+                .OrderByDescending(method => method.GetParameters().Length)
                 .FirstOrDefault(method => method.GetParameters().All(each => each.ParameterType == typeof(string[])));
-            return main ?? throw ToolException.InvalidArguments($"The class {Snippet.ClassName} needs a method Main without parameters.");
+            return main ?? throw ToolException.InvalidArguments($"The class {Snippet.ClassName} needs a method Main() or Main(string[]).");
         }
 
-        static object Invoke(MethodInfo main)
+        static object Invoke(MethodInfo main, string[] arguments)
         {
             var instance = main.IsStatic ? null : Activator.CreateInstance(main.DeclaringType, nonPublic: true);
-            return main.Invoke(instance, main.GetParameters().Select(_ => (object)new string[0]).ToArray());
+            return main.Invoke(instance, main.GetParameters().Select(_ => (object)arguments).ToArray());
         }
 
         /// <summary>Runs the caller's code. If it throws, the failure carries what it had logged.</summary>

@@ -60,6 +60,7 @@ namespace Scenegate
             }
 
             call.State["play"] = play;
+            call.ClosedScenes = play != EditorApplication.isPlaying;
             EditorApplication.isPlaying = play;
             CompileWatcher.ExpectWork();
             return null;

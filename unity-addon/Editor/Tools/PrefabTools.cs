@@ -88,6 +88,7 @@ namespace Scenegate
                     throw new ToolException($"{stage.assetPath} has unsaved changes. Call prefab.close first, to save or drop them.");
                 }
 
+                call.ClosedScenes = stage != null;
                 stage = PrefabStageUtility.OpenPrefab(path);
             }
 
@@ -111,6 +112,7 @@ namespace Scenegate
                 call.Warn("There were no unsaved changes to drop. With Auto Save on, Unity writes each change to a prefab at once.");
             }
 
+            call.ClosedScenes = true;
             stage.ClearDirtiness();
             StageUtility.GoToMainStage();
             return PrefabStageUtility.GetCurrentPrefabStage() == null

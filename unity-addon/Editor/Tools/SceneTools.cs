@@ -60,6 +60,7 @@ namespace Scenegate
             }
 
             var isAdditive = IsAdditive(call) | (call.Args.Bool("additive") ?? false);
+            call.ClosedScenes = !isAdditive;
             var loading = SceneManager.LoadSceneAsync(path, isAdditive ? LoadSceneMode.Additive : LoadSceneMode.Single)
                 ?? throw new ToolException($"Unity could not load {path}. console.getErrors may say why.");
             var deadline = EditorApplication.timeSinceStartup + LoadSeconds;
@@ -84,6 +85,7 @@ namespace Scenegate
             path = AssetDatabase.GetAssetPath(AssetFinder.Load<SceneAsset>(path, "scene"));
             var isAdditive = IsAdditive(call);
             GuardUnsavedWork(call, closesScenes: !isAdditive);
+            call.ClosedScenes = !isAdditive;
             if (!isAdditive || SceneScope.OpenScenes().All(scene => scene.path != path))
             {
                 EditorSceneManager.OpenScene(path, isAdditive ? OpenSceneMode.Additive : OpenSceneMode.Single);
@@ -106,6 +108,7 @@ namespace Scenegate
 
             GuardUnsavedWork(call, closesScenes: !isAdditive);
             AssetPaths.CreateFolderFor(path);
+            call.ClosedScenes = !isAdditive;
             return Write(EditorSceneManager.NewScene(setup, isAdditive ? NewSceneMode.Additive : NewSceneMode.Single), path);
         }
 

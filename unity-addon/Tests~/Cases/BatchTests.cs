@@ -7,11 +7,11 @@ namespace Scenegate.Tests
 {
     static class BatchTests
     {
-        static readonly object Failing = Command("gameobject.destroy", new { name = "Missing" });
+        public static readonly object Failing = Command("gameobject.destroy", new { name = "Missing" });
 
         public static object Command(string tool, object arguments = null) => new { tool, @params = arguments ?? new JsonObject() };
 
-        static object Create(string name) => Command("gameobject.create", new { name });
+        public static object Create(string name) => Command("gameobject.create", new { name });
 
         static object Nested(params object[] commands) => Command("batch.execute", new { commands });
 
@@ -65,6 +65,18 @@ namespace Scenegate.Tests
 
             Check.Contains(Calls.Finish(batch)["notRestored"].ToString(), "command 1 (gameobject.create)");
             Check.Equal(new[] { "A", "The user's" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void ARollbackDoesNotClaimWhatWasSavedInASceneThatHasClosed()
+        {
+            var save = Command("scene.save", new { path = "Assets/First.unity" });
+            var next = Command("scene.create", new { path = "Assets/Second.unity", empty = true });
+            var commands = new[] { Create("Saved"), save, next, Create("B"), Failing };
+
+            var failure = Calls.Fails("batch.execute", new { commands, atomic = true }, "Undo cannot restore");
+            Check.Contains(failure["notRestored"].ToString(), "command 1 (gameobject.create)");
+            Check.Equal(0, EditorTests.RootNames.Length);
         }
 
         [Test]

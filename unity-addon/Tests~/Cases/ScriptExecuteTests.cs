@@ -19,6 +19,15 @@ namespace Scenegate.Tests
         static Reply Run(string code) => Calls.Ok("script.execute", new { code });
 
         [Test]
+        static void ArgsReachMain()
+        {
+            const string code = "class Script { static int Main() => 0; static string[] Main(string[] args) => args; }";
+            Calls.Ok("script.execute", new { code, args = "[\"a b\", \"--é\"]" })["result"].Is(new[] { "a b", "--é" });
+            Run(code)["result"].Is(new string[0]);
+            Calls.Fails("script.execute", new { code, args = "[1]" }, "strings alone");
+        }
+
+        [Test]
         static void TheOpenClawExamplesWork()
         {
             var hello = Run("Debug.Log('Hello')");

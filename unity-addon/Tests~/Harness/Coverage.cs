@@ -9,12 +9,13 @@ namespace Scenegate.Tests
     {
         static readonly HashSet<string> Seen = new HashSet<string>();
 
+        /// <summary>Without the tools that go to Unity's CLI.</summary>
         public static List<JsonObject> Catalogue
         {
             get
             {
                 var text = File.ReadAllText(Path.Combine(Scratch.AddOnFolder, "../host/gate/catalogue.json"));
-                return ((List<object>)Json.Parse(text)).Cast<JsonObject>().ToList();
+                return ((List<object>)Json.Parse(text)).Cast<JsonObject>().Where(tool => !tool.Flag("cli")).ToList();
             }
         }
 

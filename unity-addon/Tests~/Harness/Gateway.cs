@@ -85,10 +85,27 @@ namespace Scenegate.Tests
                 body["sessionId"] = sessionId;
             }
 
-            var token = "Bearer " + File.ReadAllText(Path.Combine(Home, "caller.token")).Trim();
-            var reply = new Reply(http.Send(new Uri(Address, "v1/execute"), "Authorization", token, body, ReplyTimeoutMs).Body);
+            var reply = Execute(body);
             Coverage.Note(tool, parameters, reply);
             return reply;
+        }
+
+        /// <summary>Sends a whole request.</summary>
+        public Reply Execute(object request)
+        {
+            var token = "Bearer " + File.ReadAllText(Path.Combine(Home, "caller.token")).Trim();
+            var body = (JsonObject)JsonTree.From(request);
+            return new Reply(http.Send(new Uri(Address, "v1/execute"), "Authorization", token, body, ReplyTimeoutMs).Body);
+        }
+
+        /// <summary>Installs the test plugin, whose tool probe.change makes the Editor calls that it is given.</summary>
+        public void InstallProbe()
+        {
+            var file = Path.Combine(Directory.CreateDirectory(Path.Combine(Home, "plugins")).FullName, "probe.wasm");
+            if (!File.Exists(file))
+            {
+                File.Copy(Path.Combine(Scratch.AddOnFolder, "../guest-tools/built/probe.wasm"), file);
+            }
         }
 
         public Task<Reply> Begin(string tool, object arguments = null)

@@ -8,7 +8,7 @@ using UnityDouble;
 
 namespace Scenegate.Tests
 {
-    /// <summary>Arguments: a culture, and a part of the names of the tests to run.</summary>
+    /// <summary>Arguments: a culture, and a part of the names of the tests to run, or --latency.</summary>
     static class Program
     {
         static int Main(string[] arguments)
@@ -23,6 +23,13 @@ namespace Scenegate.Tests
 
             using var gateway = Calls.Gateway = new Gateway();
             StartEditor(gateway);
+            if (arguments[1] == "--latency")
+            {
+                Latency.Measure(gateway);
+                UnityEditor.EditorApplication.RaiseQuitting();
+                return 0;
+            }
+
             var tests = FindTests().Where(test => test.Name.Contains(arguments[1])).ToList();
             var failed = tests.Count(test => !Passes(test.Name, test.Run));
             UnityEditor.EditorApplication.RaiseQuitting();

@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Threading.Tasks;
@@ -77,17 +76,6 @@ namespace Scenegate.Tests
             Check.Equal("outcome-unknown", DeliverToANewDomain()["code"]);
             Check.Equal(1, EditorTests.RootNames.Length);
             Check.Equal(null, store["call.same"]);
-        }
-
-        sealed class MemoryStore : IStore
-        {
-            readonly Dictionary<string, string> values = new Dictionary<string, string>();
-
-            public string this[string key]
-            {
-                get => values.TryGetValue(key, out var value) ? value : null;
-                set => values[key] = value;
-            }
         }
     }
 }

@@ -165,8 +165,12 @@ namespace Scenegate
                 Nonce = reply.Text("nonce"),
                 Tool = reply.Text("tool"),
                 Arguments = reply.Object("arguments"),
+                RunTag = reply.Object("run"),
                 Deadline = Clock.Now + reply.Whole("expiresInMs"),
             });
+
+            // The wake-up thread may be in its pause after the previous call.
+            wakeMainThread();
         }
 
         void SendResults()

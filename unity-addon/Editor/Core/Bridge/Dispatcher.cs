@@ -10,6 +10,7 @@ namespace Scenegate
         readonly IToolHost host;
         readonly Journal journal;
         readonly Mailbox mailbox;
+        readonly PluginRun pluginRun;
         readonly List<HeldCall> running = new List<HeldCall>();
 
         public Dispatcher(IToolHost host, IStore store, Mailbox mailbox)
@@ -17,6 +18,7 @@ namespace Scenegate
             this.host = host;
             this.mailbox = mailbox;
             journal = new Journal(store);
+            pluginRun = new PluginRun(host, store);
             foreach (var call in journal.Restore(host))
             {
                 if (call.Answer != null)
@@ -76,9 +78,22 @@ namespace Scenegate
                 var error = $"The Editor was busy until {call.Tool} had expired, so it did not run.";
                 Finish(call, new Outcome { Code = ToolException.TimeoutCode, Error = error });
             }
+            else if (call.RunTag?.Flag("ends") == true)
+            {
+                Finish(call, pluginRun.End(call.RunTag, call.Arguments?.Flag("rollBack") == true));
+            }
+            else if (call.RunTag != null && pluginRun.Refuse(call.Tool) is Outcome refusal)
+            {
+                Finish(call, refusal);
+            }
             else
             {
                 call.Run = new ToolRun(host, new ToolCall(call.Tool, call.Arguments));
+                if (call.RunTag != null)
+                {
+                    pluginRun.Admit(call.RunTag, call.Run.Call);
+                }
+
                 journal.WriteRun(call);
                 running.Add(call);
                 Advance(call);
@@ -103,7 +118,8 @@ namespace Scenegate
 
         void Advance(HeldCall call)
         {
-            var outcome = call.IsExpired ? call.Run.Abandon() : call.Run.Step();
+            Outcome Step() => call.IsExpired ? call.Run.Abandon() : call.Run.Step();
+            var outcome = call.RunTag == null ? Step() : pluginRun.Step(call.RunTag, call.Run, Step);
             if (outcome != null)
             {
                 running.Remove(call);

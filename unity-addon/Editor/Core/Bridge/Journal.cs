@@ -68,7 +68,7 @@ namespace Scenegate
 
         static JsonObject Header(HeldCall call)
         {
-            return new JsonObject { ["nonce"] = call.Nonce, ["tool"] = call.Tool, ["deadline"] = call.Deadline };
+            return new JsonObject { ["nonce"] = call.Nonce, ["tool"] = call.Tool, ["deadline"] = call.Deadline, ["runTag"] = call.RunTag };
         }
 
         HeldCall Restore(IToolHost host, string id)
@@ -80,6 +80,7 @@ namespace Scenegate
                 Nonce = entry.Text("nonce"),
                 Tool = entry.Text("tool"),
                 Deadline = entry.Whole("deadline"),
+                RunTag = entry.Object("runTag"),
                 Answer = entry.Object("answer"),
                 Run = entry.Object("run") is JsonObject run ? new ToolRun(host, run) : null,
             };

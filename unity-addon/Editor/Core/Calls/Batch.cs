@@ -7,7 +7,7 @@ namespace Scenegate
     /// <summary>batch.execute. It is a job, so that a command may be one too and the rest follow after a reload.</summary>
     sealed class Batch : IDisposable
     {
-        const string Name = "batch.execute";
+        public const string Name = "batch.execute";
 
         readonly IToolHost host;
         readonly ToolCall call;
@@ -72,8 +72,7 @@ namespace Scenegate
             if (!undo.Resume() && restorable.Count > 0)
             {
                 call.Warn("The Editor was used while the batch waited, so the batch is more than one Undo step.");
-                call.LastingEffects.AddRange(restorable);
-                restorable.Clear();
+                KeepEarlierCommands();
             }
 
             while (results.Count < commands.Count && !(stopOnError && results.Count > 0 && Failed(results.Last())))
@@ -99,15 +98,27 @@ namespace Scenegate
             return Finish();
         }
 
+        void KeepEarlierCommands()
+        {
+            call.LastingEffects.AddRange(restorable);
+            restorable.Clear();
+        }
+
         void Record(Outcome outcome)
         {
             var command = current.Call;
+            if (command.ClosedScenes)
+            {
+                call.ClosedScenes = true;
+                undo.Close(revert: false);
+                KeepEarlierCommands();
+            }
+
             results.Add(outcome.AddTo(new JsonObject { ["tool"] = command.Tool }));
             var label = $"command {results.Count} ({command.Tool})";
             call.LastingEffects.AddRange(command.LastingEffects.Select(effect => $"{label}: {effect}"));
 
-            // A nested batch has named its own lasting effects.
-            if (current.Effect == ToolEffect.Undoable || command.Tool.EqualsIgnoringCase(Name))
+            if (current.NamesLastingEffects)
             {
                 if (outcome.Success)
                 {

@@ -12,6 +12,9 @@ namespace Scenegate
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
+        /// <summary>The same text for as long as nothing is added to the Undo history.</summary>
+        string MarkHistory();
+
         void BeginUndoGroup(string name);
 
         /// <summary>Makes one step of everything recorded since the group began.</summary>

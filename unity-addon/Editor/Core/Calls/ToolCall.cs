@@ -38,6 +38,13 @@ namespace Scenegate
             set => State["canRestart"] = value;
         }
 
+        /// <summary>True once it has closed a scene or left one, which puts earlier changes out of Undo's reach.</summary>
+        public bool ClosedScenes
+        {
+            get => State.Flag("closedScenes");
+            set => State["closedScenes"] = value;
+        }
+
         public string UndoName { get; set; }
 
         public List<string> Warnings { get; }

@@ -34,6 +34,9 @@ namespace Scenegate
 
         public ToolEffect Effect => tool?.Effect ?? ToolEffect.Lasting;
 
+        /// <summary>Whether Undo restores all that it does, short of what <see cref="ToolCall.LastingEffects"/> lists.</summary>
+        public bool NamesLastingEffects => Effect == ToolEffect.Undoable || tool?.Name == Batch.Name;
+
         /// <summary>Does what can be done now. Gives the outcome, or null to be called again on a later tick.</summary>
         public Outcome Step()
         {

@@ -26,12 +26,25 @@ namespace Scenegate
             Pause();
         }
 
-        public void Pause() => state["pausedAt"] = host.CurrentUndoGroup;
+        public void Pause()
+        {
+            if (IsOpen)
+            {
+                state["pausedAt"] = host.MarkHistory();
+            }
+        }
+
+        /// <summary>Makes one step of what it holds so far, and pauses.</summary>
+        public void Merge()
+        {
+            host.CollapseUndoTo((int)state.Whole("group"), state.Text("name"));
+            Pause();
+        }
 
         /// <summary>False if what was recorded before the pause is no longer part of this step.</summary>
         public bool Resume()
         {
-            if (!IsOpen || state.Whole("pausedAt") == host.CurrentUndoGroup)
+            if (!IsOpen || state.Text("pausedAt") == host.MarkHistory())
             {
                 return true;
             }

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Globalization;
+using System.Linq;
 using System.Text;
 using System.Text.RegularExpressions;
 
@@ -129,11 +130,10 @@ namespace Scenegate
                 return "\"\\/\b\f\n\r\t"[simple];
             }
 
-            if (kind == 'u' && position + 4 <= text.Length && ushort.TryParse(
-                    text.Substring(position, 4), NumberStyles.AllowHexSpecifier, CultureInfo.InvariantCulture, out var code))
+            if (kind == 'u' && position + 4 <= text.Length && text.Substring(position, 4).All(Uri.IsHexDigit))
             {
                 position += 4;
-                return (char)code;
+                return (char)Convert.ToUInt16(text.Substring(position - 4, 4), 16);
             }
 
             throw Expected("an escape");

@@ -15,6 +15,12 @@ namespace UnityEngine
     {
     }
 
+    public enum FindObjectsSortMode
+    {
+        None,
+        InstanceID,
+    }
+
     public partial class Object
     {
         internal static readonly Dictionary<long, Object> All = new Dictionary<long, Object>();
@@ -27,6 +33,15 @@ namespace UnityEngine
         {
             Number = ++created;
             All[Number] = this;
+        }
+
+        /// <summary>The active objects of the open scenes, or their components.</summary>
+        public static T[] FindObjectsByType<T>(FindObjectsSortMode sortMode) where T : Object
+        {
+            static bool IsInScene(GameObject owner) => owner != null && owner.scene.isLoaded && owner.activeInHierarchy;
+            return Resources.FindObjectsOfTypeAll<T>()
+                .Where(found => IsInScene(found as GameObject ?? (found as Component)?.gameObject))
+                .ToArray();
         }
 
         public virtual string name

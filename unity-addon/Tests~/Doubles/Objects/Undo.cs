@@ -14,17 +14,25 @@ namespace UnityEditor
         public bool isRedo;
     }
 
+    public struct UndoPropertyModification
+    {
+    }
+
     /// <summary>A history that restores only what was recorded, so that a tool which forgets to record fails its test.</summary>
     public static class Undo
     {
         public delegate void UndoRedoEventCallback(in UndoRedoInfo undo);
 
+        public delegate UndoPropertyModification[] PostprocessModifications(UndoPropertyModification[] modifications);
+
         public static UndoRedoEventCallback undoRedoEvent;
+        public static PostprocessModifications postprocessModifications;
 
         static readonly List<Entry> Done = new List<Entry>();
         static readonly List<Entry> Undone = new List<Entry>();
         static readonly Dictionary<int, string> Names = new Dictionary<int, string>();
         static int group;
+        static bool hasUnflushedRecords;
 
         public static void IncrementCurrentGroup() => group++;
 
@@ -37,7 +45,15 @@ namespace UnityEditor
 
         public static void FlushUndoRecordObjects()
         {
+            if (hasUnflushedRecords)
+            {
+                hasUnflushedRecords = false;
+                postprocessModifications?.Invoke(new UndoPropertyModification[1]);
+            }
         }
+
+        /// <summary>How many times the user could press Undo.</summary>
+        public static int StepCount => Done.Select(entry => entry.Group).Distinct().Count();
 
         public static void ClearAll()
         {
@@ -59,7 +75,11 @@ namespace UnityEditor
 
         public static void PerformRedo() => Move(Undone, Done);
 
-        public static void RecordObject(Object target, string name) => Record(target, name, Snapshot(target));
+        public static void RecordObject(Object target, string name)
+        {
+            hasUnflushedRecords = true;
+            Record(target, name, Snapshot(target));
+        }
 
         public static void RegisterCreatedObjectUndo(Object created, string name) => Record(created, name, Presence(created, null));
 
