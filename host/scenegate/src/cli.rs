@@ -1,24 +1,44 @@
 //! The command line, as typed.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::error::ErrorKind;
+use clap::{Args, CommandFactory, Parser, Subcommand, ValueEnum};
 
 use crate::commands;
+use crate::plugins::commands::{self as plugins, Leading};
 
 pub const DEFAULT_PORT: u16 = 27183;
 pub const COMPILE_COMMAND: &str = "compile-component";
+const EXIT_CODES: &str =
+    "Exit codes: 0 done, 1 the tool failed, 2 usage or bad arguments, 3 refused, 4 no Editor or no answer.";
 
 /// A gateway that lets AI agents and people drive the Unity Editor safely.
 #[derive(Parser)]
-#[command(
-    version,
-    after_help = "Exit codes: 0 done, 1 the tool failed, 2 usage or bad arguments, 3 refused, \
-                                 4 no Editor or no answer."
-)]
+#[command(version, after_help = EXIT_CODES)]
 pub struct Cli {
+    #[command(flatten)]
+    pub leading: Leading,
     #[command(subcommand)]
     pub command: Command,
+}
+
+impl Cli {
+    /// Only the main help looks for plugins.
+    pub fn read() -> Self {
+        let words: Vec<OsString> = std::env::args_os().skip(1).take(2).collect();
+        let asks_for_help =
+            words.len() < 2 && words.iter().all(|word| word == "--help" || word == "-h" || word == "help");
+        if let Some(plugins) = asks_for_help.then(plugins::external::help).flatten() {
+            Self::command().after_help(format!("{plugins}\n\n{EXIT_CODES}")).get_matches();
+        }
+        let cli = Self::parse();
+        if cli.leading != Leading::default() && !matches!(cli.command, Command::Short(_) | Command::External(_)) {
+            Self::command().error(ErrorKind::UnknownArgument, "this command takes its options after its name").exit();
+        }
+        cli
+    }
 }
 
 #[derive(Subcommand)]
@@ -45,6 +65,11 @@ pub enum Command {
     /// Write, install and check plugins
     #[command(subcommand)]
     Plugin(Plugin),
+    /// Choose the third-party tools that count as read-only
+    #[command(subcommand)]
+    Allow(plugins::allow::Command),
+    #[command(flatten)]
+    Short(plugins::short_forms::Command),
     #[command(flatten)]
     Oversight(commands::oversight::Command),
     #[command(flatten)]
@@ -54,12 +79,16 @@ pub enum Command {
     /// The gateway's own child process
     #[command(name = COMPILE_COMMAND, hide = true)]
     CompileComponent,
+    #[command(external_subcommand)]
+    External(Vec<OsString>),
 }
 
 #[derive(Subcommand)]
 pub enum Plugin {
     #[command(flatten)]
     Authoring(commands::authoring::Command),
+    #[command(flatten)]
+    Operating(plugins::Command),
 }
 
 #[derive(Args)]

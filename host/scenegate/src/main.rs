@@ -18,7 +18,6 @@ mod terminal;
 
 use std::process::ExitCode;
 
-use clap::Parser;
 use scenegate_gate::Code;
 
 use cli::{Cli, Command, Plugin};
@@ -50,7 +49,7 @@ impl From<Code> for Exit {
 }
 
 fn main() -> ExitCode {
-    let command = Cli::parse().command;
+    let Cli { leading, command } = Cli::read();
     terminal::start_logging(matches!(command, Command::Serve(_)));
     let outcome = match command {
         Command::Serve(arguments) => commands::serve::run(&arguments),
@@ -62,6 +61,10 @@ fn main() -> ExitCode {
         Command::Setup(arguments) => commands::setup::run(&arguments),
         Command::Skill(command) => commands::skill::run(command),
         Command::Plugin(Plugin::Authoring(command)) => commands::authoring::run(command),
+        Command::Plugin(Plugin::Operating(command)) => plugins::commands::run(command),
+        Command::Allow(command) => plugins::commands::allow::run(command),
+        Command::Short(command) => plugins::commands::short_forms::run(command, leading),
+        Command::External(words) => plugins::commands::external::run(&words, leading),
         Command::Oversight(command) => commands::oversight::run(command),
         Command::Completions(command) => commands::completions::run(command),
         Command::Audit(arguments) => commands::audit::run(&arguments),

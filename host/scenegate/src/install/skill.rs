@@ -6,22 +6,26 @@ use anyhow::Result;
 use scenegate_gate::names;
 use serde_json::Value;
 
-use super::agents::ENTRY_NAME;
 use super::openclaw;
 use crate::fields::{is_true, list, text};
 use crate::settings::environment::folder;
 
-/// For Claude Code and for OpenClaw.
-pub fn files() -> Result<[PathBuf; 2]> {
+const TOOLS_HEADING: &str = "## Tools\n\nEach line is a tool with example parameters. The names and paths in them stand for the project's own.\n";
+
+/// The second skill, which teaches writing plugins: its name and its text.
+pub const AUTHORING: (&str, &str) = ("scenegate-plugins", include_str!("plugin_skill.md"));
+
+/// A skill's files, for Claude Code and for OpenClaw.
+pub fn files(name: &str) -> Result<[PathBuf; 2]> {
     let homes = [folder(&["CLAUDE_CONFIG_DIR"], ".claude")?, openclaw::state_folder()?];
-    Ok(homes.map(|home| home.join("skills").join(ENTRY_NAME).join("SKILL.md")))
+    Ok(homes.map(|home| home.join("skills").join(name).join("SKILL.md")))
 }
 
 /// From a gateway's listing. An Editor's custom tools are left out: the skill serves every project.
 pub fn compose(listing: &Value) -> String {
     let tools: Vec<&Value> = list(listing, "tools").iter().filter(|tool| text(tool, "source") != "editor").collect();
     let family = |tool: &Value| names::family(text(tool, "name")).unwrap_or_default();
-    let mut skill = include_str!("skill.md").to_owned();
+    let mut skill = [include_str!("skill.md"), include_str!("workflow.md"), TOOLS_HEADING].join("\n");
     for members in tools.chunk_by(|left, right| family(left) == family(right)) {
         skill += &format!("\n### {}\n\n", members.first().map(|tool| family(tool)).unwrap_or_default());
         skill.extend(members.iter().map(|tool| line(tool)));

@@ -1,0 +1,103 @@
+//! The plugins' and the project's part of the agent's skill.
+
+use std::path::Path;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::bundle::Bundle;
+use super::commands::{Installation, external, form};
+use super::executables::Executable;
+use super::inventory::{Found, Kind, Scope};
+use super::scripts::Script;
+use crate::fields::{list, text};
+use crate::gateway::foreign;
+use crate::terminal::complain;
+
+const EXTRA_FOLDERS: [&str; 2] = [".scenegate", ".unityctl"];
+const EXTRA_FILE: &str = "skill-extra.md";
+
+/// Markdown, to follow the list of tools. What cannot be read is left out with a warning.
+pub fn sections(installation: &Installation) -> String {
+    let project = installation.settings.project.as_deref();
+    let only_there = project.map(|folder| format!("Only in the project {}.\n\n", folder.display())).unwrap_or_default();
+    let mut plugins = String::new();
+    for found in installation.plugins_in_use() {
+        if let Some(section) = or_warn(section(&found, installation)) {
+            let place = if found.scope == Scope::Project { only_there.as_str() } else { "" };
+            plugins += &format!("\n### {}\n\n{place}{}\n", found.name, section.trim());
+        }
+    }
+    let mut skill = String::new();
+    if !plugins.is_empty() {
+        skill += &format!("\n## Plugin commands\n\nEach plugin's author wrote its section.\n{plugins}");
+    }
+    for extra in
+        project.iter().flat_map(|project| EXTRA_FOLDERS.map(|folder| or_warn(extra(project, folder)))).flatten()
+    {
+        skill += &format!("\n## The project's notes\n\n{only_there}{}\n", extra.trim());
+    }
+    without_commands(&skill.replace("\r\n", "\n"))
+}
+
+fn or_warn(section: Result<Option<String>>) -> Option<String> {
+    section.inspect_err(|error| complain(&format!("warning: left out of the skill: {error:#}"))).ok()?
+}
+
+fn section(found: &Found, installation: &Installation) -> Result<Option<String>> {
+    let is_trusted = |digest| found.is_trusted_as(digest, &installation.settings);
+    Ok(match found.kind {
+        // The list of tools is its generated section.
+        Kind::Wasm if found.scope == Scope::Bundled => None,
+        Kind::Wasm => {
+            let folder = found.path.parent().unwrap_or(&found.path);
+            read_if_there(folder, found.project.as_deref(), &format!("{}.skill.md", found.name))?
+        }
+        Kind::Script => {
+            let script = Some(Script::load(found)?).filter(|script| is_trusted(script.plugin.digest));
+            script.map(|script| script.skill.clone().unwrap_or_else(|| usage(&script)))
+        }
+        Kind::Executable if external::is_built_in(&found.name) => None,
+        Kind::Executable => {
+            let generated =
+                || format!("`scenegate {} [ARGUMENTS]` starts a program, from a terminal only.", found.name);
+            let executable = Some(Executable::load(found)?).filter(|executable| is_trusted(executable.digest));
+            executable.map(|executable| executable.skill.unwrap_or_else(generated))
+        }
+    })
+}
+
+fn usage(script: &Script) -> String {
+    let line = |tool: &Value| {
+        let word = |(key, schema): (&String, &Value)| {
+            let is_required =
+                tool.get("inputSchema").is_some_and(|schema| list(schema, "required").contains(&json!(key)));
+            match (list(tool, "positional").contains(&json!(key)), text(schema, "type")) {
+                (true, _) if is_required => format!(" <{key}>"),
+                (true, _) => format!(" [{key}]"),
+                (false, "boolean") => format!(" [--{key}]"),
+                (false, _) => format!(" [--{key} VALUE]"),
+            }
+        };
+        let words: String = form::properties(tool).map(word).collect();
+        format!("- `scenegate {} {}{words}` {}\n", script.plugin.name, form::verb(tool), text(tool, "description"))
+    };
+    format!("{}\n\n{}", foreign::prose(&script.plugin.description), script.tools().iter().map(line).collect::<String>())
+}
+
+fn extra(project: &Path, folder: &str) -> Result<Option<String>> {
+    let file = project.join(folder).join(EXTRA_FILE);
+    let text = read_if_there(&project.join(folder), Some(project), EXTRA_FILE)?;
+    text.iter().for_each(|_| complain(&format!("The skill includes {}, which agents will follow.", file.display())));
+    Ok(text)
+}
+
+fn read_if_there(folder: &Path, project: Option<&Path>, file: &str) -> Result<Option<String>> {
+    let is_there = folder.join(file).symlink_metadata().is_ok();
+    is_there.then(|| Bundle::open(folder, project)?.read_text(file)).transpose()
+}
+
+/// Claude Code runs a skill's !`…` spans and ```! blocks in a shell as it loads the skill.
+fn without_commands(text: &str) -> String {
+    text.replace("!`", "&#33;`").replace("```!", "```text !")
+}
