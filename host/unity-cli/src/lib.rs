@@ -17,7 +17,7 @@ use scenegate_gate::{Answer, Code, EditorCall, Failure, Limits, pipeline};
 use tokio::time::{Instant, timeout_at};
 
 use once::{Budget, Overflow};
-use reply::{Question, Reply};
+use reply::{Ending, Question, Reply};
 pub use settings::Settings;
 use shell::{Parked, Shell};
 
@@ -75,7 +75,7 @@ impl UnityCli {
         arguments: &[String],
         budget: &Budget<'_>,
     ) -> Result<Reply, Failure> {
-        let turn = self.turn(project, budget.limits)?;
+        let turn = self.turn(settings, project, budget.limits)?;
         let parked = timeout_at(budget.deadline, turn.lock()).await.ok().filter(|_| Instant::now() < budget.deadline);
         let mut parked = parked.ok_or_else(|| {
             Failure::new(
@@ -83,25 +83,32 @@ impl UnityCli {
                 "Earlier calls kept Unity's CLI past command_timeout_ms. This one was not sent.",
             )
         })?;
-        let warm = match parked.take() {
-            Some(parked) => parked.resume(settings).await,
-            None => None,
-        };
+        let warm = parked.take().filter(|shell| shell.suits(settings));
         if !settings.keeps_shell() {
             let mut command = settings.command(project)?;
             command.args(arguments);
             return once::run(command, budget, Overflow::Stop).await;
         }
-        let shell = warm.map_or_else(|| Shell::start(settings, project), Ok)?;
-        let reply;
-        (reply, *parked) = shell.ask(&[&["--non-interactive".into()], arguments].concat(), budget).await;
+        let arguments = [&["--non-interactive".into()], arguments].concat();
+        let mut reply;
+        if let Some(warm) = warm
+            && let Some(shell) = warm.resume().await
+        {
+            (reply, *parked) = shell.ask(&arguments, budget).await;
+            if reply.ending != Ending::NotSent {
+                return Ok(reply);
+            }
+        }
+        (reply, *parked) = Shell::start(settings, project)?.ask(&arguments, budget).await;
         Ok(reply)
     }
 
-    fn turn(&self, project: Option<&Path>, limits: &Limits) -> Result<Turn, Failure> {
+    /// Also closes the idle shells that were started with other settings.
+    fn turn(&self, settings: &Settings, project: Option<&Path>, limits: &Limits) -> Result<Turn, Failure> {
         let mut turns = self.turns.lock();
-        let is_warm =
-            |turn: &Turn| turn.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| !shell.has_ended()));
+        let is_warm = |turn: &Turn| {
+            turn.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| shell.suits(settings)))
+        };
         turns.retain(|_, turn| Arc::strong_count(turn) > 1 || is_warm(turn));
         let turn = turns.entry(project.map(Path::to_owned)).or_default();
         // The map and the running call hold it too.

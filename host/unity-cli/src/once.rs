@@ -55,6 +55,6 @@ pub async fn run(command: Command, budget: &Budget<'_>, overflow: Overflow) -> R
         reply.read(&out.text());
     }
     out.keep(budget.limits.output_bytes());
-    (reply.stdout, reply.stderr, reply.is_cut) = (out.text(), errors.text(), out.is_cut || errors.is_cut);
+    reply.keep_streams(&mut out, &mut errors);
     Ok(reply)
 }

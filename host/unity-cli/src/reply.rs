@@ -6,12 +6,17 @@ use scenegate_gate::{Answer, Code, Failure, names};
 use serde_json::{Value, json};
 
 use crate::exit_codes;
+use crate::tail::Tail;
+
+const NO_SHELL: &str = "If this CLI has no `unity shell`, set warm_shell = false under [unity_cli].";
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Ending {
     Exited(i64),
     Killed,
     ShellEnded,
+    /// The shell had ended before it could read the request.
+    NotSent,
     TimedOut,
     Flooded,
 }
@@ -22,8 +27,8 @@ pub struct Reply {
     pub values: Vec<Value>,
     pub skipped_lines: usize,
     pub stdout: String,
-    pub stderr: String,
-    pub is_cut: bool,
+    stderr: String,
+    is_cut: bool,
 }
 
 /// What a reply is the reply to.
@@ -70,6 +75,10 @@ impl Reply {
         }
     }
 
+    pub fn keep_streams(&mut self, stdout: &mut Tail, stderr: &mut Tail) {
+        (self.stdout, self.stderr, self.is_cut) = (stdout.text(), stderr.text(), stdout.is_cut || stderr.is_cut);
+    }
+
     pub fn take_frame(&mut self, mut frame: Value) {
         self.ending = frame.get("exitCode").and_then(Value::as_i64).map_or(Ending::ShellEnded, Ending::Exited);
         self.values.extend(frame.get_mut("envelope").map(Value::take).filter(|envelope| !envelope.is_null()));
@@ -110,7 +119,7 @@ impl Reply {
         let has_envelope = self.envelope().is_some();
         match self.values.as_mut_slice() {
             [] if self.stdout.is_empty() => Value::Null,
-            [] => json!({"output": self.stdout}),
+            [] => json!({"output": self.stdout, "truncated": self.is_cut}),
             [.., envelope] if has_envelope => envelope.get_mut("data").map(Value::take).unwrap_or_default(),
             [only] => only.take(),
             _ => Value::Array(std::mem::take(&mut self.values)),
@@ -143,10 +152,9 @@ impl Reply {
             Ending::Killed => (Code::OutcomeUnknown, "was cut short: a signal ended Unity's CLI.".into()),
             Ending::ShellEnded => (
                 Code::OutcomeUnknown,
-                "got no answer: Unity's shell ended, and the next call starts another. If this CLI has no \
-                 `unity shell`, set warm_shell = false under [unity_cli]."
-                    .into(),
+                format!("got no answer: Unity's shell ended, and the next call starts another. {NO_SHELL}"),
             ),
+            Ending::NotSent => (Code::NoEditor, format!("was not sent: Unity's shell ended at once. {NO_SHELL}")),
             Ending::TimedOut => {
                 (Code::Timeout, format!("did not finish in time ({}), and was stopped.", question.time_limit))
             }

@@ -33,6 +33,7 @@ struct Lines {
 pub struct Parked {
     wake: oneshot::Sender<()>,
     task: JoinHandle<Option<Shell>>,
+    settings: Settings,
 }
 
 impl Shell {
@@ -63,15 +64,16 @@ impl Shell {
                 false
             }
         };
-        if reply.ending == Ending::ShellEnded {
+        if matches!(reply.ending, Ending::ShellEnded | Ending::NotSent) {
             let _ = timeout(LAST_OUTPUT_WAIT, errors.read_all(&mut self.stderr)).await;
         }
-        reply.stderr = errors.text();
+        reply.keep_streams(&mut Tail::of(reply.stdout.as_bytes(), budget.limits.output_bytes()), &mut errors);
         (reply, is_in_step.then(|| self.park()))
     }
 
     fn park(mut self) -> Parked {
         let (wake, woken) = oneshot::channel();
+        let settings = self.settings.clone();
         let task = tokio::spawn(async move {
             let is_wanted = tokio::select! {
                 biased;
@@ -85,7 +87,7 @@ impl Shell {
             tokio::spawn(self.close());
             None
         });
-        Parked { wake, task }
+        Parked { wake, task, settings }
     }
 
     /// The end of its input asks a shell to exit.
@@ -96,19 +98,14 @@ impl Shell {
 }
 
 impl Parked {
-    /// `None` if it has ended, or was started with other settings.
-    pub async fn resume(self, settings: &Settings) -> Option<Shell> {
-        self.wake.send(()).ok()?;
-        let shell = self.task.await.ok()??;
-        if shell.settings != *settings {
-            tokio::spawn(shell.close());
-            return None;
-        }
-        Some(shell)
+    /// False if it has ended, or was started with other settings.
+    pub fn suits(&self, settings: &Settings) -> bool {
+        !self.task.is_finished() && self.settings == *settings
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.task.is_finished()
+    pub async fn resume(self) -> Option<Shell> {
+        self.wake.send(()).ok()?;
+        self.task.await.ok()?
     }
 }
 
@@ -118,6 +115,7 @@ impl Lines {
         self.requests += 1;
         let id = format!("scenegate-{}", self.requests);
         if self.stdin.write_all(format!("{}\n", json!({"id": id, "argv": arguments})).as_bytes()).await.is_err() {
+            reply.ending = Ending::NotSent;
             return false;
         }
         let mut stdout = (&mut self.stdout).take(limit as u64);
@@ -138,7 +136,11 @@ impl Lines {
                     reply.skipped_lines += 1;
                 }
                 Ok(value) => reply.values.push(value),
-                Err(_) => reply.skipped_lines += usize::from(!text.trim().is_empty()),
+                Err(_) if text.trim().is_empty() => {}
+                Err(_) => {
+                    reply.skipped_lines += 1;
+                    reply.stdout += &text;
+                }
             }
             line.clear();
         }

@@ -15,6 +15,12 @@ impl Tail {
         Self { bytes: VecDeque::new(), limit, is_cut: false }
     }
 
+    pub fn of(bytes: &[u8], limit: usize) -> Self {
+        let mut tail = Self { bytes: bytes.to_vec().into(), limit, is_cut: false };
+        tail.keep(limit);
+        tail
+    }
+
     /// False at the stream's end. Nothing is lost if this is cancelled.
     pub async fn read_some(&mut self, stream: &mut (impl AsyncRead + Unpin)) -> bool {
         let mut chunk = Vec::with_capacity(16 << 10);
