@@ -4,13 +4,6 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-fn register(gateway: &Gateway, instance: &str, folder: &str, held_calls: &[&Value]) -> Session {
-    let held_calls: Vec<&Value> = held_calls.iter().map(|command| &command["toolCallId"]).collect();
-    let addon = json!({"protocol": 1, "addonVersion": "0.1.0", "processId": instance.len(), "projectPath": folder,
-                       "instanceId": instance, "heldCalls": held_calls});
-    gateway.register_with(json!({"project": "Game", "version": "6000.0.1f1", "tools": [], "scenegate": addon}))
-}
-
 fn change(name: &str) -> Value {
     json!({"tool": "gameobject.create", "parameters": {"name": name, "parent": "C:\\new\\"}, "confirm": true})
 }
@@ -19,14 +12,14 @@ fn change(name: &str) -> Value {
 fn a_resumed_session_keeps_held_calls_and_gets_unheld_ones_again() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
-    let before = register(&gateway, "one", "/a", &[]);
+    let before = gateway.register_addon("one", "/a", &[]);
     let started_call = gateway.start(change("started"));
     let started = before.next_command();
     assert!(started["expiresInMs"].as_u64().unwrap() < 60_000);
     let lost_call = gateway.start(change("lost"));
     let lost = before.next_command();
 
-    let after = register(&gateway, "one", "/a", &[&started]);
+    let after = gateway.register_addon("one", "/a", &[&started]);
     assert_eq!((&after.id, &after.greeting["resumed"]), (&before.id, &json!(true)));
     assert_eq!(before.poll(0).status, 401);
     assert_eq!(after.next_command()["toolCallId"], lost["toolCallId"]);
@@ -41,9 +34,9 @@ fn a_resumed_session_keeps_held_calls_and_gets_unheld_ones_again() {
 fn a_poll_left_open_gets_nothing_after_a_resume() {
     let scratch = Scratch::new();
     let gateway = scratch.serve(&[]);
-    let before = register(&gateway, "one", "/a", &[]);
+    let before = gateway.register_addon("one", "/a", &[]);
     let old_poll = std::thread::spawn(move || before.poll(60_000).status);
-    let after = register(&gateway, "one", "/a", &[]);
+    let after = gateway.register_addon("one", "/a", &[]);
     let _call = gateway.start_droppable(json!({"tool": "scene.list"}));
     assert_eq!(old_poll.join().unwrap(), 401);
     assert_eq!(after.next_command()["tool"], "scene.list");
@@ -53,7 +46,7 @@ fn a_poll_left_open_gets_nothing_after_a_resume() {
 fn a_failure_carries_the_addons_code_details_and_warnings() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
-    let editor = register(&gateway, "one", "/a", &[]);
+    let editor = gateway.register_addon("one", "/a", &[]);
     for (code, expected) in [("timeout", "timeout"), ("outcome-unknown", "outcome-unknown"), ("refused", "tool-failed")]
     {
         let call = gateway.start(change("A"));
@@ -70,7 +63,7 @@ fn a_failure_carries_the_addons_code_details_and_warnings() {
 fn status_and_timeouts_say_why_an_editor_does_not_answer() {
     let scratch = Scratch::new().config("[limits]\ncommand_timeout_ms = 50");
     let gateway = scratch.serve(&[]);
-    let editor = register(&gateway, "one", "/a", &[]);
+    let editor = gateway.register_addon("one", "/a", &[]);
     for (heartbeat, words) in [
         (json!({"state": "ready", "mainThreadIdleMs": 3_000}), "is connected"),
         (json!({"state": "ready", "mainThreadIdleMs": 9_000}), "perhaps by a dialog"),
@@ -92,9 +85,9 @@ fn status_and_timeouts_say_why_an_editor_does_not_answer() {
 fn an_editor_restarted_after_a_crash_replaces_its_old_session() {
     let scratch = Scratch::new();
     let gateway = scratch.serve(&[]);
-    register(&gateway, "one", "/a", &[]).assert_idle();
-    register(&gateway, "other", "/b", &[]).assert_idle();
-    register(&gateway, "one again", "/a", &[]).assert_idle();
+    gateway.register_addon("one", "/a", &[]).assert_idle();
+    gateway.register_addon("other", "/b", &[]).assert_idle();
+    gateway.register_addon("one again", "/a", &[]).assert_idle();
     gateway.await_sessions(2);
     let sessions = gateway.status()["sessions"].take();
     assert_eq!(json!([sessions[0]["projectPath"], sessions[1]["processId"]]), json!(["/b", "one again".len()]));

@@ -4,6 +4,7 @@
 
 mod addon_protocol;
 mod agents;
+mod audit;
 mod authoring;
 mod bridge;
 mod cli;
@@ -13,11 +14,14 @@ mod faults;
 mod gate;
 mod grants;
 mod lifecycle;
+mod live_config;
 mod operators;
 mod other_plugins;
+mod plans;
 mod plugins;
 mod reloads;
 mod results;
+mod runs;
 mod sandbox;
 mod saved_project;
 mod support;

@@ -20,6 +20,20 @@ fn listed(scratch: &Scratch, name: &str) -> Value {
     plugins.as_array().unwrap().iter().find(|plugin| plugin["name"] == name).unwrap().clone()
 }
 
+fn later_wit() -> Vec<u8> {
+    wat::parse_str(r#"(component (instance $tools) (export "scenegate:plugin/tools@2.0.0" (instance $tools)))"#).unwrap()
+}
+
+#[test]
+fn a_trap_shows_a_backtrace_with_the_names_that_the_plugin_kept() {
+    let scratch = Scratch::new().opted_in();
+    let extra = "(func $give_up unreachable)".into();
+    scratch.write("home/plugins/tool.wasm", Component { before_run: "call $give_up", extra, ..Component::new("tool", "1") }.build());
+    let reply = get(&scratch.serve(&[]), "tool");
+    assert_failure(&reply, "tool-failed", "Backtrace:");
+    assert_mentions(&reply["error"], "give_up");
+}
+
 #[test]
 fn the_first_file_of_a_name_wins() {
     let scratch = Scratch::with_probe().opted_in();
@@ -65,6 +79,8 @@ fn a_plugin_that_breaks_a_rule_is_refused_with_the_reason_and_the_others_load() 
         ("text", b"version https://git-lfs".to_vec(), "not a WebAssembly file"),
         ("module", wat::parse_str("(module)").unwrap(), "core module"),
         ("world", wat::parse_str("(component)").unwrap(), "does not fit the world"),
+        ("later", later_wit(), "built for scenegate:plugin@2.0.0"),
+        ("empty", Vec::new(), "cut off"),
         ("cut", Scratch::probe()[..5_000].to_vec(), "cut off"),
         ("huge", vec![0; (2 << 20) + 1], "max_component_mib"),
     ];

@@ -92,3 +92,21 @@ fn once_its_folder_is_known_an_editor_keeps_its_session_id_and_a_namesake_cannot
     assert_eq!(namesake.take_tools(), ["session.getInfo"]);
     assert_eq!(gateway.status()["sessionCount"], 2);
 }
+
+#[test]
+fn an_old_session_id_outlives_its_session_even_when_the_product_was_renamed() {
+    let scratch = Scratch::new().config("[limits]\nsession_timeout_ms = 3000");
+    let project = scratch.project("game");
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in(&project);
+    let old = editor.session.clone();
+    result_of(gateway.execute(json!({"tool": "scene.list", "project": project})));
+    drop(editor);
+
+    let renamed = gateway.register("Renamed").answer_with(&project, stock_reply);
+    gateway.await_sessions(1);
+    let stranger = Session { token: "wrong".into(), ..old };
+    eventually(|| (stranger.poll(0).status == 404).then_some(()));
+    result_of(gateway.execute(json!({"tool": "scene.list", "sessionId": stranger.id})));
+    assert_eq!(renamed.take_tools(), ["session.getInfo", "scene.list"]);
+}

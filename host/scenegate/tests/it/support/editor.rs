@@ -45,6 +45,14 @@ impl Gateway {
         Session { id: text("sessionId"), token: text("sessionToken"), greeting, http: self.http.clone() }
     }
 
+    /// As our add-on registers. `instance` stands for the Editor's process.
+    pub fn register_addon(&self, instance: &str, folder: &str, held_calls: &[&Value]) -> Session {
+        let held_calls: Vec<&Value> = held_calls.iter().map(|command| &command["toolCallId"]).collect();
+        let addon = json!({"protocol": 1, "addonVersion": "0.1.0", "processId": instance.len(), "projectPath": folder,
+                           "instanceId": instance, "heldCalls": held_calls});
+        self.register_with(json!({"project": "Game", "version": "6000.0.1f1", "tools": [], "scenegate": addon}))
+    }
+
     /// A stock Editor of the project "Game", with `folder` open, whose tools answer as [`stock_reply`] does.
     pub fn stand_in(&self, folder: &str) -> StandIn {
         self.register("Game").answer_with(folder, stock_reply)
