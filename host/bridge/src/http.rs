@@ -11,11 +11,12 @@ use axum::http::{HeaderMap, StatusCode, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use futures_util::StreamExt;
+use scenegate_gate::check_value_count;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 
 /// A client that is cut off while it sends may never see the error, so its body is read and dropped for this long.
-const DRAIN_TIME: Duration = Duration::from_millis(500);
+pub(crate) const DRAIN_TIME: Duration = Duration::from_millis(500);
 
 #[derive(Debug)]
 pub struct HttpError(pub StatusCode, pub String);
@@ -122,6 +123,7 @@ pub(crate) fn parse_object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, HttpE
     if json.trim_ascii_start().first() != Some(&b'{') {
         return Err(HttpError::new(StatusCode::BAD_REQUEST, "The body must be a JSON object."));
     }
+    check_value_count(json).map_err(|why| HttpError::new(StatusCode::PAYLOAD_TOO_LARGE, format!("The body {why}.")))?;
     serde_json::from_slice(json)
         .map_err(|error| HttpError::new(StatusCode::BAD_REQUEST, format!("The body cannot be read: {error}.")))
 }

@@ -14,10 +14,10 @@ use scenegate_gate::Code;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use tokio::time::{Instant, timeout_at};
+use tokio::time::{Instant, timeout, timeout_at};
 
 use crate::Bridge;
-use crate::http::{HttpError, Received, json_response, parse_object};
+use crate::http::{DRAIN_TIME, HttpError, Received, json_response, parse_object};
 use crate::outcome::Posted;
 use crate::registry::Registry;
 use crate::repair::repair;
@@ -166,7 +166,7 @@ async fn result(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) ->
 
 fn parse_mending<T: DeserializeOwned>(received: &Received) -> Result<T, HttpError> {
     match received.parse() {
-        Err(_) if !received.is_too_large() => parse_object(&repair(&received.bytes)),
+        Err(HttpError(StatusCode::BAD_REQUEST, _)) => parse_object(&repair(&received.bytes)),
         parsed => parsed,
     }
 }
@@ -209,8 +209,12 @@ impl Bridge {
     /// Only the holder of a session's token can make the gateway buffer a large body.
     async fn read_from_session(&self, headers: &HeaderMap, body: Body) -> Result<Received, HttpError> {
         let is_known = self.registry.lock().sessions.iter().any(|session| self.holds_token_of(headers, session));
-        let limit = if is_known { self.limits().body_bytes() } else { STRANGER_BODY_BYTES };
-        let received = Received::read(body, limit).await?;
+        let received = match is_known {
+            true => Received::read(body, self.limits().body_bytes()).await?,
+            false => timeout(DRAIN_TIME, Received::read(body, STRANGER_BODY_BYTES))
+                .await
+                .map_err(|_| wrong_session_token())??,
+        };
         let lacks_header = !self.is_legacy() && !headers.contains_key(SESSION_TOKEN_HEADER);
         if lacks_header || (!is_known && received.is_too_large()) {
             return Err(wrong_session_token());
@@ -231,7 +235,7 @@ impl Bridge {
         };
         let meant = in_flight.iter().find(|(id, nonce)| mentions(id) && (self.is_legacy() || mentions(nonce)));
         if let Some(pending) = meant.and_then(|(id, _)| self.registry.lock().take(id)) {
-            let code = if received.is_too_large() { Code::LimitExceeded } else { Code::ToolFailed };
+            let code = if error.0 == StatusCode::PAYLOAD_TOO_LARGE { Code::LimitExceeded } else { Code::ToolFailed };
             pending.fail(code, &format!("the Editor's reply was refused ({})", error.1.trim_end_matches('.')));
         }
     }

@@ -4,6 +4,7 @@
 //! asked the old session for its process and folder, we ask the new one too and compare. Otherwise we watch: an old
 //! session that keeps polling is another Editor, and one that stays silent has been replaced.
 
+use std::cmp::Reverse;
 use std::path::Path;
 use std::time::Duration;
 
@@ -140,9 +141,14 @@ impl Registry {
             && !matches!(new.identity, Identity::Asked(_));
         let predecessor = match abandoned.iter().find(same_process) {
             None if !is_due => return,
-            // Of several silent namesakes, one with a call in flight may just be busy with it.
+            // Of several silent namesakes, one with a call in flight may just be busy with it. Then the last to fall silent.
             None => abandoned.iter().min_by_key(|old| {
-                (!share_folder(old, new), old.claim == Claim::NotYetPolling, self.has_call_in_flight(&old.id))
+                (
+                    !share_folder(old, new),
+                    old.claim == Claim::NotYetPolling,
+                    self.has_call_in_flight(&old.id),
+                    Reverse(old.last_seen),
+                )
             }),
             proven => proven,
         };

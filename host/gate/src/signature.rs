@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::names::{nearest, quote};
 use crate::paths::PathRule;
-use crate::{Object, catalogue};
+use crate::{Object, catalogue, check_value_count};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -181,6 +181,7 @@ impl Kind {
             (Self::Integer, Value::Number(number)) => number.as_f64().and_then(whole_number),
             (Self::Boolean, Value::String(text)) => text.trim().to_ascii_lowercase().parse().ok().map(Value::Bool),
             (_, Value::String(text)) => {
+                check_value_count(text.as_bytes()).ok()?;
                 let parsed: Value = serde_json::from_str(text).ok()?;
                 if parsed.is_string() { None } else { self.convert(parsed) }
             }
@@ -211,6 +212,7 @@ pub(crate) fn arguments_object(arguments: Value) -> Result<Object, String> {
     match arguments {
         Value::Null => Ok(Object::new()),
         Value::Object(object) => Ok(object),
+        Value::String(text) if let Err(why) = check_value_count(text.as_bytes()) => Err(format!("the text {why}.")),
         Value::String(text) => serde_json::from_str(&text)
             .map(Option::unwrap_or_default)
             .map_err(|error| format!("the parameters must be a JSON object, and this text is not one: {error}.")),

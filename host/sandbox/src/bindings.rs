@@ -1,8 +1,8 @@
-//! The WIT world `scenegate:plugin@1.0.0`, and the engine that runs it.
+//! The WIT world `scenegate:plugin@1.0.0`.
 
 use scenegate_gate::{DeclaredTool, Manifest, Risk};
+use wasmtime::Engine;
 use wasmtime::component::{HasSelf, Linker};
-use wasmtime::{Config, Engine};
 
 use crate::guest::Guest;
 
@@ -15,11 +15,6 @@ wasmtime::component::bindgen!({
 
 use exports::scenegate::plugin::tools;
 pub use scenegate::plugin::editor;
-
-/// The compiler's process and the gateway must agree on these settings.
-pub fn engine() -> wasmtime::Result<Engine> {
-    Engine::new(Config::new().epoch_interruption(true).wasm_memory64(false))
-}
 
 /// WASI's socket interfaces are linked, because Python's runtime imports them; every use of them fails.
 pub fn linker(engine: &Engine) -> wasmtime::Result<Linker<Guest>> {

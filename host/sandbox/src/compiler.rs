@@ -10,7 +10,7 @@ use tokio::io::AsyncWriteExt;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use crate::bindings;
+use crate::engine;
 
 const WASM_MAGIC: &[u8] = b"\0asm";
 const CORE_MODULE_HEADER: &[u8] = b"\0asm\x01\0\0\0";
@@ -63,7 +63,7 @@ pub fn compile_stdin_to_stdout() -> Result<(), String> {
         let mut component = Vec::new();
         io::stdin().read_to_end(&mut component)?;
         let mut stdout = io::stdout();
-        stdout.write_all(&bindings::engine()?.precompile_component(&component)?)?;
+        stdout.write_all(&engine::for_compiling()?.precompile_component(&component)?)?;
         Ok(stdout.flush()?)
     };
     yield_to_the_gateway();

@@ -16,6 +16,8 @@ const MAX_RESOURCES: usize = 256;
 const MAX_HANDLES: usize = 1_000;
 const MAX_RANDOM_BYTES: u64 = 64 << 10;
 const MAX_MANIFEST_BYTES: usize = 1 << 20;
+/// The first tick can come at once.
+const TICKS_ON_A_SHARED_THREAD: u64 = 2;
 const MAX_FRAME_CHARS: usize = 200;
 /// Room beside the largest body, for the tool's name and the like.
 const TRANSFER_SLACK_BYTES: usize = 4 << 10;
@@ -77,7 +79,7 @@ impl Launch {
         let mut wasi = WasiCtx::builder();
         wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
         wasi.max_random_size(MAX_RANDOM_BYTES).stderr(self.stderr.clone());
-        // The guest has a thread of its own, timed from outside. Mounts copy this flag, so it comes first.
+        // A guest with files has a thread of its own, timed from outside. Mounts copy this flag, so it comes first.
         wasi.allow_blocking_current_thread(true);
         for mount in &self.mounts {
             wasi.preopened_dir(&mount.folder, &mount.guest_path, FsPerms::ReadOnly).map_err(|error| {
@@ -90,13 +92,16 @@ impl Launch {
         let guest = Guest { wasi: wasi.build(), resources, memory, requests: tether.requests };
 
         let mut store = Store::new(self.component.engine(), guest);
-        store.limiter(|guest| &mut guest.memory);
+        store.limiter_async(|guest| &mut guest.memory);
         store.set_hostcall_fuel(transfer_bytes);
         store.set_max_component_handles(MAX_HANDLES);
-        // The epoch moves whenever any guest must stop; each looks whether it is the one.
-        store.set_epoch_deadline(1);
+        // The epoch moves when any guest must stop, and each looks whether it is the one. Its first yield also moves a
+        // guest off its caller's thread.
+        store.set_epoch_deadline(TICKS_ON_A_SHARED_THREAD);
+        let mut has_yielded = false;
         store.epoch_deadline_callback(move |_| match tether.leave_to_run.has_changed() {
-            Ok(_) => Ok(UpdateDeadline::Continue(1)),
+            Ok(_) if std::mem::replace(&mut has_yielded, true) => Ok(UpdateDeadline::Continue(1)),
+            Ok(_) => Ok(UpdateDeadline::Yield(1)),
             Err(_) => Ok(UpdateDeadline::Interrupt),
         });
         Ok(store)

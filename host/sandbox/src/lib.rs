@@ -5,6 +5,7 @@
 mod bindings;
 mod cache;
 mod compiler;
+mod engine;
 mod grant;
 mod guest;
 mod library;
@@ -16,6 +17,7 @@ mod sources;
 mod stamp;
 mod stderr;
 mod supervisor;
+mod ticker;
 
 pub use compiler::{CompilerCommand, compile_stdin_to_stdout};
 pub use grant::EditorPort;

@@ -13,6 +13,7 @@ use tokio::time::Instant;
 
 use crate::loader::{Loader, off_thread};
 use crate::origin::too_large;
+use crate::ticker::Ticker;
 use crate::{CompilerCommand, Loaded, Origin, ProjectPlugins, Sources, Stamp};
 
 /// With the memory limit, this bounds what all guests together can take.
@@ -38,6 +39,7 @@ pub struct Sandbox {
     slots: Mutex<HashMap<(String, Option<PathBuf>), Slot>>,
     closed: watch::Sender<bool>,
     pub(crate) turns: Arc<Semaphore>,
+    pub(crate) ticker: Ticker,
 }
 
 struct Slot {
@@ -60,6 +62,7 @@ impl Sandbox {
             .map_err(|error| format!("The sandbox cannot start: {error:#}"))?;
         Ok(Self {
             sources: settings.sources,
+            ticker: Ticker::new(&loader.engine),
             loader: Arc::new(loader),
             slots: Mutex::default(),
             closed: watch::Sender::new(false),
@@ -76,6 +79,7 @@ impl Sandbox {
     pub async fn plugin(&self, name: &str, origin: &Origin, limits: &Limits) -> Result<Arc<Loaded>, Failure> {
         let loaded = async { self.current_load(name, origin, limits).await?.await.map_err(|(why, _)| why) };
         tokio::select! {
+            biased;
             loaded = loaded => loaded.map_err(|why| {
                 let why = why.trim_end_matches('.');
                 Failure::new(Code::ToolFailed, format!("The plugin {name} ({origin}) cannot be loaded: {why}."))

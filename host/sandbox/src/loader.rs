@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use scenegate_gate::names::quote;
 use scenegate_gate::{Digest, Limits, Manifest, Plugin};
@@ -25,11 +26,18 @@ pub struct Loaded {
     pub plugin: Plugin,
     pub(crate) component: PluginPre<Guest>,
     /// By tool name.
-    pub(crate) turns: HashMap<String, Arc<Semaphore>>,
+    pub(crate) runs: HashMap<String, Runs>,
+}
+
+/// Of one tool.
+pub(crate) struct Runs {
+    pub turns: Arc<Semaphore>,
+    /// Whether the latest was over so soon that the next may start on its caller's thread.
+    pub are_quick: AtomicBool,
 }
 
 pub struct Loader {
-    engine: Engine,
+    pub engine: Engine,
     linker: Linker<Guest>,
     cache: Cache,
     compiler: CompilerCommand,
@@ -37,7 +45,7 @@ pub struct Loader {
 
 impl Loader {
     pub fn new(cache_folder: &Path, compiler: CompilerCommand) -> wasmtime::Result<Self> {
-        let engine = bindings::engine()?;
+        let engine = crate::engine::for_running()?;
         let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
         Ok(Self { engine, linker, cache, compiler })
     }
@@ -57,9 +65,9 @@ impl Loader {
         };
         let name = name.unwrap_or(&manifest.name).to_owned();
         let plugin = Plugin::check(&name, digest, manifest)?;
-        let turns =
-            plugin.tools.iter().map(|tool| (tool.name().to_owned(), Arc::new(Semaphore::new(MAX_RUNS_PER_TOOL))));
-        Ok(Loaded { turns: turns.collect(), plugin, component })
+        let none_yet = || Runs { turns: Arc::new(Semaphore::new(MAX_RUNS_PER_TOOL)), are_quick: false.into() };
+        let runs = plugin.tools.iter().map(|tool| (tool.name().to_owned(), none_yet())).collect();
+        Ok(Loaded { runs, plugin, component })
     }
 
     async fn build(
@@ -109,7 +117,7 @@ impl Loader {
 
     async fn describe(&self, component: &PluginPre<Guest>, limits: Limits) -> Result<Manifest, String> {
         let launch = Launch { component: component.clone(), mounts: Vec::new(), limits, stderr: Stderr::new(None) };
-        let mut guest = Supervised::start(&self.engine, &limits, |tether| launch.describe(tether));
+        let mut guest = Supervised::start(&self.engine, &limits, None, |tether| launch.describe(tether));
         loop {
             match guest.next().await {
                 Event::Ended(ending) => return ending.map_err(|failure| format!("its describe() failed. {failure}")),

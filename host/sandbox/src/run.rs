@@ -1,17 +1,22 @@
 //! One run of one tool, from its turn to its reply.
 
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
 
-use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy};
-use serde_json::{Value, json};
+use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy, check_value_count};
+use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::timeout;
 
 use crate::grant::Ledger;
 use crate::guest::Launch;
+use crate::loader::Runs;
 use crate::stderr::Stderr;
 use crate::supervisor::{Event, Supervised};
 use crate::{EditorPort, Loaded, Progress, Sandbox};
+
+const QUICK: Duration = Duration::from_millis(1);
 
 /// A folder that a guest may read.
 pub struct Mount {
@@ -33,19 +38,25 @@ impl Sandbox {
         progress: Option<watch::Sender<Progress>>,
     ) -> Result<Answer, Failure> {
         let tool = run.tool();
-        if tool.digest != loaded.plugin.digest {
-            return Err(Failure::new(Code::Refused, "The approval is for another version of this plugin."));
-        }
+        let runs = loaded.runs.get(tool.name()).filter(|_| tool.digest == loaded.plugin.digest);
+        let runs =
+            runs.ok_or_else(|| Failure::new(Code::Refused, "The approval is for another version of this plugin."))?;
         let limits = policy.limits;
-        let [own_turn, _turn] = self.wait_for_turn(loaded, tool.name(), &limits).await?;
+        let [own_turn, _turn] = self.wait_for_turn(runs, tool.name(), &limits).await?;
         mounts.retain(|_| tool.declared.reads_project_files);
+        let started = Instant::now();
+        let ticker = (mounts.is_empty() && runs.are_quick.load(Ordering::Relaxed)).then_some(&self.ticker);
         let launch = Launch { component: loaded.component.clone(), mounts, limits, stderr: Stderr::new(progress) };
-        let (name, arguments) = (tool.name().to_owned(), json!(run.arguments()).to_string());
-        let mut guest = Supervised::start(loaded.component.engine(), &limits, move |tether| async move {
+        let (name, arguments) = (tool.name().to_owned(), serde_json::to_string(run.arguments()).unwrap_or_default());
+        let mut guest = Supervised::start(loaded.component.engine(), &limits, ticker, move |tether| async move {
             // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.
             let _own_turn = own_turn;
             parse_result(&launch.run(tether, name, arguments).await?)
         });
+        let note_pace = || runs.are_quick.store(started.elapsed() < QUICK, Ordering::Relaxed);
+        if ticker.is_some() {
+            note_pace();
+        }
 
         let mut ledger = Ledger::new(run, policy);
         let serve = async {
@@ -68,21 +79,23 @@ impl Sandbox {
             }),
             failure = self.stopping() => Err(failure),
         };
+        note_pace();
         ledger.close(port, ending)
     }
 
     /// The tool's own turn comes first, so that calls queued for one slow tool take no place from the others.
     async fn wait_for_turn(
         &self,
-        loaded: &Loaded,
+        runs: &Runs,
         tool: &str,
         limits: &Limits,
     ) -> Result<[OwnedSemaphorePermit; 2], Failure> {
         let turns = async {
-            let own = loaded.turns.get(tool)?.clone().acquire_owned().await.ok()?;
+            let own = runs.turns.clone().acquire_owned().await.ok()?;
             Some([own, self.turns.clone().acquire_owned().await.ok()?])
         };
         tokio::select! {
+            biased;
             turns = timeout(limits.command_timeout(), turns) => turns.ok().flatten().ok_or_else(|| {
                 Failure::new(Code::Busy, format!("{tool} did not start: too many runs are under way. Try again later."))
             }),
@@ -92,6 +105,8 @@ impl Sandbox {
 }
 
 fn parse_result(result: &str) -> Result<Value, Failure> {
+    check_value_count(result.as_bytes())
+        .map_err(|why| Failure::new(Code::LimitExceeded, format!("The plugin's result {why}.")))?;
     serde_json::from_str(result)
         .map_err(|error| Failure::new(Code::ToolFailed, format!("The plugin's result is not valid JSON: {error}.")))
 }

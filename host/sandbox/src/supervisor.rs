@@ -1,7 +1,11 @@
 //! Runs a guest on its own thread and times it from outside, so that nothing it does can hold up the gateway.
+//!
+//! Handing over to a thread costs more than a quick tool's whole run. Such a tool starts on its caller's thread, and
+//! moves as soon as it waits, grows large or has run for two milliseconds.
 
 use std::time::Duration;
 
+use futures_util::FutureExt;
 use scenegate_gate::{Code, Failure, Limits};
 use tokio::runtime::Handle;
 use tokio::sync::{mpsc, watch};
@@ -10,6 +14,7 @@ use tokio::time::{Instant, sleep_until, timeout};
 use wasmtime::Engine;
 
 use crate::guest::{EditorRequest, Tether};
+use crate::ticker::Ticker;
 
 const INTERRUPT_INTERVAL: Duration = Duration::from_millis(10);
 /// A guest that outlasts these is stuck in the operating system, where no interrupt reaches.
@@ -18,6 +23,8 @@ const INTERRUPT_ATTEMPTS: usize = 500;
 /// A running guest. Dropping this stops it.
 pub struct Supervised<T: Send + 'static> {
     engine: Engine,
+    /// Of a guest that never needed a thread.
+    early_ending: Option<Result<T, Failure>>,
     thread: Option<JoinHandle<Option<Result<T, Failure>>>>,
     requests: mpsc::Receiver<EditorRequest>,
     _leave_to_run: watch::Sender<()>,
@@ -32,34 +39,43 @@ pub enum Event<T> {
 }
 
 impl<T: Send + 'static> Supervised<T> {
-    pub fn start<F>(engine: &Engine, limits: &Limits, work: impl FnOnce(Tether) -> F + Send + 'static) -> Self
+    /// With a `ticker`, the guest starts on this thread. It must have no files then, since a read can block.
+    pub fn start<F>(engine: &Engine, limits: &Limits, ticker: Option<&Ticker>, work: impl FnOnce(Tether) -> F) -> Self
     where
-        F: Future<Output = Result<T, Failure>>,
+        F: Future<Output = Result<T, Failure>> + Send + 'static,
     {
+        let started = Instant::now();
         let (request_sender, requests) = mpsc::channel(1);
         let (leave_sender, mut leave_to_run) = watch::channel(());
-        let tether = Tether { requests: request_sender, leave_to_run: leave_to_run.clone() };
-        let thread = tokio::task::spawn_blocking(move || {
-            Handle::current().block_on(async {
-                // An epoch stops a guest that computes; this stops one that sleeps.
-                tokio::select! {
-                    biased;
-                    _ = leave_to_run.changed() => None,
-                    outcome = work(tether) => Some(outcome),
-                }
+        let mut work = Box::pin(work(Tether { requests: request_sender, leave_to_run: leave_to_run.clone() }));
+        let early_ending = ticker.and_then(|ticker| ticker.during(|| work.as_mut().now_or_never())?);
+        let thread = early_ending.is_none().then(|| {
+            tokio::task::spawn_blocking(move || {
+                Handle::current().block_on(async {
+                    // An epoch stops a guest that computes; this stops one that sleeps.
+                    tokio::select! {
+                        biased;
+                        _ = leave_to_run.changed() => None,
+                        outcome = work => Some(outcome),
+                    }
+                })
             })
         });
         Self {
             engine: engine.clone(),
-            thread: Some(thread),
+            early_ending,
+            thread,
             requests,
             _leave_to_run: leave_sender,
-            own_time_left: limits.guest_timeout(),
+            own_time_left: limits.guest_timeout().saturating_sub(started.elapsed()),
             own_time_limit: limits.guest_timeout(),
         }
     }
 
     pub async fn next(&mut self) -> Event<T> {
+        if let Some(ending) = self.early_ending.take() {
+            return Event::Ended(ending);
+        }
         let lost = || Err(Failure::new(Code::ToolFailed, "The plugin's thread ended without a result."));
         let Some(thread) = &mut self.thread else { return Event::Ended(lost()) };
         let deadline = Instant::now() + self.own_time_left;

@@ -1,20 +1,19 @@
 //! Makes this process the running gateway: its ports, tokens and published files.
 
 use std::io::{self, ErrorKind};
-use std::net::{Ipv4Addr, SocketAddr};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
 use axum::Router;
-use axum::serve::ListenerExt;
 use scenegate_bridge::Secret;
 use tokio::net::TcpListener;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
 
 use crate::gateway::Gateway;
-use crate::server;
+use crate::server::{self, connections};
 use crate::settings::home::{BRIDGE_TOKEN_FILE, Tenancy};
 use crate::settings::{Settings, environment};
 
@@ -24,7 +23,7 @@ const FAREWELL: Duration = Duration::from_secs(1);
 pub struct Host {
     pub gateway: Arc<Gateway>,
     pub url: String,
-    servers: JoinSet<io::Result<()>>,
+    servers: JoinSet<()>,
     /// Dropped to stop the servers.
     leave_to_serve: watch::Sender<()>,
     tenancy: Tenancy,
@@ -83,12 +82,18 @@ impl Host {
     }
 
     fn serve(&mut self, listener: TcpListener, router: Router) {
-        // Without this, a reply written in two parts waits for the peer's delayed acknowledgement.
-        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
-        let mut leave = self.leave_to_serve.subscribe();
-        let serving = axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>());
-        self.servers.spawn(serving.with_graceful_shutdown(async move { drop(leave.changed().await) }).into_future());
+        self.servers.spawn(connections::serve(listener, router, max_strangers(), self.leave_to_serve.subscribe()));
     }
+}
+
+/// A quarter of the descriptors for each port, since there can be three.
+pub fn max_strangers() -> usize {
+    const MOST: u64 = 1_024;
+    #[cfg(unix)]
+    let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
+    #[cfg(not(unix))]
+    let descriptors: Option<u64> = None;
+    descriptors.map_or(MOST, |descriptors| (descriptors / 4).clamp(1, MOST)) as usize
 }
 
 /// `flag` is the one that chooses another port.

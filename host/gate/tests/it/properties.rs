@@ -77,7 +77,8 @@ fn tools_on_the_wire(call: &EditorCall) -> Vec<String> {
 }
 
 fn only_reads(tool: &str) -> bool {
-    [ALLOWED, "batch.execute", "unity.status", "unity.listCommands"].contains(&tool) || READ_ONLY.split_whitespace().any(|name| name == tool)
+    [ALLOWED, "batch.execute", "unity.status", "unity.listCommands"].contains(&tool)
+        || READ_ONLY.split_whitespace().any(|name| name == tool)
 }
 
 fn any_world(rng: &mut Rng) -> World {
@@ -157,8 +158,13 @@ fn planning_never_yields_a_change_that_could_be_sent_and_lists_every_change() {
             Ok(Approved::Planned(call)) => {
                 assert!(world.policy.allow_changes, "seed {seed}");
                 let sent = world.decide(&name, &arguments, true).approve().unwrap().into_editor_call().unwrap();
-                let changing: Vec<String> = tools_on_the_wire(&sent).into_iter().filter(|tool| !only_reads(tool)).collect();
-                assert_eq!(Vec::from_iter(call.changes().into_iter().map(|change| change.tool)), changing, "seed {seed}");
+                let changing: Vec<String> =
+                    tools_on_the_wire(&sent).into_iter().filter(|tool| !only_reads(tool)).collect();
+                assert_eq!(
+                    Vec::from_iter(call.changes().into_iter().map(|change| change.tool)),
+                    changing,
+                    "seed {seed}"
+                );
                 planned += 1;
             }
             _ => {}

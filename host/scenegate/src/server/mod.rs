@@ -1,5 +1,6 @@
 //! The caller's side of the gateway: `/v1/*` and `/mcp`.
 
+pub mod connections;
 pub mod local_bridge;
 
 use std::convert::Infallible;

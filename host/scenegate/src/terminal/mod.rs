@@ -75,7 +75,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
 const MAX_COLUMN_WIDTH: usize = 60;
 
 /// Escapes what a terminal would obey.
-fn inert(text: &str) -> String {
+pub fn inert(text: &str) -> String {
     let mut safe = String::with_capacity(text.len());
     for letter in text.replace("\r\n", "\n").chars() {
         // Those that reorder text could make a call read as another to the person who approves it.

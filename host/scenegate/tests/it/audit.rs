@@ -72,7 +72,11 @@ fn a_change_is_logged_before_it_is_sent_and_its_callers_leaving_is_too() {
     let outcomes = || column(&records(&scratch, &[]), &["outcome"]);
     for (is_delivered, ending) in [(true, "outcome-unknown"), (false, "cancelled")] {
         let caller = gateway.start_droppable(json!({"tool": "scene.save", "confirm": true}));
-        if is_delivered { drop(editor.next_command()) } else { gateway.await_queued(1) }
+        if is_delivered {
+            drop(editor.next_command())
+        } else {
+            gateway.await_queued(1)
+        }
         assert_eq!(outcomes().last().unwrap(), "sending");
         drop(caller);
         assert_eq!(eventually(|| outcomes().pop().filter(|last| last != "sending")), ending);

@@ -24,5 +24,7 @@ mod results;
 mod runs;
 mod sandbox;
 mod saved_project;
+#[cfg(target_os = "linux")]
+mod scarcity;
 mod support;
 mod unity_cli;

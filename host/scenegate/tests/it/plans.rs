@@ -75,7 +75,8 @@ fn planning_needs_the_opt_in_and_keeps_every_rule_of_the_grant() {
     let editor = gateway.stand_in("/a");
     assert_eq!(plan(&gateway, "probe.read", &json!({"calls": [create("A")]}))["changes"], json!([]));
     assert_eq!(plan(&gateway, "probe.change", &json!({"calls": [{"tool": "scene.save"}]}))["changes"], json!([]));
-    let preview = gateway.execute(json!({"tool": "probe.change", "parameters": script(), "plan": true, "dryRun": true}));
+    let preview =
+        gateway.execute(json!({"tool": "probe.change", "parameters": script(), "plan": true, "dryRun": true}));
     assert_eq!((&preview["gate"]["reason"], &preview["plan"]), (&json!("planned"), &Value::Null));
     for keys in [json!({"plan": "maybe"}), json!({"plan": true, "planId": "x"})] {
         let mut request = json!({"tool": "scene.save", "confirm": true});
@@ -93,7 +94,9 @@ fn a_batch_is_planned_by_its_changes_and_a_tools_batch_still_reads() {
     let editor = gateway.stand_in("/a");
     let inner = json!({"tool": "batch.execute", "params": {"commands": [create("B")]}});
     let batch = json!({"commands": [create("A"), {"tool": "scene.list"}, inner]});
-    let names = |plan: Value| Vec::from_iter(plan["changes"].as_array().unwrap().iter().map(|c| c["parameters"]["name"].clone()));
+    let names = |plan: Value| {
+        Vec::from_iter(plan["changes"].as_array().unwrap().iter().map(|c| c["parameters"]["name"].clone()))
+    };
     assert_eq!(names(plan(&gateway, "batch.execute", &batch)), ["A", "B"]);
     assert_eq!(plan(&gateway, "scene.list", &json!({}))["changes"], json!([]));
     editor.assert_untouched();
@@ -146,8 +149,8 @@ fn a_tool_that_acts_differently_the_second_time_sends_nothing_and_the_reply_show
             _ => json!({"result": {"name": "Main"}}),
         }
     });
-    let plan = plan(&gateway, "project.snapToGrid", &json!({"size": 1}));
-    let reply = gateway.execute(applying("project.snapToGrid", &json!({"size": 1}), &plan));
+    let plan = plan(&gateway, "project.snapToGrid", &json!({"gridSize": 1}));
+    let reply = gateway.execute(applying("project.snapToGrid", &json!({"gridSize": 1}), &plan));
     assert_drift(&reply, "change 1");
     let difference = &reply["details"]["differences"][0];
     assert_eq!(difference["planned"], plan["changes"][0]);
@@ -165,7 +168,10 @@ fn with_the_stock_addon_a_failure_half_way_says_what_was_applied() {
     let batch = json!({"commands": [create("A"), create("B"), create("C")]});
     let reply = gateway.execute(applying("batch.execute", &batch, &plan(&gateway, "batch.execute", &batch)));
     assert_failure(&reply, "tool-failed", "No.");
-    assert_eq!(reply["changes"], json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}]));
+    assert_eq!(
+        reply["changes"],
+        json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}])
+    );
 }
 
 #[test]

@@ -21,14 +21,18 @@ fn listed(scratch: &Scratch, name: &str) -> Value {
 }
 
 fn later_wit() -> Vec<u8> {
-    wat::parse_str(r#"(component (instance $tools) (export "scenegate:plugin/tools@2.0.0" (instance $tools)))"#).unwrap()
+    wat::parse_str(r#"(component (instance $tools) (export "scenegate:plugin/tools@2.0.0" (instance $tools)))"#)
+        .unwrap()
 }
 
 #[test]
 fn a_trap_shows_a_backtrace_with_the_names_that_the_plugin_kept() {
     let scratch = Scratch::new().opted_in();
     let extra = "(func $give_up unreachable)".into();
-    scratch.write("home/plugins/tool.wasm", Component { before_run: "call $give_up", extra, ..Component::new("tool", "1") }.build());
+    scratch.write(
+        "home/plugins/tool.wasm",
+        Component { before_run: "call $give_up", extra, ..Component::new("tool", "1") }.build(),
+    );
     let reply = get(&scratch.serve(&[]), "tool");
     assert_failure(&reply, "tool-failed", "Backtrace:");
     assert_mentions(&reply["error"], "give_up");

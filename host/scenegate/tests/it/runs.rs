@@ -76,7 +76,10 @@ fn a_failed_run_lists_a_change_that_failed_and_never_invites_a_repeat() {
     editor.finish(&editor.next_command(), json!({"success": false, "error": "Half done."}));
     let reply = reply.join().unwrap();
     assert_failure(&reply, "tool-failed", "the probe says no");
-    assert_eq!(reply["changes"], json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}]));
+    assert_eq!(
+        reply["changes"],
+        json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "rolledBack": false}])
+    );
 }
 
 #[test]
@@ -98,7 +101,10 @@ fn call_records_a_runs_editor_calls() {
     let script = json!({"calls": [{"tool": "scene.list", "params": {}}, {"tool": "scene.save", "params": {}}]});
     assert_eq!(scratch.run(&["call", "probe.read", &script.to_string(), "--record", "cases/é.json"]).code, 0);
     let case: Value = serde_json::from_str(&scratch.read("cases/é.json")).unwrap();
-    assert_eq!(json!([case["tool"], case["parameters"], case["result"][0]["ok"]["ran"]]), json!(["probe.read", script, "scene.list"]));
+    assert_eq!(
+        json!([case["tool"], case["parameters"], case["result"][0]["ok"]["ran"]]),
+        json!(["probe.read", script, "scene.list"])
+    );
     let answered = json!({"tool": "scene.list", "parameters": {}, "result": {"success": true, "ran": "scene.list"}});
     assert_eq!((&case["editorCalls"][0], &case["editorCalls"][1]["code"]), (&answered, &json!("refused")));
 

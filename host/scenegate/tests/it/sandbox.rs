@@ -205,3 +205,18 @@ fn progress_lines_reach_a_caller_that_asks_for_them() {
     assert_eq!(*progress, json!({"progress": {"done": 3, "total": 3, "text": "counting"}}));
     assert_eq!(reply["reply"]["result"], 3);
 }
+
+/// After a quick run, the next starts on one of the gateway's few shared threads.
+#[test]
+fn a_tool_that_was_quick_and_then_spins_or_sleeps_holds_up_nothing() {
+    let scratch = Scratch::with_probe().config("[limits]\nguest_timeout_ms = 600000").env("TOKIO_WORKER_THREADS", "1");
+    let gateway = scratch.serve(&[]);
+    let mut callers = Vec::new();
+    for attempt in [json!({"do": "spin"}), json!({"do": "sleep", "ms": 600_000})] {
+        for _ in 0..50 {
+            assert_eq!(result_of(gateway.call("probe.attempt", json!({"do": "count"}))), 1);
+        }
+        callers.push(gateway.start_droppable(json!({"tool": "probe.attempt", "parameters": attempt})));
+    }
+    result_of(gateway.call("probe.echo", json!({"text": "still here"})));
+}

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
 use serde_json::{Value, json};
@@ -34,7 +34,10 @@ pub struct Response {
 impl Scratch {
     /// The gateway's stderr goes to `gateway.log`.
     pub fn serve(&self, arguments: &[&str]) -> Gateway {
-        let mut command = self.command(&[&["serve", "--port", "0"], arguments].concat());
+        self.start_gateway(self.command(&[&["serve", "--port", "0"], arguments].concat()))
+    }
+
+    pub fn start_gateway(&self, mut command: Command) -> Gateway {
         let log = File::create(self.path("gateway.log")).unwrap();
         let mut process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let mut greeting = String::new();
