@@ -135,6 +135,11 @@ impl Entry {
         (self.record.risk, self.record.reason) = (Some(risk), Some(reason));
     }
 
+    /// The call itself is a `script.execute`.
+    pub fn note_script(&mut self, tool: &str) {
+        self.record.parent_tool = Some(cut(tool, MAX_NAME_BYTES));
+    }
+
     pub fn note_plugin(&mut self, digest: Digest) {
         self.record.lineage.sha256 = Some(digest);
     }

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 use super::view::View;
 use super::{Gateway, foreign};
 use crate::fields::{list, merged, text};
+use crate::plugins::scripts;
 use crate::settings::{PROJECT_PLUGINS, Rules};
 
 /// What decides whether a tool would run now.
@@ -36,8 +37,15 @@ impl Gateway {
             tools.extend(own_tools.map(|tool| reach.describe_sandboxed(tool, !is_bundled)));
         }
         let is_plugin = |name: &str| plugins.iter().any(|plugin| plugin.name == name);
+        let (script_tools, script_plugins) = scripts::describe(&self.settings, saved_project);
+        let family = |tool: &Value| names::family(text(tool, "name")).unwrap_or_default();
+        let is_reserved = |name: &str| is_plugin(name) || script_tools.iter().any(|tool| family(tool) == name);
+        for tool in script_tools.iter().filter(|tool| !is_plugin(&family(tool))) {
+            let standing = reach.standing(text(tool, "name"), Risk::ProjectChanging, reach.has_editor);
+            tools.push(merged(merged(standing, json!({"thirdParty": true})), tool.clone()));
+        }
         for (name, description) in self.bridge.custom_tools(None) {
-            let call = View::new(self, &rules, None, None, Box::new(is_plugin)).normalise(&name, &Value::Null).0;
+            let call = View::new(self, &rules, None, None, Box::new(is_reserved)).normalise(&name, &Value::Null).0;
             if call.fault().is_none() {
                 let details =
                     json!({"source": "editor", "thirdParty": true, "description": foreign::prose(&description)});
@@ -53,7 +61,7 @@ impl Gateway {
         let is_loaded = |file: &Path| plugins.iter().any(|plugin| plugin.origin.file() == Some(file));
         let untrusted = project_files.iter().flatten().filter(|(_, file)| !is_loaded(file)).filter(is_untrusted);
         let untrusted = untrusted.map(|(name, file)| describe_untrusted(name, file));
-        let plugins: Vec<Value> = plugins.iter().map(describe_listed).chain(untrusted).collect();
+        let plugins: Vec<Value> = plugins.iter().map(describe_listed).chain(untrusted).chain(script_plugins).collect();
         json!({"tools": tools, "plugins": plugins})
     }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use scenegate_bridge::{Commitment, Editor};
+use scenegate_gate::names::quote;
 use scenegate_gate::{Answer, Approved, Call, Consent, Decision, Failure, PluginTool, catalogue, decide, names};
 use scenegate_sandbox::{Loaded, Sources};
 use serde_json::{Value, json};
@@ -13,6 +14,7 @@ use super::route::Route;
 use super::{Gateway, ProgressSender, Request, failed, reply};
 use crate::audit::Entry;
 use crate::fields::merged;
+use crate::plugins::scripts;
 use crate::settings::PROJECT_PLUGINS;
 
 /// What a request's name stands for.
@@ -52,6 +54,12 @@ impl Gateway {
             }
             Err(mut failure) => {
                 failure.warnings.extend(route.untrusted_plugin());
+                if route.is_script && failure.gate.is_some() {
+                    failure.warnings.push(format!(
+                        "{} is a script plugin's command, which runs through script.execute.",
+                        quote(&request.tool)
+                    ));
+                }
                 entry.fail(&failure);
                 failed(&failure)
             }
@@ -65,7 +73,7 @@ impl Gateway {
 
 impl<'a> Route<'a> {
     async fn reply(&mut self, entry: &mut Entry, intent: Intent<'_>) -> Result<Value, Failure> {
-        let subject = self.resolve().await;
+        let subject = self.resolve(entry).await;
         if let Subject::Plugin(_, tool) = &subject {
             entry.note_plugin(tool.digest);
         }
@@ -80,12 +88,22 @@ impl<'a> Route<'a> {
         }
     }
 
-    /// The catalogue comes first, then plugins, then the Editor's custom tools.
-    async fn resolve(&self) -> Subject<'a> {
+    /// The catalogue comes first, then WASM plugins, then script plugins, then the Editor's custom tools.
+    async fn resolve(&mut self, entry: &mut Entry) -> Subject<'a> {
         let Request { tool, parameters, .. } = self.request;
         let for_editor = Subject::Editor { tool, parameters: Cow::Borrowed(parameters) };
         let Some(name) = names::family(tool).filter(|_| catalogue::find(tool).is_none()) else { return for_editor };
-        let Some(origin) = self.find_plugin(&name) else { return for_editor };
+        let Some(origin) = self.find_plugin(&name) else {
+            return match scripts::resolve(&self.gateway.settings, self.plugin_project().as_deref(), tool, parameters) {
+                Some(Ok(parameters)) => {
+                    self.is_script = true;
+                    entry.note_script(tool);
+                    Subject::Editor { tool: "script.execute", parameters: Cow::Owned(parameters) }
+                }
+                Some(Err(why)) => Subject::Unservable(why),
+                None => for_editor,
+            };
+        };
         let served = self.gateway.sandbox.plugin(&name, &origin, &self.rules.policy.limits).await.and_then(|loaded| {
             let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.clone();
             Ok(Subject::Plugin(loaded, tool))

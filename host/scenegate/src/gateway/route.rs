@@ -28,6 +28,8 @@ pub struct Route<'a> {
     pub hold: Option<Hold>,
     pub planned: Planned,
     pub recording: Option<Recording>,
+    /// Whether the request names a script plugin's command.
+    pub is_script: bool,
     /// The request's `project`, canonical.
     folder: Option<PathBuf>,
     backend: Option<Backend>,
@@ -49,7 +51,7 @@ impl<'a> Route<'a> {
         progress: ProgressSender,
     ) -> Result<Self, Failure> {
         let folder = request.project.as_deref().map(canonical_folder).transpose()?;
-        let (hold, planned, backend, has_used_cli) = Default::default();
+        let (hold, planned, is_script, backend, has_used_cli) = Default::default();
         let recording = request.record.then(Recording::default);
         Ok(Self {
             gateway,
@@ -60,6 +62,7 @@ impl<'a> Route<'a> {
             hold,
             planned,
             recording,
+            is_script,
             folder,
             backend,
             has_used_cli,
@@ -135,6 +138,11 @@ impl<'a> Route<'a> {
             return Ok(approved);
         }
         let backend = self.connect(needs.folder).await?;
+        if self.is_script && self.editor().is_some_and(|editor| editor.is_stock) {
+            let message =
+                "Nothing was sent: the stock add-on cannot compile a script plugin's C#. Run `scenegate setup unity`.";
+            return Err(Failure::invalid(message));
+        }
         if !needs.folder && !needs.custom_tools {
             return Ok(approved);
         }

@@ -191,7 +191,7 @@ fn a_read_that_never_returns_still_ends_its_call() {
     assert!(
         std::process::Command::new("mkfifo").arg(probe.scratch.path("game/Assets/pipe")).status().unwrap().success()
     );
-    assert_eq!(probe.on_file("read", "/project/Assets/pipe")["success"], false);
+    assert_failure(&probe.on_file("read", "/project/Assets/pipe"), "limit-exceeded", "guest_timeout_ms");
 }
 
 #[test]

@@ -8,8 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::gateway::Http;
-use super::{Gateway, Response};
+use super::{Gateway, Http, Response};
 
 /// One registration, driven by the test step by step.
 #[derive(Clone)]

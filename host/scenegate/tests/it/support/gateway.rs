@@ -46,10 +46,9 @@ impl Scratch {
 
         let address: Value = serde_json::from_str(&self.read("home/gateway.json")).unwrap();
         assert_eq!(address["pid"], process.id());
-        let agent = Agent::config_builder().proxy(None).http_status_as_error(false).build().into();
         Gateway {
             process,
-            http: Http { url: address["url"].as_str().unwrap().into(), agent },
+            http: Http::new(address["url"].as_str().unwrap()),
             caller_token: self.read("home/caller.token"),
             bridge_token: self.read("openclaw/unity-bridge.token"),
         }
@@ -114,6 +113,10 @@ impl Drop for Gateway {
 }
 
 impl Http {
+    pub fn new(url: &str) -> Self {
+        Self { url: url.into(), agent: Agent::config_builder().proxy(None).http_status_as_error(false).build().into() }
+    }
+
     pub fn send(&self, method: &str, route: &str, headers: &[(&str, &str)], body: impl AsRef<[u8]>) -> Response {
         self.try_send(method, route, headers, body.as_ref()).unwrap()
     }

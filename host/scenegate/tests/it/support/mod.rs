@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 pub use editor::{Session, stock_reply};
-pub use gateway::{Gateway, Response};
+pub use gateway::{Gateway, Http, Response};
 pub use scratch::{OPT_IN, Output, Scratch, repository};
 
 /// Waits for a state that another thread or process brings about. The deadline only ends a test that has failed.

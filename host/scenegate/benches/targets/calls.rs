@@ -1,0 +1,74 @@
+//! One caller's round trips.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
+
+use serde_json::json;
+
+use crate::measure::*;
+use crate::support::{Gateway, Scratch};
+
+const SAMPLES: usize = 10_000;
+
+/// The same client, server and guards, with no work behind them.
+fn bare_exchange(gateway: &Gateway) -> impl FnMut() {
+    || assert_eq!(gateway.http.send("GET", "/api/health", &[], "").status, 200)
+}
+
+pub fn bridge() {
+    let (_scratch, gateway) = settled_gateway();
+    long_poll(gateway.register("Benchmark"), |_| json!({"x": 0, "y": 1, "z": 0}));
+    let tool = json!({"tool": "probe.read", "parameters": {"calls": [{"tool": "scene.list"}]}});
+    let works = (bare_exchange(&gateway), caller(&gateway, read()), caller(&gateway, tool));
+    let [bare, bridged, sandboxed] = compare(SAMPLES, [&mut { works.0 }, &mut { works.1 }, &mut { works.2 }]);
+    bare.show("Bare exchange");
+    bridged.show("Gated read through the bridge");
+    sandboxed.show("WASM tool that makes one such read");
+    at_most("Read p50, over three bare exchanges", bridged.p50 / (3.0 * bare.p50), 1.5, "x");
+    at_most("Read p99", bridged.p99, 2.0, "ms");
+
+    let change = json!({"tool": "gameobject.create", "parameters": {"name": "A"}, "confirm": true});
+    let mut file = tempfile::tempfile().unwrap();
+    let mut sync = || file.write_all(&[b'x'; 300]).and_then(|()| file.sync_data()).unwrap();
+    let [synced, changed] = compare(SAMPLES / 5, [&mut sync, &mut caller(&gateway, change)]);
+    synced.show("Appending one line to a file, and syncing it");
+    changed.show("Confirmed change, which waits for such a line");
+}
+
+pub fn echo_over_http() {
+    let (_scratch, gateway) = settled_gateway();
+    let [bare, echo] = compare(SAMPLES, [&mut bare_exchange(&gateway), &mut caller(&gateway, echo())]);
+    bare.show("Bare exchange");
+    echo.show("WASM echo in a fresh instance");
+    at_most("Echo p50, over a bare exchange", echo.p50 / bare.p50, 2.0, "x");
+}
+
+pub fn echo_over_mcp() {
+    let scratch = Scratch::with_probe();
+    let mut server =
+        scratch.command(&["mcp", "--port", "0"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let pipes =
+        std::cell::RefCell::new((server.stdin.take().unwrap(), BufReader::new(server.stdout.take().unwrap()), 0));
+    let ask = |method: &str, parameters: &str| {
+        let (input, output, id) = &mut *pipes.borrow_mut();
+        *id += 1;
+        let request = format!("{{\"jsonrpc\":\"2.0\",\"id\":{id},\"method\":\"{method}\",\"params\":{parameters}}}\n");
+        input.write_all(request.as_bytes()).unwrap();
+        let mut line = String::new();
+        output.read_line(&mut line).unwrap();
+        assert!(line.contains(r#""result":"#) && !line.contains(r#""isError":true"#), "{line}");
+    };
+    let client =
+        json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "bench", "version": "1"}});
+    ask("initialize", &client.to_string());
+    writeln!(pipes.borrow_mut().0, r#"{{"jsonrpc":"2.0","method":"notifications/initialized"}}"#).unwrap();
+    std::thread::sleep(FILE_SETTLING);
+
+    let call = json!({"name": "unity_read", "arguments": echo()}).to_string();
+    let [ping, echo] = compare(SAMPLES, [&mut || ask("ping", "{}"), &mut || ask("tools/call", &call)]);
+    ping.show("MCP ping over stdio");
+    echo.show("WASM echo in a fresh instance");
+    at_most("Echo p50, over a ping", echo.p50 / ping.p50, 1.6, "x");
+    drop(pipes);
+    server.wait().unwrap();
+}

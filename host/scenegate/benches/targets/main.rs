@@ -1,0 +1,35 @@
+//! `cargo bench --bench targets [-- SECTION…]`: each figure beside its target, and its baseline from the same run.
+
+#![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a benchmark may panic")]
+
+mod calls;
+mod instance;
+mod languages;
+mod load;
+mod measure;
+mod process;
+#[expect(dead_code, unused_imports, reason = "the tests' harness has more than a benchmark needs")]
+#[path = "../../tests/it/support/mod.rs"]
+mod support;
+
+const SECTIONS: [(&str, fn()); 9] = [
+    ("bridge", calls::bridge),
+    ("addon", process::addon),
+    ("http", calls::echo_over_http),
+    ("mcp", calls::echo_over_mcp),
+    ("instance", instance::run),
+    ("languages", languages::run),
+    ("process", process::run),
+    ("load", load::throughput_and_spinning),
+    ("endurance", load::endurance),
+];
+
+fn main() {
+    let chosen: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    for (name, section) in
+        SECTIONS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name))
+    {
+        println!("\n[{name}]");
+        section();
+    }
+}

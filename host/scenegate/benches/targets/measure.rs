@@ -1,0 +1,101 @@
+//! Timing, and the lines of the report.
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::support::{Gateway, Scratch, Session};
+
+/// Until a file is this old, each call reads it again.
+pub const FILE_SETTLING: Duration = Duration::from_millis(2_100);
+
+/// In milliseconds.
+#[derive(Clone, Copy)]
+pub struct Times {
+    pub p50: f64,
+    pub p99: f64,
+}
+
+/// Takes turns between the works in short rounds, so that a figure and its baseline see the same machine.
+pub fn compare<const N: usize>(samples: usize, mut works: [&mut dyn FnMut(); N]) -> [Times; N] {
+    const ROUNDS: usize = 10;
+    let mut times = [(); N].map(|()| Vec::new());
+    for round in 0..=ROUNDS {
+        for (work, times) in works.iter_mut().zip(&mut times) {
+            let taken: Vec<f64> = (0..samples / ROUNDS).map(|_| milliseconds(work)).collect();
+            // The first round warms up.
+            times.extend(taken.into_iter().filter(|_| round > 0));
+        }
+    }
+    times.map(Times::of)
+}
+
+pub fn milliseconds(work: &mut dyn FnMut()) -> f64 {
+    let start = Instant::now();
+    work();
+    start.elapsed().as_secs_f64() * 1e3
+}
+
+impl Times {
+    pub fn of(mut times: Vec<f64>) -> Self {
+        times.sort_by(f64::total_cmp);
+        Self { p50: times[times.len() / 2], p99: times[times.len() * 99 / 100] }
+    }
+
+    pub fn show(self, name: &str) {
+        println!("  {name:<58} p50 {:>8.3} ms   p99 {:>8.3} ms", self.p50, self.p99);
+    }
+}
+
+pub fn at_most(name: &str, figure: f64, target: f64, unit: &str) {
+    println!("{} {name:<53} {figure:>12.3} {unit:<4} target: at most {target}", verdict(figure <= target));
+}
+
+pub fn at_least(name: &str, figure: f64, target: f64, unit: &str) {
+    println!("{} {name:<53} {figure:>12.0} {unit:<4} target: at least {target}", verdict(figure >= target));
+}
+
+fn verdict(holds: bool) -> &'static str {
+    if holds { "holds " } else { "MISSED" }
+}
+
+pub fn settled_gateway() -> (Scratch, Gateway) {
+    let scratch = Scratch::with_probe().opted_in().config("[limits]\nguest_timeout_ms = 600000");
+    let gateway = scratch.serve(&[]);
+    std::thread::sleep(FILE_SETTLING);
+    (scratch, gateway)
+}
+
+/// An Editor that long-polls, and answers with what `result` makes of a command. Its thread ends with the gateway.
+pub fn long_poll(editor: Session, result: impl Fn(&Value) -> Value + Send + 'static) {
+    std::thread::spawn(move || {
+        while let Some(polled) = editor.try_poll(60_000) {
+            if polled.status == 200 {
+                let command = polled.json();
+                editor.finish(&command, json!({"success": true, "result": result(&command)}));
+            }
+        }
+    });
+}
+
+pub fn caller(gateway: &Gateway, request: Value) -> impl FnMut() + use<> {
+    let (http, bearer, body) = (gateway.http.clone(), gateway.bearer(), request.to_string());
+    move || {
+        let response = http.send("POST", "/v1/execute", &[("Authorization", &bearer)], &body);
+        assert!(response.text.starts_with(r#"{"success":true"#), "{}", response.text);
+    }
+}
+
+pub fn echo() -> Value {
+    json!({"tool": "probe.echo", "parameters": {"text": "hello"}})
+}
+
+pub fn read() -> Value {
+    json!({"tool": "transform.getPosition", "parameters": {"objectName": "Player"}})
+}
+
+/// A number from `/proc`'s status of a process or thread.
+pub fn status_field(folder: &std::path::Path, key: &str) -> Option<f64> {
+    let status = std::fs::read_to_string(folder.join("status")).ok()?;
+    status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')?.split_whitespace().next()?.parse().ok())
+}
