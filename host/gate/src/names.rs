@@ -54,7 +54,7 @@ fn starts_word(before: char, letter: char, after: char) -> bool {
 }
 
 /// Projects may name their tools freely, short of what a log or the stock add-on would misread.
-pub(crate) fn check_tool_name(name: &str) -> Result<(), String> {
+pub fn check_tool_name(name: &str) -> Result<(), String> {
     let is_unsafe = |letter: char| letter.is_control() || matches!(letter, '"' | '\\');
     if name.is_empty() || name.len() > MAX_NAME_BYTES || name.contains(is_unsafe) {
         return Err(format!(

@@ -31,6 +31,8 @@ pub struct Lineage {
     #[serde(skip_serializing_if = "Option::is_none")]
     agent_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    call_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     sha256: Option<Digest>,
 }
 
@@ -77,6 +79,7 @@ impl Audit {
             tool: String::new(),
             caller: request.caller,
             agent_id: request.agent_id.as_deref().map(|id| cut(id, MAX_NAME_BYTES)),
+            call_id: request.call_id.as_deref().map(|id| cut(id, MAX_NAME_BYTES)),
             sha256: None,
         };
         Entry::new(lineage, &request.tool)

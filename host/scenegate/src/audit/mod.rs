@@ -4,14 +4,17 @@ mod activity;
 mod entry;
 mod log;
 
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::sync::atomic::AtomicU64;
+use std::time::{Duration, SystemTime};
 
 use parking_lot::Mutex;
 use scenegate_bridge::{Secret, new_id};
 use serde_json::Value;
 
+use crate::fields::text;
 use crate::settings::home::Home;
 pub use activity::Activity;
 pub use entry::{Entry, Lineage};
@@ -75,6 +78,25 @@ pub fn latest(home: &Home, count: usize) -> Vec<Value> {
     }
     newest_first.reverse();
     newest_first
+}
+
+/// Each `callId` under which a change was logged as sent within `window`, with the last outcome on record.
+pub fn sent_call_ids(home: &Home, window: Duration) -> HashMap<String, String> {
+    let since = SystemTime::now() - window;
+    let is_recent = |file: &File| file.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|time| time >= since);
+    let files = (0..KEPT_FILES).rev().filter_map(|age| File::open(home.audit_file(age)).ok()).filter(is_recent);
+    let lines = files.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
+    let mut latest: HashMap<String, Value> = HashMap::new();
+    for line in lines.filter(|line| str::from_utf8(line).is_ok_and(|line| line.contains(r#""callId":"#))) {
+        let Some(record) = parse(&line) else { continue };
+        let (id, outcome) = (text(&record, "callId"), text(&record, "outcome"));
+        if outcome == "sending" || (latest.contains_key(id) && record.get("parent").is_none() && outcome != "replayed") {
+            latest.insert(id.into(), record);
+        }
+    }
+    let since = humantime::format_rfc3339_millis(since).to_string();
+    latest.retain(|_, record| text(record, "time") >= since.as_str());
+    latest.into_iter().map(|(id, record)| (id, text(&record, "outcome").to_owned())).collect()
 }
 
 fn records(file: File) -> impl Iterator<Item = Value> {

@@ -96,10 +96,10 @@ impl Gateway {
     }
 
     /// Gives the reply. Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.
-    pub async fn execute(self: Arc<Self>, mut request: Request, progress: ProgressSender) -> Value {
+    pub async fn execute(self: Arc<Self>, request: Request, progress: ProgressSender) -> Value {
         // A dry run must not use up the id of the call that it previews.
         let is_preview = matches!(request.intent(), Ok(request::Intent::Preview(_) | request::Intent::Plan));
-        match request.call_id.take().filter(|_| !is_preview) {
+        match request.call_id.clone().filter(|_| !is_preview) {
             Some(call_id) => self.execute_once(call_id, request, progress).await,
             None => self.reply_to(&request, Default::default(), progress).await,
         }

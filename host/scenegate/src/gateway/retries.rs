@@ -8,10 +8,11 @@ use parking_lot::Mutex;
 use scenegate_bridge::Commitment;
 use scenegate_gate::{Code, Digest, Failure};
 use serde_json::Value;
-use tokio::sync::watch;
+use tokio::sync::{OnceCell, watch};
 
 use super::reply::{failed, with_warnings};
 use super::{Gateway, ProgressSender, Request};
+use crate::audit;
 
 /// Counted from the reply, so that a long job is covered too.
 const REMEMBERED_FOR: Duration = Duration::from_secs(600);
@@ -24,7 +25,11 @@ type ReplySlot = watch::Sender<Option<String>>;
 type Waiter = watch::Receiver<Option<String>>;
 
 #[derive(Default)]
-pub struct Retries(Mutex<Memory>);
+pub struct Retries {
+    memory: Mutex<Memory>,
+    /// From the audit log: the ids that an earlier gateway sent changes under, and until when they count.
+    inherited: OnceCell<(HashMap<String, String>, Instant)>,
+}
 
 #[derive(Default)]
 struct Memory {
@@ -42,7 +47,7 @@ enum Seen {
 impl Gateway {
     pub(super) async fn execute_once(self: Arc<Self>, id: String, request: Request, progress: ProgressSender) -> Value {
         let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
-        let looked_up = self.retries.0.lock().look_up(&id, fingerprint, Instant::now());
+        let looked_up = self.check_inherited(&id).await.and_then(|()| self.retries.memory.lock().look_up(&id, fingerprint, Instant::now()));
         let (mut slot, is_same_request) = match looked_up {
             Err(failure) => {
                 self.audit.begin(&request, &self.rules().policy.limits).fail(&failure);
@@ -66,6 +71,21 @@ impl Gateway {
         with_warnings(reply, if is_same_request { Vec::new() } else { vec![reused.into()] })
     }
 
+    /// Replies do not outlive their gateway, but a retry across a restart must not run its change again.
+    async fn check_inherited(&self, id: &str) -> Result<(), Failure> {
+        let read = async || {
+            let ids = tokio::task::block_in_place(|| audit::sent_call_ids(&self.settings.home, REMEMBERED_FOR));
+            (ids, Instant::now() + REMEMBERED_FOR)
+        };
+        let (ids, until) = self.retries.inherited.get_or_init(read).await;
+        let Some(outcome) = ids.get(id).filter(|_| Instant::now() < *until) else { return Ok(()) };
+        let message = format!(
+            "Nothing was run now: a change with this callId went to an earlier gateway, whose reply is lost. The audit log's \
+             last word on it is \"{outcome}\". Check the project, and use a new callId to repeat it."
+        );
+        Err(Failure::new(Code::OutcomeUnknown, message))
+    }
+
     /// A task of its own. With no caller left, a call that has reached an Editor goes on, because a caller that lost
     /// its connection will be back for the reply. One that has not is cancelled and forgotten, as if never made.
     async fn run_remembered(self: Arc<Self>, id: String, request: Request, slot: ReplySlot, progress: ProgressSender) {
@@ -73,7 +93,7 @@ impl Gateway {
         let withdrawn = async {
             loop {
                 slot.closed().await;
-                let mut memory = self.retries.0.lock();
+                let mut memory = self.retries.memory.lock();
                 if slot.is_closed() {
                     return commitment.withdraw().then(|| memory.calls.remove(&id));
                 }
@@ -83,7 +103,7 @@ impl Gateway {
             Some(_) = withdrawn => {}
             reply = self.reply_to(&request, commitment.clone(), progress) => {
                 let reply = reply.to_string();
-                self.retries.0.lock().finish(id.clone(), reply, Instant::now());
+                self.retries.memory.lock().finish(id.clone(), reply, Instant::now());
             }
         }
     }

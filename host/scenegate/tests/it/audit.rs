@@ -146,3 +146,20 @@ fn the_log_rotates_and_a_follower_misses_and_repeats_nothing() {
     assert!(scratch.path("home/audit.2.jsonl").exists() && scratch.read("home/audit.1.jsonl").len() < 1_100_000);
     assert_eq!(column(&records(&scratch, &[]), &["tool"]), Vec::from_iter((0..=200).map(|n| format!("custom{n}"))));
 }
+
+#[test]
+fn a_change_retried_across_a_restart_is_not_sent_again() {
+    let scratch = Scratch::new().opted_in();
+    let with_id = |tool: &str| json!({"tool": tool, "confirm": true, "callId": tool});
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in("/a");
+    result_of(gateway.execute(with_id("scene.save")));
+    result_of(gateway.execute(with_id("scene.list")));
+    drop((editor, gateway));
+
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in("/a");
+    assert_failure(&gateway.execute(with_id("scene.save")), "outcome-unknown", "earlier gateway");
+    result_of(gateway.execute(with_id("scene.list")));
+    assert_eq!(editor.take_tools(), ["scene.list"]);
+}
