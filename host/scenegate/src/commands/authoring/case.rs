@@ -1,0 +1,89 @@
+//! One test of one tool, as a JSON file. `call --record` writes such a file.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+use scenegate_gate::{Answer, Code, Failure};
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::difference;
+
+/// An unknown key is an error, since a mistyped one would assert nothing.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Case {
+    pub tool: String,
+    #[serde(default)]
+    pub parameters: Value,
+    /// In the file, relative to its folder.
+    pub project: Option<PathBuf>,
+    /// `None` accepts any calls.
+    pub editor_calls: Option<Vec<ExpectedCall>>,
+    #[serde(default, deserialize_with = "present")]
+    result: Option<Value>,
+    /// Words that the failure's message must hold.
+    error: Option<String>,
+    code: Option<Code>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ExpectedCall {
+    pub tool: String,
+    #[serde(default)]
+    pub parameters: Value,
+    #[serde(default, deserialize_with = "present")]
+    result: Option<Value>,
+    error: Option<String>,
+    code: Option<Code>,
+}
+
+/// Tells a result of `null` from none.
+fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
+}
+
+impl Case {
+    pub fn read(file: &Path) -> Result<Self> {
+        ensure!(file.is_file(), "It is not a file.");
+        let text = fs::read_to_string(file).context("It cannot be read as UTF-8 text")?;
+        let mut case: Self = serde_json::from_str(text.trim_start_matches('\u{feff}')).context("It is not a case")?;
+        let expects_failure = case.error.is_some() || case.code.is_some();
+        ensure!(case.result.is_some() != expects_failure, "A case needs either a result, or an error or code.");
+        for (number, call) in (1..).zip(case.editor_calls.iter().flatten()) {
+            let is_both = call.result.is_some() && (call.error.is_some() || call.code.is_some());
+            ensure!(!is_both, "Editor call {number} has both a result and an error. Keep one.");
+        }
+        case.project = case.project.map(|project| file.with_file_name(project));
+        Ok(case)
+    }
+
+    /// How the run's ending differs from the one expected.
+    pub fn judge(&self, outcome: &Result<Answer, Failure>) -> Option<String> {
+        match (&self.result, outcome) {
+            (Some(expected), Ok(answer)) => difference::first("result", expected, &answer.result),
+            (Some(_), Err(failure)) => Some(format!("The tool failed: {failure}")),
+            (None, Ok(answer)) => Some(format!("Expected an error, got {}", difference::show(Some(&answer.result)))),
+            (None, Err(failure)) => match (&self.error, self.code) {
+                (Some(words), _) if !failure.message.contains(words) => {
+                    Some(format!("Expected an error with {words:?}, got: {failure}"))
+                }
+                (_, Some(code)) => difference::first("code", &json!(code), &json!(failure.code)),
+                _ => None,
+            },
+        }
+    }
+}
+
+impl ExpectedCall {
+    /// `None` leaves the answer to the saved project.
+    pub fn reply(&self) -> Option<Result<Answer, Failure>> {
+        if let Some(result) = &self.result {
+            return Some(Ok(Answer { result: result.clone(), ..Answer::default() }));
+        }
+        let failure = Failure::new(self.code.unwrap_or(Code::ToolFailed), self.error.clone().unwrap_or_default());
+        (self.error.is_some() || self.code.is_some()).then_some(Err(failure))
+    }
+}

@@ -1,0 +1,170 @@
+//! Turns a plugin's source into a component, with its language's own tools.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+use scenegate_gate::{Code, Digest, Failure};
+use serde_json::Value;
+
+use super::embedded;
+use super::source::{BUILD_FOLDER, Language, SDK_FOLDER, Source, digest_of};
+use crate::fields::list;
+use crate::terminal::complain;
+
+const RUST_TARGET: &str = "wasm32-wasip2";
+
+/// A program that the author installs, and how.
+struct Prerequisite {
+    program: &'static str,
+    need: &'static str,
+    windows: &'static str,
+    macos: &'static str,
+    linux: &'static str,
+}
+
+const RUSTUP_SCRIPT: &str = "curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh";
+const CARGO: Prerequisite = Prerequisite {
+    program: "cargo",
+    need: "Rust",
+    windows: "winget install Rustlang.Rustup",
+    macos: RUSTUP_SCRIPT,
+    linux: RUSTUP_SCRIPT,
+};
+const NPM: Prerequisite = Prerequisite {
+    program: "npm",
+    need: "Node.js 20 or later",
+    windows: "winget install OpenJS.NodeJS.LTS",
+    macos: "brew install node",
+    linux: "sudo apt install nodejs npm",
+};
+const PYTHON: Prerequisite = Prerequisite {
+    program: if cfg!(windows) { "py" } else { "python3" },
+    need: "Python 3 with venv",
+    windows: "winget install Python.Python.3.13",
+    macos: "brew install python",
+    linux: "sudo apt install python3 python3-venv",
+};
+
+impl Prerequisite {
+    fn find(&self) -> Result<PathBuf> {
+        which::which(self.program).ok().with_context(|| format!("{} is not on PATH. {}", self.program, self.advice()))
+    }
+
+    fn advice(&self) -> String {
+        let command = match std::env::consts::OS {
+            "windows" => self.windows,
+            "macos" => self.macos,
+            _ => self.linux,
+        };
+        format!("This plugin needs {}. To install it, run: {command}", self.need)
+    }
+}
+
+/// Gives the component's file.
+pub fn compile(source: &Source) -> Result<PathBuf> {
+    embedded::write_sdk(source)?;
+    match source.language {
+        Language::Rust => compile_rust(source),
+        Language::Js => compile_js(source),
+        Language::Python => compile_python(source),
+    }
+}
+
+fn compile_rust(source: &Source) -> Result<PathBuf> {
+    let cargo = CARGO.find()?;
+    let mut rustc =
+        command(source, &cargo.with_file_name("rustc"), &["--print", "target-libdir", "--target", RUST_TARGET]);
+    if let Ok(answer) = rustc.output() {
+        let is_missing = answer.status.success() && !Path::new(String::from_utf8_lossy(&answer.stdout).trim()).is_dir();
+        ensure!(
+            !is_missing,
+            "Rust's WebAssembly target is missing. To install it, run: rustup target add {RUST_TARGET}"
+        );
+    }
+    let arguments = ["build", "--release", "--target", RUST_TARGET, "--message-format=json-render-diagnostics"];
+    let messages = run("cargo build", command(source, &cargo, &arguments).stdout(Stdio::piped()))?;
+    // Only cargo knows where its target folder is. The plugin is the last thing that it builds.
+    let component =
+        messages.lines().rev().filter_map(|line| serde_json::from_str(line).ok()).find_map(|message: Value| {
+            list(&message, "filenames")
+                .iter()
+                .filter_map(Value::as_str)
+                .find(|file| file.ends_with(".wasm"))
+                .map(PathBuf::from)
+        });
+    component.context("cargo built no .wasm file. Cargo.toml needs crate-type = [\"cdylib\"] under [lib].")
+}
+
+fn compile_js(source: &Source) -> Result<PathBuf> {
+    let manifests = || digest_of(["package.json", "package-lock.json"].map(|file| source.folder.join(file)));
+    unless_done(&source.folder.join("node_modules/.scenegate"), manifests, || {
+        complain("Installing the packages in package.json…");
+        let arguments = ["install", "--include=dev", "--no-audit", "--no-fund"];
+        run("npm install", command(source, &NPM.find()?, &arguments).stdout(io::stderr()))
+    })?;
+    componentize(source, || {
+        run("npm run build", command(source, &NPM.find()?, &["run", "--silent", "build"]).stdout(io::stderr()))
+    })
+}
+
+fn compile_python(source: &Source) -> Result<PathBuf> {
+    let environment = source.folder.join(".venv");
+    let programs = environment.join(if cfg!(windows) { "Scripts" } else { "bin" });
+    // The digest holds the file's path too, and so an environment that was moved is made anew, as it must be.
+    let requirements = || digest_of([source.folder.join("requirements.txt")]);
+    unless_done(&environment.join(".scenegate"), requirements, || {
+        let mut venv = command(source, &PYTHON.find()?, &["-m", "venv", "--clear", ".venv"]);
+        run("python -m venv", venv.stdout(io::stderr())).with_context(|| PYTHON.advice())?;
+        complain("Installing the packages in requirements.txt…");
+        let arguments = ["-m", "pip", "install", "--quiet", "--requirement", "requirements.txt"];
+        run("pip install", command(source, &programs.join("python"), &arguments).stdout(io::stderr()))
+    })?;
+    componentize(source, || {
+        let mut componentize = command(source, &programs.join("componentize-py"), &["--quiet", "--world", "plugin"]);
+        componentize.arg("--wit-path").arg(Path::new(SDK_FOLDER).join("wit"));
+        componentize.args(["componentize", "scenegate_component", "--python-path", ".", "--python-path", SDK_FOLDER]);
+        componentize.arg("--output").arg(component_file(source)).env("VIRTUAL_ENV", &environment);
+        run("componentize-py", componentize.stdout(io::stderr()))
+    })
+}
+
+fn component_file(source: &Source) -> PathBuf {
+    source.folder.join(BUILD_FOLDER).join("plugin.wasm")
+}
+
+/// These compilers give new bytes each time, which would need trusting, allowlisting and compiling anew.
+fn componentize(source: &Source, build: impl FnOnce() -> Result<String>) -> Result<PathBuf> {
+    let (component, sources) = (component_file(source), source.digest());
+    let state = || Digest::of(format!("{sources} {}", digest_of([component.clone()])).as_bytes());
+    unless_done(&component.with_extension("sources"), state, || {
+        fs::create_dir_all(source.folder.join(BUILD_FOLDER))?;
+        build()
+    })?;
+    Ok(component)
+}
+
+/// Skips a step while `state` is what the step last left behind.
+fn unless_done(stamp: &Path, state: impl Fn() -> Digest, step: impl FnOnce() -> Result<String>) -> Result<()> {
+    if fs::read_to_string(stamp).is_ok_and(|last| last == state().to_string()) {
+        return Ok(());
+    }
+    step()?;
+    let stamped =
+        fs::create_dir_all(stamp.parent().unwrap_or(stamp)).and_then(|()| fs::write(stamp, state().to_string()));
+    stamped.with_context(|| format!("{} cannot be written", stamp.display()))
+}
+
+fn command(source: &Source, program: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(program);
+    command.args(arguments).current_dir(&source.folder).stdin(Stdio::null());
+    command
+}
+
+/// The author sees the program's own messages as they come. Gives its standard output, if that is piped.
+fn run(name: &str, command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("{name} did not start"))?;
+    ensure!(output.status.success(), Failure::new(Code::ToolFailed, format!("{name} failed ({}).", output.status)));
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
