@@ -63,6 +63,8 @@ async function authorizingProxy(context, rig) {
 for (const era of ["legacy", "modern"]) {
   test(`the Inspector's strict schema check passes in the ${era} era`, async (context) => {
     const rig = new Rig(context);
+    // With any program as Unity's CLI, its tools are listed too.
+    rig.write("home/config.toml", `[unity_cli]\nbin = ${JSON.stringify(binary)}`);
     await rig.serve();
     const overHttp = [`${rig.url}/mcp`, "--transport", "http", "--header", `Authorization: ${rig.authorization.Authorization}`];
     const overStdio = [binary, "mcp", "-e", `SCENEGATE_HOME=${rig.env.SCENEGATE_HOME}`];
@@ -70,7 +72,7 @@ for (const era of ["legacy", "modern"]) {
       const flags = ["--method", "tools/list", "--strict", "--protocol-era", era, "--stored-auth-only"];
       const { code, stdout, stderr } = await rig.run(join(packages, ".bin/mcp-inspector"), "--cli", ...target, ...flags);
       assert.equal(code, 0, stderr);
-      assert.ok(JSON.parse(stdout).tools.length >= 4);
+      assert.equal(JSON.parse(stdout).tools.length, 10);
       assert.doesNotMatch(stderr, /warning/i);
     }
   });

@@ -6,7 +6,7 @@ import globals from "globals";
 const CONSOLE = "host/scenegate/src/console/**";
 
 export default [
-  { ignores: ["target/", "**/node_modules/"] },
+  { ignores: ["target/", "**/node_modules/", "**/scenegate-sdk/", "**/.venv/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error", "no-eval": "error" } },
   { ignores: [CONSOLE], languageOptions: { globals: globals.node } },

@@ -63,8 +63,8 @@ export class Rig {
     return child;
   }
 
-  async serve(...flags) {
-    await once(this.start(binary, "serve", "--port", "0", ...flags).stdout, "data");
+  async serve() {
+    await once(this.start(binary, "serve", "--port", "0").stdout, "data");
   }
 
   get url() {

@@ -9,6 +9,7 @@ import { StdioClientTransport as StdioV2 } from "@modelcontextprotocol/client/st
 import { Client as ClientV1 } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as StdioV1 } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport as HttpV1 } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+import { ElicitRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
 import { OPT_IN, Rig, binary, eventually } from "./rig.js";
 
@@ -20,6 +21,7 @@ function version2(mode) {
   return {
     create: (capabilities) => new v2.Client(IDENTITY, { capabilities, versionNegotiation: { mode } }),
     call: (client, request, options) => client.callTool(request, options),
+    onQuestion: (client, answer) => client.setRequestHandler("elicitation/create", answer),
     Stdio: StdioV2,
     Http: v2.StreamableHTTPClientTransport,
   };
@@ -29,6 +31,7 @@ const SDKS = {
   "SDK 1": {
     create: (capabilities) => new ClientV1(IDENTITY, { capabilities }),
     call: (client, request, options) => client.callTool(request, undefined, options),
+    onQuestion: (client, answer) => client.setRequestHandler(ElicitRequestSchema, answer),
     Stdio: StdioV1,
     Http: HttpV1,
   },
@@ -91,6 +94,24 @@ for (const [name, sdk] of Object.entries(SDKS)) {
 
       await client.close();
       assert.equal(existsSync(rig.path("home/gateway.json")), transport === "HTTP");
+    });
+
+    test(`${name} over ${transport} approves and denies by elicitation`, async (context) => {
+      const rig = new Rig(context, OPT_IN);
+      rig.write("home/config.toml", 'approval = "ask"\napproval_by_elicitation = true');
+      const client = sdk.create({ elicitation: { form: {} } });
+      const answers = [{ action: "accept", content: { approve: true } }, { action: "decline" }];
+      sdk.onQuestion(client, ({ params }) => {
+        assert.match(params.message, /Crate/);
+        return answers.shift();
+      });
+      const call = await connect(context, rig, sdk, transport, client);
+      const editor = await rig.editor();
+
+      const [approved, sent] = await Promise.all([call("unity_execute", { ...CREATE, confirm: true }), editor.answer({})]);
+      assert.deepEqual([approved.isError, sent], [false, CREATE]);
+      assert.match((await call("unity_execute", { ...CREATE, confirm: true })).reply.error, /denied/);
+      assert.equal(await editor.poll(0), undefined);
     });
   }
 }

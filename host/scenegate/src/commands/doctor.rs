@@ -16,6 +16,7 @@ use crate::host::listen;
 use crate::install::addon::{Addon, State};
 use crate::install::agents::AGENTS;
 use crate::install::openclaw;
+use crate::plugins::allowlist;
 use crate::settings::Settings;
 use crate::settings::home::{BRIDGE_TOKEN_FILE, read_token, token_folder};
 use crate::terminal::{say, say_json};
@@ -39,7 +40,11 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
     let project = arguments.setup.project_folder()?;
     match Settings::resolve(&arguments.setup) {
         Ok(settings) => super::block_on_one_thread(report.gateway(&settings, arguments.port))??,
-        Err(error) => report.fault("config", format!("{error:#}"), "Mend that. No gateway can start until then."),
+        Err(error) => report.fault(
+            "config",
+            format!("{error:#}"),
+            "Mend that. Until then, no gateway starts or takes up an edit.",
+        ),
     }
     if let Some(project) = &project {
         report.addon(project)?;
@@ -223,26 +228,12 @@ impl Report {
     }
 
     fn allowlist(&mut self, status: &Value, listing: &Value) {
-        const FIX: &str = "Correct or delete the entry, then restart the gateway.";
-        for warning in list(status, "warnings").iter().filter_map(Value::as_str) {
-            self.fault("allowlist", warning, FIX);
+        let findings = allowlist::check(status, listing);
+        for finding in findings.iter().filter(|finding| finding.is_certain) {
+            if let Some(fix) = &finding.fix {
+                self.fault("allowlist", format!("{}: {}", names::quote(&finding.tool), finding.message), fix);
+            }
         }
-        let entries = list(status, "allowlist");
-        for name in entries.iter().map(|entry| text(entry, "tool")) {
-            let tool = list(listing, "tools").iter().find(|tool| names::fold(text(tool, "name")) == names::fold(name));
-            let is_plugins = |plugin: &Value| names::family(name).as_deref() == Some(text(plugin, "name"));
-            let problem = match tool {
-                Some(tool) if text(tool, "risk") == "read-only" => continue,
-                Some(tool) if text(tool, "declaredAccess") == "project-changing" => {
-                    "the tool declares project-changing"
-                }
-                Some(_) => "it is pinned to other bytes, or the name is never exempt",
-                None if list(listing, "plugins").iter().any(is_plugins) => "the plugin offers no such tool",
-                // It may be a custom tool of an Editor that is closed.
-                None => continue,
-            };
-            self.fault("allowlist", format!("The entry {} does not hold: {problem}.", names::quote(name)), FIX);
-        }
-        self.pass_unless_faulty("allowlist", format!("Entries: {}.", entries.len()));
+        self.pass_unless_faulty("allowlist", format!("Entries: {}.", findings.len()));
     }
 }

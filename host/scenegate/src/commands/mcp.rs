@@ -23,7 +23,7 @@ pub fn run(arguments: Mcp) -> Result<Exit> {
     super::block_on(async {
         let stop = stop_signal()?;
         let attachment = Arc::new(Attachment::new(&settings));
-        let server = Server::new(attachment.clone(), settings.project.clone(), &settings.rules().policy.limits);
+        let server = Server::new(attachment.clone(), settings.project.clone());
         let line_limit = settings.rules().policy.limits.body_bytes();
         // The first attempt comes before any request, so that a fault in it ends the process at once.
         let mut host = try_to_host(settings, arguments.port, &attachment).await?;

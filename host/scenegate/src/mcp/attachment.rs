@@ -1,12 +1,14 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use scenegate_gate::{Code, Digest, Failure};
+use scenegate_gate::{Code, Digest, Failure, Limits};
+use serde::Deserialize;
 
 use crate::access::Access;
 use crate::client::Client;
+use crate::console::answer_remotely;
 use crate::fields::text;
-use crate::gateway::Gateway;
+use crate::gateway::{Approver, Gateway};
 use crate::settings::Settings;
 use crate::settings::home::Home;
 
@@ -44,12 +46,34 @@ impl Attachment {
         Err(Failure::new(Code::NoEditor, "Nothing was sent: no gateway has started. Run `scenegate doctor`."))
     }
 
+    /// The host's, as it is now.
+    pub async fn output_cap(&self) -> usize {
+        let limits = async {
+            match self.access().await.ok()? {
+                Access::Own(gateway) => Some(gateway.rules().policy.limits),
+                remote => Limits::deserialize(remote.status().await.ok()?.get("limits")?).ok(),
+            }
+        };
+        limits.await.unwrap_or_default().output_bytes()
+    }
+
+    /// An answer that comes too late is dropped: the call's own reply says what became of it.
+    pub async fn answer(&self, id: &str, approve: bool) {
+        match self.access().await {
+            Ok(Access::Own(gateway)) => drop(gateway.approvals.answer(id, approve, Approver::Elicitation)),
+            Ok(Access::Remote(client)) => {
+                drop(answer_remotely(&client, &self.home, id, approve, Approver::Elicitation).await)
+            }
+            Err(_) => {}
+        }
+    }
+
     pub async fn policy_warning(&self) -> Option<String> {
         let Access::Remote(client) = self.access().await.ok()? else { return None };
         let status = client.get("/v1/status").await.ok()?;
         (text(&status, "policyDigest") != self.own_policy.to_string()).then(|| {
             format!(
-                "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, limits or \
+                "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, config or \
                  plugin folders differ. This process's own settings do not apply.",
                 client.address.pid
             )

@@ -13,7 +13,7 @@ use super::tools::next_step;
 use crate::fields::{is_true, merged, text};
 
 /// Room for a little of a reply, and the note of what was cut.
-const MIN_CAP_BYTES: usize = 1_000;
+pub const MIN_CAP_BYTES: usize = 1_000;
 const NOTE_BYTES: usize = 400;
 /// Of replies that were cut, for `unity_more`. The newest is kept whatever its size.
 const KEPT_BYTES: usize = 64 << 20;
@@ -22,18 +22,14 @@ const PICTURE_TYPES: [&str; 4] = ["image/png", "image/jpeg", "image/gif", "image
 const MAX_PICTURE_BYTES: usize = 5_000_000;
 const MAX_PICTURES: usize = 8;
 
+#[derive(Default)]
 pub struct Output {
-    cap: usize,
     /// Each one's id and whole text, oldest first.
     kept: Mutex<VecDeque<(String, Arc<str>)>>,
 }
 
 impl Output {
-    pub fn new(cap: usize) -> Self {
-        Self { cap: cap.max(MIN_CAP_BYTES), kept: Mutex::default() }
-    }
-
-    pub fn tool_result(&self, mut reply: Value) -> CallToolResult {
+    pub async fn tool_result(&self, mut reply: Value, cap: impl Future<Output = usize>) -> CallToolResult {
         let mut pictures = Vec::new();
         take_pictures(&mut reply, &mut pictures);
         let is_success = is_true(&reply, "success");
@@ -41,18 +37,19 @@ impl Output {
             // Ahead of the details, so that no cut loses it.
             reply = merged(json!({"success": false, "code": reply.get("code"), "next": next}), reply);
         }
-        let content = [ContentBlock::text(self.text(reply))].into_iter().chain(pictures).collect();
+        let content = [ContentBlock::text(self.text(reply, cap).await)].into_iter().chain(pictures).collect();
         if is_success { CallToolResult::success(content) } else { CallToolResult::error(content) }
     }
 
-    /// Valid JSON within the cap.
-    pub fn text(&self, reply: Value) -> String {
+    /// Valid JSON within the cap, which a short reply need not wait for.
+    pub async fn text(&self, reply: Value, cap: impl Future<Output = usize>) -> String {
         let whole = reply.to_string();
-        if whole.len() <= self.cap {
+        let cap = if whole.len() > MIN_CAP_BYTES { cap.await.max(MIN_CAP_BYTES) } else { MIN_CAP_BYTES };
+        if whole.len() <= cap {
             return whole;
         }
         let reply_id = self.keep(whole);
-        let mut budget = self.cap - NOTE_BYTES;
+        let mut budget = cap - NOTE_BYTES;
         loop {
             let mut cuts = Vec::new();
             // With no budget left, only the note is sent. That takes keys longer than the cap.
@@ -61,7 +58,7 @@ impl Output {
                 "The reply was cut to fit. For each cut, unity_more with replyId, pointer and offset gives the rest.";
             let shown =
                 merged(shown, json!({"truncated": {"replyId": reply_id, "cuts": cuts, "next": next}})).to_string();
-            if shown.len() <= self.cap || budget == 0 {
+            if shown.len() <= cap || budget == 0 {
                 return shown;
             }
             budget /= 2;
@@ -118,7 +115,10 @@ fn is_picture(image: &Value) -> bool {
 
 #[cfg(test)]
 mod tests {
+    use std::future::ready;
+
     use fastrand::Rng;
+    use futures_util::FutureExt;
 
     use super::*;
     use crate::fields::list;
@@ -134,15 +134,15 @@ mod tests {
     }
 
     /// Follows every cut, as an agent would.
-    fn read_whole(output: &Output, reply: Value) -> Value {
-        let text = output.text(reply);
-        assert!(text.len() <= output.cap, "{text}");
+    fn read_whole(output: &Output, reply: Value, cap: usize) -> Value {
+        let text = output.text(reply, ready(cap)).now_or_never().unwrap();
+        assert!(text.len() <= cap, "{text}");
         let mut shown: Value = serde_json::from_str(&text).unwrap();
         let Some(note) = shown.as_object_mut().unwrap().shift_remove("truncated") else { return shown };
         for cut in list(&note, "cuts") {
             let (pointer, offset) = (cut["pointer"].as_str().unwrap(), cut["offset"].as_u64().unwrap() as usize);
             let rest = output.rest(note["replyId"].as_str().unwrap(), pointer, offset).unwrap();
-            match (shown.pointer_mut(pointer).unwrap(), read_whole(output, rest)["result"].take()) {
+            match (shown.pointer_mut(pointer).unwrap(), read_whole(output, rest, cap)["result"].take()) {
                 (Value::String(start), Value::String(rest)) => start.push_str(&rest),
                 (Value::Array(start), Value::Array(rest)) => start.extend(rest),
                 (Value::Object(start), Value::Object(rest)) => start.extend(rest),
@@ -158,8 +158,8 @@ mod tests {
         for seed in 0..300 {
             let rng = &mut Rng::with_seed(seed);
             let reply = json!({"success": true, "result": any_value(rng, 3), "source": "editor"});
-            let output = Output::new(rng.usize(..4_000));
-            assert_eq!(read_whole(&output, reply.clone()), reply, "seed {seed}");
+            let (output, cap) = (Output::default(), rng.usize(MIN_CAP_BYTES..4_000));
+            assert_eq!(read_whole(&output, reply.clone(), cap), reply, "seed {seed}");
             cut += usize::from(!output.kept.lock().is_empty());
         }
         assert!(cut > 30, "{cut}");
@@ -167,7 +167,7 @@ mod tests {
 
     #[test]
     fn a_key_longer_than_the_cap_still_gives_json_within_it() {
-        let text = Output::new(1).text(json!({"result": {"k".repeat(5_000): 1}}));
+        let text = Output::default().text(json!({"result": {"k".repeat(5_000): 1}}), ready(1)).now_or_never().unwrap();
         assert!(text.len() <= MIN_CAP_BYTES && serde_json::from_str::<Value>(&text).unwrap()["truncated"].is_object());
     }
 }

@@ -1,5 +1,6 @@
 //! The few fixed MCP tools. Unity's hundred are their arguments, because clients limit the count and names of tools.
 
+use rmcp::model::Tool;
 use scenegate_gate::names::quote;
 use scenegate_gate::{Code, Failure, Object};
 use serde::Deserialize;
@@ -8,9 +9,10 @@ use serde_json::{Value, json};
 
 use super::Server;
 use crate::fields::{is_true, list, merged, text};
-use crate::gateway::{ProgressSender, Request, failed, narrow, with_warnings};
+use crate::gateway::{Caller, ProgressSender, Request, failed, narrow, with_warnings};
 
 pub const DEFINITIONS: &str = include_str!("tools.json");
+const CLI_DEFINITIONS: &str = include_str!("cli_tools.json");
 
 /// More matches than this are listed without their schemas.
 const MAX_DESCRIBED: usize = 8;
@@ -35,6 +37,15 @@ pub fn unknown(name: &str) -> String {
 }
 
 impl Server {
+    pub(super) async fn listed_tools(&self) -> serde_json::Result<Vec<Tool>> {
+        let mut tools: Vec<Tool> = serde_json::from_str(DEFINITIONS)?;
+        let status = async { self.attachment.access().await?.status().await };
+        if status.await.is_ok_and(|status| is_true(&status, "unityCli")) {
+            tools.append(&mut serde_json::from_str(CLI_DEFINITIONS)?);
+        }
+        Ok(tools)
+    }
+
     /// `None` for a name that is not one of ours.
     pub(super) async fn run_tool(
         &self,
@@ -43,18 +54,26 @@ impl Server {
         progress: ProgressSender,
     ) -> Option<Result<Value, Failure>> {
         Some(match name {
-            "unity_execute" => self.relay(arguments, &["confirm", "dryRun", "callId"], progress).await,
+            "unity_execute" => {
+                self.relay(arguments, &["confirm", "dryRun", "plan", "planId", "callId"], progress).await
+            }
             // Without `confirm` the gate passes only what is read-only, so this tool needs no rule of its own.
             "unity_read" => self.relay(arguments, &[], progress).await,
             "unity_sessions" => self.sessions().await,
             "unity_tools" => self.search(arguments).await,
             "unity_more" => self.more(arguments),
+            "unity_status" => self.relay_to("unity.status", arguments, progress).await,
+            "unity_list_commands" => self.relay_to("unity.listCommands", arguments, progress).await,
+            "unity_command" => self.relay_to("unity.command", arguments, progress).await,
+            "unity_eval" => self.relay_to("unity.eval", arguments, progress).await,
+            "unity_cli" => self.relay_to("unity.cli", arguments, progress).await,
             _ => return None,
         })
     }
 
     pub(super) async fn execute(&self, request: Request, progress: ProgressSender) -> Value {
-        let request = Request { project: self.project.clone(), ..request };
+        let request =
+            Request { project: self.project.clone(), caller: Caller::Mcp, agent_id: self.agent_id.clone(), ..request };
         match self.attachment.access().await {
             Ok(access) => access.execute(request, progress).await,
             Err(failure) => failed(&failure),
@@ -80,6 +99,15 @@ impl Server {
             reply = with_warnings(reply, Vec::from_iter(self.attachment.policy_warning().await));
         }
         Ok(reply)
+    }
+
+    /// For a tool whose parameters stand beside `confirm` and `dryRun`.
+    async fn relay_to(&self, tool: &str, arguments: Object, progress: ProgressSender) -> Result<Value, Failure> {
+        const KEYS: [&str; 2] = ["confirm", "dryRun"];
+        let (mut call, parameters): (Object, Object) =
+            arguments.into_iter().partition(|(key, _)| KEYS.contains(&key.as_str()));
+        call.extend([("tool".into(), tool.into()), ("parameters".into(), parameters.into())]);
+        self.relay(call, &KEYS, progress).await
     }
 
     async fn sessions(&self) -> Result<Value, Failure> {
@@ -136,7 +164,10 @@ pub fn next_step(reply: &Value) -> Option<&'static str> {
     let reason = reply.pointer("/gate/reason").and_then(Value::as_str);
     Some(match Code::deserialize(reply.get("code")?).ok()? {
         Code::Refused if reason == Some("confirmation-missing") => {
-            "Tell the user what this would change. If they approve, call unity_execute with confirm: true."
+            "Tell the user what this would change. If they approve, send it with confirm: true (unity_read cannot)."
+        }
+        Code::Refused if reply.pointer("/details/differences").is_some() => {
+            "Nothing changed. Make a new plan, and show it to the user."
         }
         Code::Refused => "Only the operator can allow this. Pass the error on to the user, and do not work around it.",
         Code::InvalidArguments => "Correct the arguments. unity_tools with the tool's name shows them.",

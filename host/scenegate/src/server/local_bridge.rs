@@ -13,7 +13,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::fields::{is_true, list, text};
-use crate::gateway::{Gateway, Request};
+use crate::gateway::{Caller, Gateway, Request};
 
 const TOKEN_HEADER: &str = "X-OpenClaw-Token";
 
@@ -58,6 +58,7 @@ fn to_request(mut fields: scenegate_gate::Object) -> Result<Request, HttpError> 
         fields.insert("parameters".into(), arguments);
     }
     Request::deserialize(Value::Object(fields))
+        .map(|request| Request { caller: Caller::LocalBridge, ..request })
         .map_err(|error| HttpError::new(StatusCode::BAD_REQUEST, format!("The body cannot be read: {error}.")))
 }
 

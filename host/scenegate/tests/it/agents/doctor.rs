@@ -41,7 +41,7 @@ fn following_its_fixes_ends_in_a_clean_report() {
     assert_faults(faults(&scratch, &["--project", &project, "--port", &port]), &expected);
 
     let gateway = scratch.serve(&[]);
-    let _editor = gateway.register("Game");
+    let _editor = gateway.stand_in(&project);
     for target in ["unity", "claude-code"] {
         assert_eq!(scratch.run(&["setup", target, "--project", &project]).code, 0);
     }
@@ -72,9 +72,9 @@ fn it_names_broken_plugins_and_allowlist_entries_that_do_not_hold() {
     let _gateway = scratch.serve(&[]);
     let expected = [
         ("plugins", "broken.wasm"),
-        ("allowlist", "probe.listImports"),
         ("allowlist", "declares project-changing"),
-        ("allowlist", "no such tool"),
+        ("allowlist", "has no tool"),
+        ("allowlist", "probe.listImports"),
     ];
     assert_faults(faults(&scratch, &[]), &expected);
 }

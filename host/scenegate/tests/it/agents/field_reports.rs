@@ -9,7 +9,9 @@ use super::client::{HTTP, Mcp, each_way};
 use crate::support::*;
 
 fn listed_tools() -> Vec<Value> {
-    let scratch = Scratch::with_probe();
+    // Any program will do to make the list its longest.
+    let scratch =
+        Scratch::with_probe().config(&format!("[unity_cli]\nbin = {}", json!(env!("CARGO_BIN_EXE_scenegate"))));
     let mut response = Mcp::launch(&scratch, &[]).request("tools/list", json!({}));
     serde_json::from_value(response["result"]["tools"].take()).unwrap()
 }
@@ -136,5 +138,5 @@ fn every_parameter_has_one_plain_type() {
 #[test]
 fn the_list_of_tools_is_small() {
     let tools = listed_tools();
-    assert!((4..=12).contains(&tools.len()) && json!(tools).to_string().len() <= 12_000);
+    assert!((10..=12).contains(&tools.len()) && json!(tools).to_string().len() <= 12_000);
 }

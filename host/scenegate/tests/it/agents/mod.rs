@@ -10,6 +10,7 @@ mod setup;
 mod setup_unity;
 mod skill;
 mod tools;
+mod unity_cli;
 
 use crate::support::Scratch;
 

@@ -93,6 +93,26 @@ fn a_call_id_runs_a_change_once_across_clients() {
 }
 
 #[test]
+fn a_plan_is_shown_and_then_applied_once_under_the_clients_name() {
+    let scratch = Scratch::new().opted_in();
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in("/a");
+    each_way(&scratch, &gateway, |mcp| {
+        let plan = mcp.call("unity_execute", create(json!({"plan": true})))["plan"].take();
+        assert_eq!(plan["changes"][0]["parameters"], json!({"name": "Crate"}));
+        assert!(editor.take_tools().iter().all(|tool| tool == "session.getInfo"));
+
+        let apply = create(json!({"confirm": true, "planId": plan["id"]}));
+        assert_eq!(mcp.call("unity_execute", apply.clone())["executed"], true);
+        assert_mentions(&json!(editor.take_received()), "Crate");
+        assert_eq!(mcp.call("unity_execute", apply)["success"], false);
+        editor.assert_untouched();
+    });
+    let log = scratch.read("home/audit.jsonl");
+    assert!(log.lines().all(|line| line.contains(r#""caller":"mcp","agentId":"tests""#)), "{log}");
+}
+
+#[test]
 fn unity_tools_describes_each_kind_and_marks_and_bounds_third_party_text() {
     let scratch = Scratch::with_probe();
     let gateway = scratch.serve(&[]);

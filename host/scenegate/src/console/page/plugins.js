@@ -1,0 +1,75 @@
+// Plugins with what they ask for, and the allowlist.
+
+import { ask } from "./api.js";
+import { announce, button, byId, h, pill, show } from "./dom.js";
+
+/**
+ * @typedef {{name: string, source: string, description: string, risk: string, why?: string, sha256?: string,
+ *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean}} Tool
+ * @typedef {{name: string, origin: string, state?: string, version?: string, description?: string, error?: string,
+ *   sha256?: string}} Plugin
+ * @typedef {{tool: string, sha256: string | null, message: string, fix: string | null}} Entry
+ */
+
+const CUSTOM_TOOLS = { name: "Editor custom tools", origin: "Project code, which no sandbox covers" };
+
+export async function loadPlugins() {
+  /** @type {{plugins: Plugin[], tools: Tool[], allowlist: Entry[]}} */
+  const { plugins, tools, allowlist } = await ask("plugins");
+  const toolsOf = (/** @type {Plugin} */ { name, state }) =>
+    tools.filter((tool) => state === "loaded" && tool.source !== "editor" && tool.name.startsWith(`${name}.`));
+  const groups = plugins.map((plugin) => ({ plugin, tools: toolsOf(plugin) }));
+  const custom = tools.filter(({ source }) => source === "editor");
+  if (custom.length > 0) groups.push({ plugin: CUSTOM_TOOLS, tools: custom });
+  show(byId("plugin-list"), groups, ({ plugin, tools }) => card(plugin, tools));
+  show(byId("allowlist"), allowlist, entryRow);
+}
+
+/**
+ * @param {Plugin} plugin
+ * @param {Tool[]} tools
+ */
+function card({ name, origin, state, version, description, error, sha256 }, tools) {
+  const header = h(
+    "header",
+    "",
+    h("div", "line", h("h3", "", name), h("span", "quiet", version), state && state !== "loaded" && pill(state, "bad")),
+    h("p", "", description),
+    h("p", "error", error),
+    h("p", "quiet", sha256 ? `${origin} · sha256 ${sha256.slice(0, 12)}` : origin),
+  );
+  return h("article", "card", header, h("ul", "rows", ...tools.map(toolRow)));
+}
+
+/** @param {Tool} tool */
+function toolRow({ name, description, risk, why, sha256, editorTools = [], readsProjectFiles, declaredAccess, canBeAllowed }) {
+  const asks = [readsProjectFiles && "to read the project's files", editorTools.length > 0 && `to call ${editorTools.join(", ")}`];
+  const facts = h(
+    "div",
+    "",
+    h("div", "line", h("code", "name", name), pill(risk, risk === "read-only" ? "good" : "warn")),
+    h("p", "", description),
+    declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks.filter(Boolean).join(", and ") || "for nothing"}.`),
+    risk !== "read-only" && !canBeAllowed && h("p", "quiet", why),
+  );
+  const allow = () => change("allow", { tool: name, sha256 }, `${name} now runs without confirmation.`);
+  return h("li", "spread", facts, canBeAllowed && button("Allow", name, allow));
+}
+
+/** @param {Entry} entry */
+function entryRow({ tool, sha256, message, fix }) {
+  const title = h("div", "line", h("code", "name", tool), sha256 && pill("pinned"));
+  const revoke = () => change("revoke", { tool }, `${tool} counts as a change again.`);
+  return h("li", "spread", h("div", "", title, h("p", fix ? "error" : "quiet", message), h("p", "quiet", fix)), button("Revoke", tool, revoke));
+}
+
+/**
+ * @param {string} route
+ * @param {object} body
+ * @param {string} done
+ */
+async function change(route, body, done) {
+  await ask(route, body).finally(loadPlugins);
+  byId("plugins-page").focus({ preventScroll: true });
+  announce(done);
+}
