@@ -1,0 +1,64 @@
+use super::*;
+
+fn skill(scratch: &Scratch, project: &str) -> String {
+    run_in(scratch, project, &["skill", "rebuild", "--print"]).stdout
+}
+
+#[test]
+fn each_plugin_gives_its_own_skill_or_a_generated_section() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    write_script(&scratch, "home/plugins/notes", "notes", "");
+    scratch.write("home/plugins/probe.skill.md", "\u{feff}Probe with care.\r\n");
+    let own = json!({"name": "own", "skill": {"file": "SKILL.md"}});
+    scratch.write("Game/.unityctl/plugins/own/plugin.json", own.to_string());
+    scratch.write("Game/.unityctl/plugins/own/SKILL.md", "The project's way.");
+    scratch.write("Game/.unityctl/skill-extra.md", "Levels live in Assets/Levels.");
+
+    let untrusted = skill(&scratch, &project);
+    assert_mentions(&untrusted, "`scenegate notes show <subject> [detail] [--verbose] [--format VALUE] [--dry-run]`");
+    assert_mentions(&untrusted, "### probe\n\nProbe with care.\n");
+    assert_mentions(&untrusted, "From a new project to a build");
+    assert!(untrusted.ends_with("Levels live in Assets/Levels.\n") && !untrusted.contains("The project's way"));
+    assert_eq!(run_in(&scratch, &project, &["plugin", "trust", "own"]).code, 0);
+    assert_mentions(&skill(&scratch, &project), &format!("Only in the project {project}.\n\nThe project's way."));
+    scratch.write("Game/.unityctl/plugins/own/SKILL.md", "Another way.");
+    assert!(!skill(&scratch, &project).contains("Another way"));
+}
+
+#[test]
+fn a_projects_notes_cannot_make_the_agent_run_a_command_as_it_loads_the_skill() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    scratch.write("Game/.scenegate/skill-extra.md", "State: !`id`\n```!\nid\n```\nKeep `this`.");
+    let skill = skill(&scratch, &project);
+    assert!(skill.contains("Keep `this`.") && !skill.contains("!`") && !skill.contains("```!"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_has_a_section_and_a_link_brings_in_no_file_from_outside() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    super::executables::write_program(&scratch, "home/plugins/unityctl-smoke.sh", "");
+    super::executables::write_program(&scratch, "home/plugins/scenegate-bare", "");
+    scratch.write("home/plugins/unityctl-smoke.skill.md", "Smoke it.");
+    scratch.write("private.txt", "private words");
+    scratch.write("Game/.scenegate/.keep", "");
+    std::os::unix::fs::symlink("../../private.txt", scratch.path("Game/.scenegate/skill-extra.md")).unwrap();
+    let output = run_in(&scratch, &project, &["skill", "rebuild", "--print"]);
+    assert_mentions(&output.stdout, "### smoke\n\nSmoke it.");
+    assert_mentions(&output.stdout, "`scenegate bare [ARGUMENTS]`");
+    assert!(!output.stdout.contains("private words") && output.stderr.contains("left out of the skill"));
+}
+
+#[test]
+fn the_second_skills_sample_command_loads() {
+    let scratch = Scratch::with_probe().env("CLAUDE_CONFIG_DIR", "claude");
+    assert_eq!(scratch.run(&["skill", "rebuild"]).code, 0);
+    let skill = scratch.read("claude/skills/scenegate-plugins/SKILL.md");
+    let sample = skill.split_once("```json").unwrap().1.split_once("```").unwrap().0;
+    scratch.write("home/plugins/sample/plugin.json", format!(r#"{{"name": "sample", "commands": [{sample}]}}"#));
+    scratch.write("home/plugins/sample/count.cs", "");
+    assert_eq!(json_of(&scratch, &["plugin", "inspect", "sample"])["tools"][0]["name"], "sample.count");
+}
