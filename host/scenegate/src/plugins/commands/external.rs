@@ -25,9 +25,9 @@ pub fn is_built_in(name: &str) -> bool {
     name == "help" || Cli::command().find_subcommand(name).is_some()
 }
 
-/// The plugins' part of `--help`. A fault in the set-up must not keep anyone from the help.
+/// The plugins' part of `--help`. A fault in the set-up, or a stuck gateway, must not keep anyone from the help.
 pub fn help() -> Option<String> {
-    let installation = Installation::locate(&Setup::default()).ok()?;
+    let installation = Installation::as_named(Setup::default()).ok()?;
     let mut plugins = installation.plugins_in_use();
     plugins.retain(|found| !is_built_in(&found.name));
     plugins.sort_by(|left, right| left.name.cmp(&right.name));

@@ -49,8 +49,10 @@ pub fn run(arguments: &Inspect) -> Result<Exit> {
         report = as_served(report, &installation.listing()?);
     }
     anyhow::ensure!(report.get("tools").is_some(), no_such_plugin(&arguments.plugin));
-    let others = named.iter().map(Found::origin).filter(|origin| origin != text(plugin_of(&report), "origin"));
-    let others = others.map(|origin| format!("\nAnother plugin has that name: {origin}"));
+    let others = named.iter().filter(|other| other.origin() != text(plugin_of(&report), "origin")).map(|other| {
+        let choice = other.digest(&installation.settings).map(|digest| format!(" (--sha256 {digest})"));
+        format!("\nAnother plugin has that name: {}{}", other.origin(), choice.unwrap_or_default())
+    });
     print(arguments.output, &report, &[report::show(&report)].into_iter().chain(others).collect::<Vec<_>>());
     Ok(Exit::Done)
 }

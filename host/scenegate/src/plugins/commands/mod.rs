@@ -74,7 +74,12 @@ impl Installation {
             let status = block_on_one_thread(client.get("/v1/status"))??;
             own_setup.config = Some(PathBuf::from(text(&status, "config"))).filter(|file| file.is_file());
         }
-        Ok(Self { setup: setup.clone(), settings: Settings::resolve(&own_setup)?, own_setup })
+        Ok(Self { setup: setup.clone(), ..Self::as_named(own_setup)? })
+    }
+
+    /// Asks no gateway.
+    fn as_named(setup: Setup) -> Result<Self> {
+        Ok(Self { settings: Settings::resolve(&setup)?, own_setup: setup.clone(), setup })
     }
 
     /// In order of precedence.

@@ -1,5 +1,6 @@
 //! The commands of unityctl that its plugins' scripts use. Each is one call of a catalogue tool, through the gate.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,7 +12,6 @@ use serde_json::{Value, json};
 use super::call_options::{CallOptions, Leading, call_and_present};
 use crate::Exit;
 use crate::fields::{list, merged, text};
-use crate::plugins::files;
 use crate::terminal::outline;
 
 #[derive(Subcommand)]
@@ -117,7 +117,9 @@ fn screenshot(result: &Value, file: Option<&Path>) -> Result<(Value, String)> {
     if let Some(file) = file {
         let picture =
             picture.with_context(|| format!("The add-on sent no picture, and saved {}", text(result, "path")))?;
-        files::replace(file, &BASE64_STANDARD.decode(text(&picture, "data")).context("The picture is damaged")?)?;
+        let png = BASE64_STANDARD.decode(text(&picture, "data")).context("The picture is damaged")?;
+        let written = fs::create_dir_all(file.parent().unwrap_or(file)).and_then(|()| fs::write(file, png));
+        written.with_context(|| format!("{} cannot be written", file.display()))?;
         summary = merged(summary, json!({"path": std::path::absolute(file)?.to_string_lossy()}));
     }
     let path = text(&summary, "path").to_owned();

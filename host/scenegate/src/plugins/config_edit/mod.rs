@@ -78,6 +78,7 @@ fn edit<T>(file: &Path, change: impl FnOnce(&mut DocumentMut) -> T) -> Result<T>
     ensure_outside_projects("The config", file)?;
     // The user's own link is followed: dotfiles are often kept elsewhere.
     let file = &dunce::canonicalize(file).or_else(|_| std::path::absolute(file))?;
+    ensure!(file.is_file() || !file.exists(), "The config {} is not a regular file.", file.display());
     let _turn = take_turn(file).with_context(|| format!("The config {} cannot be locked", file.display()))?;
     let original = match fs::read_to_string(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),

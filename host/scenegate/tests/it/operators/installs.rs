@@ -43,9 +43,9 @@ fn what_is_not_the_wanted_plugin_leaves_the_installed_one() {
     for (arguments, code, why) in [
         (&["new.wasm", "--sha256", &installed][..], 3, "It was not used"),
         (&["new.wasm", "--sha256", "abc"], 2, "64 hexadecimal digits"),
-        (&["reserved.wasm"], 1, "reserved"),
-        (&["escaping.wasm"], 1, "not a plugin's name"),
-        (&["page.wasm"], 1, "not a usable plugin"),
+        (&["reserved.wasm"], 2, "reserved"),
+        (&["escaping.wasm"], 2, "not a plugin's name"),
+        (&["page.wasm"], 2, "not a usable plugin"),
         (&["large.wasm"], 2, "larger than the limit of 1 MiB"),
         (&["home"], 2, "not a regular file"),
         (&["build.out/lookup.wasm"], 2, "cannot be read"),
