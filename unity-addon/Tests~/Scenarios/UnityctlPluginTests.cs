@@ -40,6 +40,7 @@ namespace Scenegate.Tests
             using var gateway = new Gateway();
             using var editor = EditorProcess.Connected(gateway, native => AddExamples(native.ProjectPath));
             var terminal = new Terminal(gateway, editor.Native.ProjectPath);
+            using var folder = new WorkingFolder(editor.Native.ProjectPath);
             gateway.Call("gameobject.create", new { name = "Eye" }).Succeeded();
             gateway.Call("component.add", new { gameObject = "Eye", type = "Camera" }).Succeeded();
             gateway.Call("gameobject.modify", new { name = "Eye", tag = "MainCamera" }).Succeeded();
@@ -98,6 +99,16 @@ namespace Scenegate.Tests
             process.WaitForExit();
             Check.True(process.ExitCode == exitCode, $"exit code {exitCode}, but found {process.ExitCode}: {output}{errors.Result}");
             return exitCode == 0 ? output : output + errors.Result;
+        }
+
+        /// <summary>Unity works in its project's folder, and pictures are saved relative to that.</summary>
+        sealed class WorkingFolder : IDisposable
+        {
+            readonly string earlier = Directory.GetCurrentDirectory();
+
+            public WorkingFolder(string folder) => Directory.SetCurrentDirectory(folder);
+
+            public void Dispose() => Directory.SetCurrentDirectory(earlier);
         }
 
         sealed class Terminal

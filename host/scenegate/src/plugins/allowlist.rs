@@ -55,7 +55,7 @@ pub fn entries_for(name: &str, listing: &Value) -> Result<Vec<AllowlistEntry>> {
 }
 
 fn entry_for(name: &str, listing: &Value) -> Result<AllowlistEntry> {
-    ensure!(!name.contains(|letter: char| letter.is_control() || "\"\\".contains(letter)), "{} is not a tool's name.", quote(name));
+    names::check_tool_name(name).map_err(anyhow::Error::msg)?;
     let tool = find_tool(name, listing);
     let unserved = || Some(why_unserved(owner(name, listing).filter(|_| tool.is_none())?, name));
     if let Some(why) = why_ignored(name, listing).or_else(unserved) {

@@ -43,6 +43,16 @@ fn a_script_is_project_changing_whatever_the_allowlist_says() {
 }
 
 #[test]
+fn the_stock_add_on_is_sent_no_script() {
+    let scratch = Scratch::with_probe().opted_in();
+    write_script(&scratch, "home/plugins/notes", "notes", "the code");
+    let gateway = scratch.serve(&[]);
+    let stock = gateway.stand_in("/work/Game");
+    assert_mentions(&gateway.confirm("notes.show", json!({"subject": "a"}))["error"], "the stock add-on cannot compile");
+    stock.assert_untouched();
+}
+
+#[test]
 fn a_projects_script_needs_trust_that_covers_its_manifest_and_handlers() {
     let scratch = Scratch::with_probe().opted_in();
     let project = scratch.project("Game");
