@@ -122,9 +122,9 @@ fn path_with_aliases(folder: &Path) -> Result<OsString> {
     fs::create_dir_all(&aliases)?;
     for name in PREFIXES {
         let alias = aliases.join(name).with_extension(env::consts::EXE_EXTENSION);
-        match alias.exists().then_some(Ok(())).unwrap_or_else(|| link(&own, &alias)) {
-            Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error.into()),
-            _ => {}
+        if !alias.exists() {
+            // Another process may get there first.
+            link(&own, &alias).or_else(|error| if alias.exists() { Ok(()) } else { Err(error) })?;
         }
     }
     let inherited = env::var_os("PATH");

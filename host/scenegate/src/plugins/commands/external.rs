@@ -64,7 +64,19 @@ pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
     match found {
         Some(found) if found.kind == Kind::Executable => run_executable(found, words, leading, &installation),
         Some(found) if found.kind == Kind::Script => run_script(found, words, leading),
-        Some(_) => run_component(&name, &installation.listing()?, words, leading),
+        Some(_) if installation.settings.home.running_gateway().is_some() => {
+            run_component(&name, &installation.listing()?, words, leading)
+        }
+        // A listing would load every other plugin too.
+        Some(found) => {
+            let report = installation.examine(Some(&name), &found.component(&installation.settings)?)?;
+            run_component(
+                &name,
+                &json!({"plugins": [plugin_of(&report)], "tools": report.get("tools")}),
+                words,
+                leading,
+            )
+        }
         None => run_unlisted(&name, words, leading, &installation),
     }
 }

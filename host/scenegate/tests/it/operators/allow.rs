@@ -98,7 +98,8 @@ fn each_entry_is_listed_with_its_state_and_the_faulty_fail_the_check() {
         ("mygame.getScore", "", "unmatched"),
         ("pipeline.editor_status", "", "unchecked"),
     ];
-    let config: String = entries.iter().map(|(tool, pin, _)| format!("[[read_only]]\ntool = \"{tool}\"\n{pin}\n")).collect();
+    let config: String =
+        entries.iter().map(|(tool, pin, _)| format!("[[read_only]]\ntool = \"{tool}\"\n{pin}\n")).collect();
     let scratch = Scratch::with_probe().config(&config);
     let listed = json_of(&scratch, &["allow", "list"]);
     for (tool, _, state) in entries {

@@ -37,7 +37,8 @@ fn allowed(scratch: &Scratch) -> Vec<String> {
 
 #[test]
 fn comments_line_ends_and_the_bom_are_kept() {
-    let inline = "# Ours.\nread_only = [\n  # March\n  { tool = \"mygame.a\" }, # Ada\n  { tool = \"mygame.b\" }, # May\n]\n";
+    let inline =
+        "# Ours.\nread_only = [\n  # March\n  { tool = \"mygame.a\" }, # Ada\n  { tool = \"mygame.b\" }, # May\n]\n";
     for original in [CONFIG.to_owned(), format!("\u{feff}{}", CONFIG.replace('\n', "\r\n")), inline.into()] {
         let scratch = Scratch::with_probe().config(&original);
         for (command, left) in [
@@ -112,7 +113,13 @@ fn edits_at_the_same_time_are_all_kept() {
 }
 
 /// Kills the command at a random point of the time that it takes, or as soon as a new file shows in `folder`.
-pub fn kill_at_random(scratch: &Scratch, folder: &str, rounds: usize, command: impl Fn(usize) -> Vec<String>, mut check: impl FnMut(usize)) {
+pub fn kill_at_random(
+    scratch: &Scratch,
+    folder: &str,
+    rounds: usize,
+    command: impl Fn(usize) -> Vec<String>,
+    mut check: impl FnMut(usize),
+) {
     let start = |round| {
         let words = command(round);
         scratch.command(&words.iter().map(String::as_str).collect::<Vec<_>>()).stdout(Stdio::null()).spawn().unwrap()

@@ -64,7 +64,8 @@ fn what_is_not_the_wanted_plugin_leaves_the_installed_one() {
 fn inspect_gives_each_tools_access_risk_and_reach() {
     let scratch = Scratch::with_probe();
     let tools = json_of(&scratch, &["plugin", "inspect", "probe"])["tools"].take();
-    let facts = |name| ["declaredAccess", "risk", "readsProjectFiles"].map(|key| find(&tools, "name", name)[key].clone());
+    let facts =
+        |name| ["declaredAccess", "risk", "readsProjectFiles"].map(|key| find(&tools, "name", name)[key].clone());
     assert_eq!(json!(facts("probe.files")), json!(["read-only", "read-only", true]));
     assert_eq!(json!(facts("probe.listImports")), json!(["read-only", "project-changing", false]));
     assert_mentions(&find(&tools, "name", "probe.listImports")["why"], "never exempt");

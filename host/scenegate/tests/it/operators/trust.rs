@@ -10,7 +10,8 @@ fn a_cloned_project_can_neither_run_its_own_plugin_nor_grant_itself_anything() {
     let project = scratch.project("Clone");
     let digest = write_plugin(&scratch, "Clone/.scenegate/plugins/lookup.wasm", "lookup", 1);
     write_plugin(&scratch, "Clone/.scenegate/plugins/probe.wasm", "probe", 1);
-    let grants = format!("[[trusted]]\nplugin = \"lookup\"\nsha256 = \"{digest}\"\n[[read_only]]\ntool = \"lookup.get\"\n");
+    let grants =
+        format!("[[trusted]]\nplugin = \"lookup\"\nsha256 = \"{digest}\"\n[[read_only]]\ntool = \"lookup.get\"\n");
     for file in ["config.toml", ".scenegate/config.toml", ".unityctl/config.toml"] {
         scratch.write(&format!("Clone/{file}"), &grants);
     }
@@ -27,9 +28,11 @@ fn a_cloned_project_can_neither_run_its_own_plugin_nor_grant_itself_anything() {
     assert_eq!(compiled(), compiled_before);
 
     for command in [&["call", "lookup.get"][..], &["plugin", "trust", "lookup"], &["allow", "add", "probe.echo"]] {
-        inside(&[command, &["--config", ".scenegate/config.toml"]].concat()).assert_stopped(2, "inside the Unity project");
+        inside(&[command, &["--config", ".scenegate/config.toml"]].concat())
+            .assert_stopped(2, "inside the Unity project");
         let mut as_home = scratch.command(command);
-        Output::of(as_home.env("SCENEGATE_HOME", scratch.path("Clone/.scenegate"))).assert_stopped(2, "inside the Unity");
+        Output::of(as_home.env("SCENEGATE_HOME", scratch.path("Clone/.scenegate")))
+            .assert_stopped(2, "inside the Unity");
     }
     assert_eq!(scratch.read("Clone/.scenegate/config.toml"), grants);
 

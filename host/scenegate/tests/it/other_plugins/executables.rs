@@ -45,8 +45,14 @@ fn the_environment_is_given_under_both_prefixes_and_holds_no_token() {
     let options = ["--project", &project, "--agent-id", "ci-7", "--json"];
     for arguments in [[&options[..], &["-t", "9", "env"]].concat(), [&["-t", "9", "env"], &options[..]].concat()] {
         let shown = scratch.run(&arguments).stdout;
-        let variables =
-            [("PROJECT_PATH", project.as_str()), ("BRIDGE_URL", url), ("BRIDGE_PORT", port), ("AGENT_ID", "ci-7"), ("JSON", "1"), ("TIMEOUT", "9")];
+        let variables = [
+            ("PROJECT_PATH", project.as_str()),
+            ("BRIDGE_URL", url),
+            ("BRIDGE_PORT", port),
+            ("AGENT_ID", "ci-7"),
+            ("JSON", "1"),
+            ("TIMEOUT", "9"),
+        ];
         for (name, value) in variables {
             assert_mentions(&shown, &format!("SCENEGATE_{name}={value}\n"));
             assert_mentions(&shown, &format!("UNITYCTL_{name}={value}\n"));
@@ -124,7 +130,10 @@ fn precedence_is_built_in_then_wasm_then_script_then_executable() {
     let listed = json_of(&scratch, &["plugin", "list"])["plugins"].take();
     let notes = listed.as_array().unwrap().iter().filter(|plugin| plugin["name"] == "notes");
     let facts: Value = notes.map(|plugin| json!([plugin["kind"], plugin["sandboxed"], plugin["state"]])).collect();
-    assert_eq!(facts, json!([["wasm", true, "loaded"], ["script", false, "shadowed"], ["executable", false, "shadowed"]]));
+    assert_eq!(
+        facts,
+        json!([["wasm", true, "loaded"], ["script", false, "shadowed"], ["executable", false, "shadowed"]])
+    );
     assert_mentions(&find(&listed, "name", "status")["shadowedBy"], "built-in");
     assert_eq!(find(&listed, "name", "tools")["state"], "shadowed");
     assert_mentions(&scratch.run(&["tools"]).stdout, "scene.list");

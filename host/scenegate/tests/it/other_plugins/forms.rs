@@ -22,7 +22,20 @@ fn options_come_from_the_schema_with_its_types() {
         "gridSize": {"type": "number"}, "name": {"type": ["string", "null"]}, "deep": {"type": "boolean"},
         "paths": {"type": "array", "items": {"type": "string"}}, "at": {"type": "object"},
     }));
-    let words = ["get-all", "--grid-size", "-0.5", "--name", "12", "--deep", "--paths", "1", "--paths", "b", "--at", r#"{"x":1}"#];
+    let words = [
+        "get-all",
+        "--grid-size",
+        "-0.5",
+        "--name",
+        "12",
+        "--deep",
+        "--paths",
+        "1",
+        "--paths",
+        "b",
+        "--at",
+        r#"{"x":1}"#,
+    ];
     let expected = json!({"gridSize": -0.5, "name": "12", "deep": true, "paths": ["1", "b"], "at": {"x": 1}});
     assert_eq!(parameters(&scratch, &words), expected);
     let words = ["getAll", "--gridSize=2", "--deep=false", "--paths", r#"["a", "b"]"#];
@@ -46,7 +59,14 @@ fn no_schema_takes_the_gates_options_or_breaks_the_command() {
 fn a_bundled_tool_runs_on_a_saved_project() {
     let scratch = Scratch::with_probe().config("[[read_only]]\ntool = \"project.findReferences\"\n");
     let project = repository().join("examples/demo-project");
-    let words = ["project", "find-references", "--path", "Assets/Prefabs/Player.prefab", "--project", project.to_str().unwrap()];
+    let words = [
+        "project",
+        "find-references",
+        "--path",
+        "Assets/Prefabs/Player.prefab",
+        "--project",
+        project.to_str().unwrap(),
+    ];
     assert_mentions(&json_of(&scratch, &words)["result"], "Assets/Scenes/Main.unity");
 }
 

@@ -33,7 +33,9 @@ fn write_script(scratch: &Scratch, folder: &str, name: &str, code: &str) {
 fn editor(gateway: &Gateway, project: &str, result: fn(&Value) -> Value) -> impl Drop + use<> {
     let addon = json!({"protocol": 1, "addonVersion": "0.1.0", "processId": 4120, "projectPath": project, "instanceId": "one", "heldCalls": []});
     let greeting = json!({"project": "Game", "version": "6000.0.1f1", "tools": [], "scenegate": addon});
-    gateway.register_with(greeting).answer_with(project, move |command| json!({"success": true, "result": result(command)}))
+    gateway
+        .register_with(greeting)
+        .answer_with(project, move |command| json!({"success": true, "result": result(command)}))
 }
 
 fn run_in(scratch: &Scratch, folder: &str, arguments: &[&str]) -> Output {

@@ -17,7 +17,10 @@ fn arguments_reach_the_handler_as_data_in_unityctls_order() {
 
     let hostile = "\"); Evil(); //\n\\ é";
     let typed = scratch.run(&["notes", "show", "--format", hostile, "--dry-run", "-1", "--verbose", "--confirm"]);
-    assert_eq!(typed.json(), json!({"code": "the code", "args": ["-1", "--verbose", "--format", hostile, "--dry-run"]}));
+    assert_eq!(
+        typed.json(),
+        json!({"code": "the code", "args": ["-1", "--verbose", "--format", hostile, "--dry-run"]})
+    );
     let parameters = json!({"verbose": "false", "format": "", "detail": "b", "subject": "a"});
     assert_eq!(result_of(gateway.confirm("NOTES.Show", parameters))["result"]["args"], json!(["a", "b"]));
 
@@ -48,7 +51,10 @@ fn the_stock_add_on_is_sent_no_script() {
     write_script(&scratch, "home/plugins/notes", "notes", "the code");
     let gateway = scratch.serve(&[]);
     let stock = gateway.stand_in("/work/Game");
-    assert_mentions(&gateway.confirm("notes.show", json!({"subject": "a"}))["error"], "the stock add-on cannot compile");
+    assert_mentions(
+        &gateway.confirm("notes.show", json!({"subject": "a"}))["error"],
+        "the stock add-on cannot compile",
+    );
     stock.assert_untouched();
 }
 
@@ -111,7 +117,10 @@ fn a_plugin_that_breaks_a_rule_is_refused_with_the_reason_and_the_others_load() 
         ("linked", json!([command("a", "link.cs")]), "inside the plugin's folder"),
     ];
     for (name, commands, _) in &cases {
-        scratch.write(&format!("home/plugins/{name}/plugin.json"), json!({"name": name, "commands": commands}).to_string());
+        scratch.write(
+            &format!("home/plugins/{name}/plugin.json"),
+            json!({"name": name, "commands": commands}).to_string(),
+        );
         scratch.write(&format!("home/plugins/{name}/a.cs"), "");
     }
     scratch.write("home/plugins/large/large.cs", vec![b' '; (1 << 20) + 1]);
@@ -124,7 +133,10 @@ fn a_plugin_that_breaks_a_rule_is_refused_with_the_reason_and_the_others_load() 
         assert_mentions(&find(&listed, "name", name)["error"].as_str().unwrap(), why);
     }
     let sound = find(&listed, "name", "sound");
-    assert_eq!([&sound["state"], &sound["kind"], &sound["sandboxed"]], [&json!("loaded"), &json!("script"), &json!(false)]);
+    assert_eq!(
+        [&sound["state"], &sound["kind"], &sound["sandboxed"]],
+        [&json!("loaded"), &json!("script"), &json!(false)]
+    );
     scratch.run(&["call", "parent.a", "--confirm"]).assert_stopped(1, "inside the plugin's folder");
 }
 

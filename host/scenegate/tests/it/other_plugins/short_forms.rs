@@ -6,7 +6,9 @@ fn answer(command: &Value) -> Value {
             {"time": "10:00:00", "type": "Log", "msg": command["arguments"].to_string()},
             {"time": "10:00:01", "type": "CompileError", "msg": "CS1002"},
         ]}),
-        "debug.screenshot" => json!({"path": "/Game/Temp/a.png", "asked": command["arguments"], "image": {"mimeType": "image/png", "data": "UE5H"}}),
+        "debug.screenshot" => {
+            json!({"path": "/Game/Temp/a.png", "asked": command["arguments"], "image": {"mimeType": "image/png", "data": "UE5H"}})
+        }
         tool => json!({"ran": tool}),
     }
 }
@@ -16,7 +18,9 @@ fn each_change_passes_the_gate() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let _editor = editor(&gateway, &scratch.project("Game"), answer);
-    for (words, tool) in [(["logs", "clear"], "console.clear"), (["play", "enter"], "app.play"), (["play", "exit"], "app.stop")] {
+    for (words, tool) in
+        [(["logs", "clear"], "console.clear"), (["play", "enter"], "app.play"), (["play", "exit"], "app.stop")]
+    {
         scratch.run(&words).assert_stopped(3, &format!("{tool} was refused"));
         assert_eq!(json_of(&scratch, &[&words[..], &["--confirm"]].concat())["ran"], tool);
         assert_eq!(json_of(&scratch, &[&["--dry-run", "--confirm"], &words[..]].concat())["executed"], false);
