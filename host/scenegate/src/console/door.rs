@@ -18,8 +18,11 @@ use scenegate_bridge::http::HttpError;
 use serde::Deserialize;
 use serde_json::json;
 use tokio::net::TcpListener;
+use tokio::sync::watch;
 
 use super::{Reply, read, reply};
+use crate::host::max_strangers;
+use crate::server::connections;
 
 pub const LINK_LIFETIME: Duration = Duration::from_secs(300);
 
@@ -56,6 +59,7 @@ pub struct Door {
     tickets: Mutex<Vec<(Secret, Instant)>>,
     /// What a ticket is traded for. It is in no file, and opens no other port.
     credential: Secret,
+    leave_to_serve: watch::Sender<()>,
 }
 
 #[derive(Deserialize)]
@@ -69,18 +73,25 @@ impl Door {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let door = Arc::new(Self::at(listener.local_addr()?.to_string()));
         let page = FILES.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
-            routes.route(path, get(async move || ([(header::CONTENT_TYPE, kind)], text)))
+            // These need no credential, so they earn nobody a lasting connection.
+            routes.route(path, get(async move || ([(header::CONTENT_TYPE, kind), (header::CONNECTION, "close")], text)))
         });
         let routes = page
             .route("/api/session", post(sign_in).with_state(door.clone()))
             .nest("/api", api.route_layer(middleware::from_fn_with_state(door.clone(), signed_in_only)))
             .layer(middleware::from_fn_with_state(door.clone(), own_page_only));
-        tokio::spawn(axum::serve(listener, routes).into_future());
+        tokio::spawn(connections::serve(listener, routes, max_strangers(), door.leave_to_serve.subscribe()));
         Ok(door)
     }
 
     fn at(host: String) -> Self {
-        Self { origin: format!("http://{host}"), host, tickets: Mutex::default(), credential: Secret::generate() }
+        Self {
+            origin: format!("http://{host}"),
+            host,
+            tickets: Mutex::default(),
+            credential: Secret::generate(),
+            leave_to_serve: watch::Sender::new(()),
+        }
     }
 
     /// The secret is in the fragment, which a browser sends nowhere. So a link preview does not use it up.

@@ -87,6 +87,20 @@ fn the_end_of_input_ends_it_while_a_plugin_spins() {
 }
 
 #[test]
+fn input_that_ended_before_the_start_is_still_answered() {
+    let scratch = Scratch::new();
+    for input in ["", "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"ping\"}\n"] {
+        let (reader, mut writer) = std::io::pipe().unwrap();
+        writer.write_all(input.as_bytes()).unwrap();
+        drop(writer);
+        let mut process =
+            scratch.command(&["mcp", "--port", "0"]).stdin(reader).stdout(Stdio::piped()).spawn().unwrap();
+        assert!(eventually(|| process.try_wait().unwrap()).success());
+        assert_eq!(std::io::read_to_string(process.stdout.unwrap()).unwrap().lines().count(), input.lines().count());
+    }
+}
+
+#[test]
 fn a_closed_output_ends_it() {
     let scratch = Scratch::new();
     let mut process =
