@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # A tool author's path through docs/plugins.md, with each language's real toolchain, outside the checkout.
+# An argument (rust, js or python) runs only that language.
 source "$(dirname "$0")/../common.sh"
 
 use_node
@@ -8,6 +9,7 @@ if ! rustup target add wasm32-wasip2; then
     echo "NOT RUN: the wasm32-wasip2 target cannot be installed here, so no Rust plugin is built." >&2
     languages=(js python)
 fi
+[[ $# == 0 ]] || languages=("$@")
 
 wasmtime_version=48.0.8
 if [[ ! -x "$tools/wasmtime-$wasmtime_version/bin/wasmtime" ]]; then
@@ -32,6 +34,9 @@ cp "$SCENEGATE_BIN" "$scratch/bin/scenegate"
 export PATH="$scratch/bin:$tools/wasmtime-$wasmtime_version/bin:$PATH" SCENEGATE_HOME="$scratch/home"
 export CARGO_TARGET_DIR="$tools/plugin-target"
 unset "${!OPENCLAW_@}"
+# A debug build on a busy machine can need more than the default for a Python component.
+mkdir "$SCENEGATE_HOME"
+printf '[limits]\ncompile_timeout_ms = 900_000\n' >"$SCENEGATE_HOME/config.toml"
 cd "$scratch/examples/demo-project"
 
 # Runs a command, which must succeed and print the given text.
@@ -84,7 +89,7 @@ for language in "${languages[@]}"; do
 done
 
 echo "-- Under wasmtime, with project files (at $SECONDS s)"
-echo '{"tool": "project.findReferences", "parameters": {"name": "Player", "type": "Prefab"}, "result": null}' >"$scratch/files.json"
+echo '{"tool": "project.findReferences", "parameters": {"path": "Assets/Prefabs/Player.prefab"}, "result": null}' >"$scratch/files.json"
 line="$(scenegate plugin standalone "$checkout/guest-tools/built/project.wasm" -o "$scratch/alone.wasm" \
     --recording "$scratch/files.json")"
 expect Assets/Scenes/Main.unity sh -c "$line"

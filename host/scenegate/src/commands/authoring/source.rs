@@ -82,7 +82,8 @@ impl Source {
     pub fn entries(&self) -> impl Iterator<Item = DirEntry> {
         let is_source = |entry: &DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            let is_product = entry.depth() == 1 && NOT_SOURCES.contains(&&*name);
+            // A component here is the work of `--output`, and must not set off the next build.
+            let is_product = entry.depth() == 1 && (NOT_SOURCES.contains(&&*name) || name.ends_with(".wasm"));
             entry.depth() == 0 || !(is_product || name.starts_with('.') || name.ends_with('~') || name == "__pycache__")
         };
         WalkDir::new(&self.folder).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_source).flatten()

@@ -19,7 +19,8 @@ use crate::gateway::Gateway;
 use crate::terminal::say;
 
 #[derive(Args)]
-#[command(after_help = "A case needs no allowlist entry, opt-in or trust: it reaches no Editor and changes nothing.")]
+#[command(after_help = "A case needs no allowlist entry, opt-in or trust: it reaches no Editor and changes nothing. \
+                        The build before it runs the folder's own scripts with your rights.")]
 pub struct Test {
     /// The plugin's name or folder, which is built first, or a .wasm file [default: the working directory]
     plugin: Option<PathBuf>,

@@ -1,4 +1,4 @@
-//! `plugin build`, with a stand-in for npm whose "compiler" copies the file `next.wasm`.
+//! `plugin build`, with a stand-in for npm whose "compiler" copies the file `next.bin`.
 
 use std::fs::{self, Permissions};
 use std::io::{BufRead, BufReader};
@@ -11,7 +11,7 @@ use super::stdout_of;
 use crate::support::component::Component;
 use crate::support::{Scratch, assert_failure, assert_mentions, eventually, result_of};
 
-const NPM: &str = r#"echo "$1" >> "$SCENEGATE_HOME/npm.log"; [ "$1" = install ] || cp next.wasm build/plugin.wasm"#;
+const NPM: &str = r#"echo "$1" >> "$SCENEGATE_HOME/npm.log"; [ "$1" = install ] || cp next.bin build/plugin.wasm"#;
 const MINE: &str = "home/plugins/tally";
 
 fn with_programs(programs: &[(&str, &str)]) -> Scratch {
@@ -32,7 +32,7 @@ fn author() -> Scratch {
 }
 
 fn edit(scratch: &Scratch, folder: &str, result: &str) {
-    scratch.write(&format!("{folder}/next.wasm"), Component::new("tally", result).build());
+    scratch.write(&format!("{folder}/next.bin"), Component::new("tally", result).build());
 }
 
 #[test]
@@ -62,21 +62,25 @@ fn a_build_that_fails_or_breaks_a_rule_leaves_the_installed_plugin() {
     stdout_of(scratch.run(&["plugin", "build", "tally"]));
 
     let stray = Component { tools: vec!["other.get".into()], ..Component::new("tally", "2") };
-    scratch.write(&format!("{MINE}/next.wasm"), stray.build());
+    scratch.write(&format!("{MINE}/next.bin"), stray.build());
     scratch.run(&["plugin", "build", "tally"]).assert_stopped(2, "must be named tally.<verb>");
 
-    fs::remove_file(scratch.path(&format!("{MINE}/next.wasm"))).unwrap();
+    fs::remove_file(scratch.path(&format!("{MINE}/next.bin"))).unwrap();
     let failed = scratch.run(&["plugin", "build", "tally"]);
     failed.assert_stopped(1, "npm run build failed");
-    assert_mentions(&failed.stderr, "next.wasm");
+    assert_mentions(&failed.stderr, "next.bin");
     assert_eq!(result_of(scratch.run(&["call", "tally.get", "--json"]).json()), 1);
 }
 
 #[test]
 fn output_writes_the_component_and_installs_nothing() {
     let scratch = author();
-    stdout_of(scratch.run(&["plugin", "build", "tally", "-o", "shipped.wasm"]));
-    assert_eq!(fs::read(scratch.path("shipped.wasm")).unwrap(), Component::new("tally", "1").build());
+    let shipped = format!("{MINE}/shipped.wasm");
+    for _ in 0..2 {
+        stdout_of(scratch.run(&["plugin", "build", "tally", "-o", &shipped]));
+    }
+    assert_eq!(scratch.read("home/npm.log"), "install\nrun\n");
+    assert_eq!(fs::read(scratch.path(&shipped)).unwrap(), Component::new("tally", "1").build());
     assert!(!scratch.path("home/plugins/tally.wasm").exists());
 }
 
@@ -150,7 +154,7 @@ fn watch_brings_each_good_edit_to_the_running_gateway_and_outlives_a_bad_one() {
     edit(&scratch, MINE, "2");
     await_result(2);
 
-    scratch.write(&format!("{MINE}/next.wasm"), "a typing error");
+    scratch.write(&format!("{MINE}/next.bin"), "a typing error");
     let mut complaints = BufReader::new(watching.0.stderr.take().unwrap()).lines();
     assert!(complaints.any(|line| line.unwrap().contains("not a WebAssembly file")));
     await_result(2);
