@@ -83,14 +83,16 @@ pub fn latest(home: &Home, count: usize) -> Vec<Value> {
 /// Each `callId` under which a change was logged as sent within `window`, with the last outcome on record.
 pub fn sent_call_ids(home: &Home, window: Duration) -> HashMap<String, String> {
     let since = SystemTime::now() - window;
-    let is_recent = |file: &File| file.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|time| time >= since);
+    let is_recent =
+        |file: &File| file.metadata().and_then(|metadata| metadata.modified()).is_ok_and(|time| time >= since);
     let files = (0..KEPT_FILES).rev().filter_map(|age| File::open(home.audit_file(age)).ok()).filter(is_recent);
     let lines = files.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
     let mut latest: HashMap<String, Value> = HashMap::new();
     for line in lines.filter(|line| str::from_utf8(line).is_ok_and(|line| line.contains(r#""callId":"#))) {
         let Some(record) = parse(&line) else { continue };
         let (id, outcome) = (text(&record, "callId"), text(&record, "outcome"));
-        if outcome == "sending" || (latest.contains_key(id) && record.get("parent").is_none() && outcome != "replayed") {
+        if outcome == "sending" || (latest.contains_key(id) && record.get("parent").is_none() && outcome != "replayed")
+        {
             latest.insert(id.into(), record);
         }
     }

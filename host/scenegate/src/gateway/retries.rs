@@ -47,7 +47,10 @@ enum Seen {
 impl Gateway {
     pub(super) async fn execute_once(self: Arc<Self>, id: String, request: Request, progress: ProgressSender) -> Value {
         let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
-        let looked_up = self.check_inherited(&id).await.and_then(|()| self.retries.memory.lock().look_up(&id, fingerprint, Instant::now()));
+        let looked_up = self
+            .check_inherited(&id)
+            .await
+            .and_then(|()| self.retries.memory.lock().look_up(&id, fingerprint, Instant::now()));
         let (mut slot, is_same_request) = match looked_up {
             Err(failure) => {
                 self.audit.begin(&request, &self.rules().policy.limits).fail(&failure);
