@@ -2,6 +2,7 @@
 //!
 //! A file is a CRC-32 of the rest, the manifest as one line of JSON, and wasmtime's native code.
 
+use std::cmp::Reverse;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
@@ -11,6 +12,10 @@ use scenegate_gate::{Digest, Manifest};
 use tempfile::NamedTempFile;
 use wasmtime::Engine;
 use wasmtime::component::Component;
+
+/// Each build of a Python plugin adds tens of megabytes.
+const MAX_BYTES: u64 = 2 << 30;
+const SUFFIX: &str = ".compiled";
 
 pub struct Cache {
     folder: PathBuf,
@@ -37,17 +42,35 @@ impl Cache {
     pub fn write(&self, digest: Digest, manifest: &Manifest, code: &[u8]) -> io::Result<()> {
         let rest = [&serde_json::to_vec(manifest)?[..], b"\n", code].concat();
         fs::create_dir_all(&self.folder)?;
-        let mut file = NamedTempFile::new_in(&self.folder)?;
+        self.drop_oldest()?;
+        // With the suffix, what a kill leaves behind is dropped in its turn.
+        let mut file = NamedTempFile::with_suffix_in(SUFFIX, &self.folder)?;
         file.write_all(&crc32fast::hash(&rest).to_le_bytes())?;
         file.write_all(&rest)?;
         file.persist(self.path(digest))?;
         Ok(())
     }
 
+    fn drop_oldest(&self) -> io::Result<()> {
+        let ours =
+            fs::read_dir(&self.folder)?.flatten().filter(|file| file.file_name().to_string_lossy().ends_with(SUFFIX));
+        let mut entries: Vec<_> = ours.filter_map(|file| Some((file.metadata().ok()?, file.path()))).collect();
+        entries.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
+        let mut bytes = 0;
+        for (metadata, path) in entries {
+            bytes += metadata.len();
+            if bytes > MAX_BYTES {
+                // Another process may have got there first.
+                let _ = fs::remove_file(path);
+            }
+        }
+        Ok(())
+    }
+
     fn path(&self, digest: Digest) -> PathBuf {
         let mut engine = DefaultHasher::new();
         self.engine.precompile_compatibility_hash().hash(&mut engine);
-        self.folder.join(format!("{digest}-{:016x}.compiled", engine.finish()))
+        self.folder.join(format!("{digest}-{:016x}{SUFFIX}", engine.finish()))
     }
 }
 

@@ -7,6 +7,7 @@ mod agents;
 mod audit;
 mod authoring;
 mod bridge;
+mod cache;
 mod cli;
 mod console;
 mod execute;

@@ -1,4 +1,4 @@
-//! Finding, checking, caching and reloading plugins.
+//! Finding, checking and reloading plugins.
 
 use std::fs;
 
@@ -148,26 +148,4 @@ fn a_changed_file_serves_the_next_call_while_a_running_one_finishes_on_the_old_c
     }
     editor.finish(&command, json!({"result": "old"}));
     assert_eq!(result_of(running.join().unwrap()), json!([{"ok": "old"}]));
-}
-
-#[test]
-fn compiled_code_is_reused_and_rebuilt_when_damaged() {
-    let scratch = Scratch::new().opted_in();
-    install(&scratch, "home/plugins", "tool", "1");
-    scratch.write("no-compiling.toml", "[limits]\ncompile_timeout_ms = 1");
-    let call = |flags: &[&str]| scratch.run(&[&["call", "tool.get", "--confirm", "--json"], flags].concat()).json();
-    assert_eq!(result_of(call(&[])), 1);
-    let entry = fs::read_dir(scratch.path("home/cache")).unwrap().next().unwrap().unwrap().path();
-    let (good, written_at) = (fs::read(&entry).unwrap(), entry.metadata().unwrap().modified().unwrap());
-    assert_eq!(result_of(call(&["--config", "no-compiling.toml"])), 1);
-    assert_eq!(entry.metadata().unwrap().modified().unwrap(), written_at);
-
-    let mut flipped = good.clone();
-    flipped[good.len() / 2] ^= 1;
-    for damaged in [flipped, good[..good.len() / 2].to_vec(), Vec::new()] {
-        fs::write(&entry, &damaged).unwrap();
-        assert_eq!(result_of(call(&[])), 1);
-        assert!(fs::read(&entry).unwrap() != damaged);
-        assert_eq!(result_of(call(&["--config", "no-compiling.toml"])), 1);
-    }
 }

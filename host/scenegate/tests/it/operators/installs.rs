@@ -4,7 +4,6 @@ use std::fs;
 
 use serde_json::json;
 
-use super::config_edits::kill_at_random;
 use super::*;
 
 /// A custom section makes a component larger, and no slower to compile.

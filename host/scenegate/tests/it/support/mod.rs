@@ -3,6 +3,7 @@
 pub mod component;
 mod editor;
 mod gateway;
+mod kill;
 mod scratch;
 
 use std::time::{Duration, Instant};
@@ -11,6 +12,7 @@ use serde_json::Value;
 
 pub use editor::{Session, stock_reply};
 pub use gateway::{Gateway, Http, Response};
+pub use kill::kill_at_random;
 pub use scratch::{OPT_IN, Output, Scratch, repository};
 
 /// Waits for a state that another thread or process brings about. The deadline only ends a test that has failed.
