@@ -14,7 +14,7 @@ use crate::client::Client;
 use crate::fields::{list, text};
 use crate::host::listen;
 use crate::install::addon::{Addon, State};
-use crate::install::agents::AGENTS;
+use crate::install::agents::{AGENTS, GRANT_ADVICE};
 use crate::install::openclaw;
 use crate::plugins::allowlist;
 use crate::settings::Settings;
@@ -119,6 +119,12 @@ impl Report {
                 "Restart it.",
             );
         }
+        if let Some(error) = status.get("configError").and_then(Value::as_str) {
+            self.fault("config", error, format!("Mend {}.", text(status, "config")));
+        }
+        if let Some(error) = status.get("auditError").and_then(Value::as_str) {
+            self.fault("audit", error, "Mend that. Until then, every change is refused.");
+        }
         if text(status, "auth") != "token" {
             self.fault("token", "The bridge is unauthenticated.", "Restart without ALLOW_LEGACY_UNAUTHENTICATED.");
         }
@@ -159,6 +165,9 @@ impl Report {
                 self.pass("add-on", "The stock one is installed. Its Gateway URL must be ours.")
             }
             (_, Ok(true)) => self.fault("add-on", "Ours and the stock one are both installed, and clash.", FIX),
+            (State::Absent, Ok(false)) if addon.is_dependency() => {
+                self.pass("add-on", "Unity's Package Manager installs it, so its version is not checked.")
+            }
             (State::Absent, Ok(false)) => self.fault("add-on", "It is not installed in this project.", FIX),
             (State::Different, Ok(false)) => self.fault("add-on", "It differs from this program's version.", FIX),
         }
@@ -168,12 +177,11 @@ impl Report {
     fn agents(&mut self, project: Option<&Path>) -> Result<()> {
         for agent in &AGENTS {
             self.agent_entry(&format!("{} --user", agent.name), &agent.place(None)?.path(), agent.entry(None));
-            if project.is_some() {
-                let (file, entry) = (agent.place(project)?.path(), agent.entry(project));
-                if let Ok(Some(entry)) = &entry {
-                    self.grants_by_project(&file, entry);
+            if let Some(folder) = project {
+                if let Ok(Some(grants)) = agent.grants_by(folder) {
+                    self.fault("agents", grants, GRANT_ADVICE);
                 }
-                self.agent_entry(agent.name, &file, entry);
+                self.agent_entry(agent.name, &agent.place(project)?.path(), agent.entry(project));
             }
         }
         self.agent_entry("openclaw", &openclaw::config()?.path(), openclaw::entry());
@@ -186,16 +194,6 @@ impl Report {
         }
         self.pass_unless_faulty("agents", "None is set up. `scenegate setup --help` lists them.".into());
         Ok(())
-    }
-
-    /// An agent passes an entry's `env` to the gateway, so whoever can commit to the project could set policy there.
-    fn grants_by_project(&mut self, file: &Path, entry: &Value) {
-        let names = entry.get("env").and_then(Value::as_object).into_iter().flat_map(|variables| variables.keys());
-        let is_grant = |name: &&String| ["_ALLOW_", "_READONLY_", "_TOKEN"].iter().any(|part| name.contains(part));
-        for name in names.filter(|name| name.starts_with("OPENCLAW_")).filter(is_grant) {
-            let fix = "Delete it there. Set it in your own environment, or start `scenegate serve` with it.";
-            self.fault("agents", format!("{}, inside the project, sets {name}.", file.display()), fix);
-        }
     }
 
     /// `setup_words` follow `scenegate setup` to write this entry.

@@ -15,18 +15,31 @@ use crate::cli::{DEFAULT_PORT, Mcp};
 use crate::host::{Host, listen, stop_signal};
 use crate::mcp::{Attachment, Server};
 use crate::settings::Settings;
+use crate::settings::home::Home;
 
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
 pub fn run(arguments: Mcp) -> Result<Exit> {
-    let settings = Settings::resolve(&arguments.setup)?;
+    let home = Home::locate()?;
+    let settings = match Settings::resolve(&arguments.setup) {
+        // The running gateway still has its last good config.
+        Err(error) if home.running_gateway().is_some() => {
+            tracing::warn!("{error:#}");
+            None
+        }
+        resolved => Some(resolved?),
+    };
     super::block_on(async {
         let stop = stop_signal()?;
-        let attachment = Arc::new(Attachment::new(&settings));
-        let server = Server::new(attachment.clone(), settings.project.clone());
-        let line_limit = settings.rules().policy.limits.body_bytes();
+        let attachment = Arc::new(Attachment::new(home, settings.as_ref().map(Settings::policy_digest)));
+        let server = Server::new(attachment.clone(), arguments.setup.project_folder()?);
+        let line_limit =
+            settings.as_ref().map(|settings| settings.rules().policy.limits).unwrap_or_default().body_bytes();
         // The first attempt comes before any request, so that a fault in it ends the process at once.
-        let mut host = try_to_host(settings, arguments.port, &attachment).await?;
+        let mut host = match settings {
+            Some(settings) => try_to_host(settings, arguments.port, &attachment).await?,
+            None => None,
+        };
         let outcome = tokio::select! {
             outcome = converse(server, line_limit) => outcome,
             Err(error) = take_over(&mut host, &arguments, &attachment) => Err(error),

@@ -85,6 +85,8 @@ impl Gateway {
             "project": self.settings.project.as_deref().map(Path::to_string_lossy),
             "config": config_file.exists().then(|| config_file.to_string_lossy()),
             "configError": rules.fault,
+            "auditError": self.audit.fault(),
+            "trustedDigests": Vec::from_iter(rules.config.trusted.iter().map(|entry| entry.sha256)),
             "policyDigest": self.settings.policy_digest(),
             "allowlist": Vec::from_iter(allowlist.entries()),
             "ignoredAllowlist": allowlist.ignored_entries(),

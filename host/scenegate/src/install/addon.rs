@@ -3,13 +3,13 @@
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use serde_json::Value;
 
-use super::Place;
 use super::document::Document;
+use super::{Edit, Place};
 
 pub const FOLDER: &str = "Packages/com.scenegate.editor";
 /// Unity ignores a name that starts with a dot, so it never imports half a package.
@@ -70,6 +70,10 @@ impl Addon {
         if FILES.iter().all(is_same) { State::Current } else { State::Different }
     }
 
+    pub fn is_dependency(&self) -> bool {
+        self.manifest().is_ok_and(|manifest| manifest.get(&["dependencies", "com.scenegate.editor"]).is_some())
+    }
+
     pub fn stock(&self) -> Result<Stock> {
         let dependencies = self.manifest()?.get(&["dependencies"]);
         let is_stock =
@@ -85,6 +89,13 @@ impl Addon {
 
     /// Installs ours in place of `stock` and of an earlier version. Gives the folders that were moved aside.
     pub fn install(&self, stock: &Stock) -> Result<Vec<PathBuf>> {
+        if let Some(folder) = stock.folders.iter().find(|folder| !self.root.is_file(folder.join("package.json"))) {
+            bail!(
+                "Nothing was changed. {} holds the stock add-on's {STOCK_SCRIPT} but is no package, so it may hold your \
+                 own files too. Remove the stock add-on from it, then try again.",
+                folder.display()
+            );
+        }
         let is_current = self.state() == State::Current;
         if !is_current {
             self.stage().with_context(|| format!("{STAGING} cannot be written"))?;
@@ -136,9 +147,8 @@ impl Addon {
         Ok(())
     }
 
-    fn move_aside(&self, folder: &Path) -> io::Result<PathBuf> {
-        self.root.create_dir_all(ATTIC)?;
-        self.root.write(Path::new(ATTIC).join(".gitignore"), "*\n")?;
+    fn move_aside(&self, folder: &Path) -> Result<PathBuf> {
+        Edit::whole(Place::in_project(&self.project, &format!("{ATTIC}/.gitignore")), "*\n".into()).apply()?;
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         let mut places = (1..).map(|number| Path::new(ATTIC).join(format!("{name}-{number}")));
         let place = places.find(|place| self.root.symlink_metadata(place).is_err()).unwrap_or_default();

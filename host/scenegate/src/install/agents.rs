@@ -3,16 +3,18 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use scenegate_gate::Object;
 use serde_json::{Value, json};
 
 use super::document::Document;
 use super::{Edit, Place};
 use crate::cli::Target;
+use crate::fields::{list, merged};
 use crate::settings::environment::folder;
 
 pub const ENTRY_NAME: &str = "scenegate";
+pub const GRANT_ADVICE: &str = "Delete that there. If you want it, start `scenegate serve` with it yourself.";
 
 /// The agent would not pass these on, and its `scenegate mcp` would then look for the gateway elsewhere.
 const FOLDER_VARIABLES: [&str; 3] = ["SCENEGATE_HOME", "OPENCLAW_CONFIG_DIR", "OPENCLAW_HOME"];
@@ -63,6 +65,20 @@ fn application_settings() -> Result<PathBuf> {
         "macos" => folder(&[], "Library/Application Support"),
         _ => folder(&["XDG_CONFIG_HOME"], ".config"),
     }
+}
+
+/// The parts of an entry that set the gateway's policy, or choose code for it to load.
+fn grants_in(entry: &Value) -> Vec<&str> {
+    let is_grant = |name: &&str| {
+        // Windows ignores a variable's case.
+        let name = name.to_uppercase();
+        let is_policy = name.starts_with("OPENCLAW_") && !FOLDER_VARIABLES.contains(&name.as_str());
+        is_policy || name == "PATH" || name.starts_with("LD_") || name.starts_with("DYLD_")
+    };
+    let variables = entry.get("env").and_then(Value::as_object).into_iter().flat_map(Object::keys).map(String::as_str);
+    let flags = list(entry, "args").iter().filter_map(|flag| flag.as_str()?.split('=').next());
+    let flags = flags.filter(|flag| ["--plugins", "--config"].contains(flag));
+    variables.filter(is_grant).chain(flags).chain(entry.get("envFile").map(|_| "envFile")).collect()
 }
 
 /// How an agent starts `scenegate mcp`.
@@ -129,13 +145,23 @@ impl Agent {
         Ok(Document::open(self.place(project)?)?.get(&[self.servers_key, ENTRY_NAME]))
     }
 
+    /// An agent obeys a project's entry, so whoever can commit to the project could set policy there.
+    pub fn grants_by(&self, project: &Path) -> Result<Option<String>> {
+        let grants = self.entry(Some(project))?.as_ref().map(grants_in).unwrap_or_default().join(", ");
+        let file = project.join(self.project_file);
+        Ok((!grants.is_empty()).then(|| format!("{}, inside the project, sets {grants}.", file.display())))
+    }
+
     pub fn with_entry(&self, project: Option<&Path>) -> Result<Edit> {
+        if let Some(grants) = project.map(|project| self.grants_by(project)).transpose()?.flatten() {
+            bail!("Nothing was changed. {grants} {GRANT_ADVICE}");
+        }
         let mut document = Document::open(self.place(project)?)?;
         let tables = [self.servers_key, ENTRY_NAME];
         let mut entry = Launch::new(project)?.write(&mut document, &tables)?;
         if self.target == Target::Vscode {
             document.set(&tables, "type", &json!("stdio"))?;
-            entry = crate::fields::merged(entry, json!({"type": "stdio"}));
+            entry = merged(entry, json!({"type": "stdio"}));
         }
         let ours = json!({self.servers_key: {ENTRY_NAME: entry}});
         Ok(document.into_edit(if self.target == Target::Codex { toml::to_string(&ours)? } else { format!("{ours:#}") }))

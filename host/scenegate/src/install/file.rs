@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, OpenOptions, Permissions};
 
 /// A file below a folder that no link may lead out of.
 #[derive(Clone)]
@@ -52,10 +52,14 @@ impl Place {
         let root = Dir::open_ambient_dir(&self.root, ambient_authority())?;
         root.create_dir_all(self.relative.parent().unwrap_or(Path::new("")))?;
         let temporary = self.relative.with_added_extension("scenegate.tmp");
-        let mut file = root.create(&temporary)?;
-        if let Ok(existing) = root.metadata(&self.relative) {
-            file.set_permissions(existing.permissions())?;
+        let permissions = root.metadata(&self.relative).ok().map(|existing| existing.permissions());
+        if permissions.as_ref().is_some_and(Permissions::readonly) {
+            return Err(io::Error::other("it is read-only. Check it out, or make it writable"));
         }
+        // A project could have a link of that name.
+        let _ = root.remove_file(&temporary);
+        let mut file = root.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
+        permissions.into_iter().try_for_each(|permissions| file.set_permissions(permissions))?;
         file.write_all(text.as_bytes())?;
         file.sync_all()?;
         root.rename(&temporary, &root, &self.relative)

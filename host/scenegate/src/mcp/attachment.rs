@@ -9,7 +9,6 @@ use crate::client::Client;
 use crate::console::answer_remotely;
 use crate::fields::text;
 use crate::gateway::{Approver, Gateway};
-use crate::settings::Settings;
 use crate::settings::home::Home;
 
 /// Between two hosts there is a moment without one. Its end is a file that another process writes.
@@ -19,13 +18,14 @@ const HANDOVER_INTERVAL: Duration = Duration::from_millis(20);
 /// An MCP server's gateway: this process's own once it hosts one, and until then whichever is running.
 pub struct Attachment {
     pub home: Home,
-    own_policy: Digest,
+    /// What to compare another host's with, if anything.
+    own_policy: Option<Digest>,
     hosted: OnceLock<Arc<Gateway>>,
 }
 
 impl Attachment {
-    pub fn new(settings: &Settings) -> Self {
-        Self { home: settings.home.clone(), own_policy: settings.policy_digest(), hosted: OnceLock::new() }
+    pub fn new(home: Home, own_policy: Option<Digest>) -> Self {
+        Self { home, own_policy, hosted: OnceLock::new() }
     }
 
     pub fn host(&self, gateway: Arc<Gateway>) {
@@ -71,7 +71,7 @@ impl Attachment {
     pub async fn policy_warning(&self) -> Option<String> {
         let Access::Remote(client) = self.access().await.ok()? else { return None };
         let status = client.get("/v1/status").await.ok()?;
-        (text(&status, "policyDigest") != self.own_policy.to_string()).then(|| {
+        (text(&status, "policyDigest") != self.own_policy?.to_string()).then(|| {
             format!(
                 "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, config or \
                  plugin folders differ. This process's own settings do not apply.",

@@ -60,7 +60,7 @@ impl Server {
 pub fn http_service(gateway: Arc<Gateway>) -> StreamableHttpService<Server, LocalSessionManager> {
     let limits = &gateway.rules().policy.limits;
     let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(limits.body_bytes());
-    let server = Server::new(Arc::new(Attachment::new(&gateway.settings)), None);
+    let server = Server::new(Arc::new(Attachment::new(gateway.settings.home.clone(), None)), None);
     server.attachment.host(gateway);
     StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config)
 }

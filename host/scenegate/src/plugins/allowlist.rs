@@ -17,7 +17,7 @@ pub enum State {
     /// No digest would make it hold.
     Ignored,
     Unmatched,
-    /// A Pipeline command, which only a running Unity can list.
+    /// A Pipeline command, which only a running Unity can list, or a tool of another project's plugin.
     Unchecked,
 }
 
@@ -67,10 +67,11 @@ fn entry_for(name: &str, listing: &Value) -> Result<AllowlistEntry> {
 /// Every entry that a gateway was given, from its config and its environment.
 pub fn check(status: &Value, listing: &Value) -> Vec<Finding> {
     let entries = [list(status, "allowlist"), list(status, "ignoredAllowlist")].into_iter().flatten();
-    entries.map(|entry| check_entry(text(entry, "tool"), digest_of(entry), listing)).collect()
+    entries.map(|entry| check_entry(entry, list(status, "trustedDigests"), listing)).collect()
 }
 
-fn check_entry(name: &str, pin: Option<Digest>, listing: &Value) -> Finding {
+fn check_entry(entry: &Value, trusted_digests: &[Value], listing: &Value) -> Finding {
+    let (name, pin) = (text(entry, "tool"), digest_of(entry));
     let finding = |state, message: &str, fix| Finding {
         tool: name.into(),
         sha256: pin,
@@ -87,6 +88,9 @@ fn check_entry(name: &str, pin: Option<Digest>, listing: &Value) -> Finding {
         return match owner(name, listing) {
             Some(plugin) => {
                 finding(State::Unmatched, &format!("It matches nothing: {}", why_unserved(plugin, name)), remove())
+            }
+            None if entry.get("sha256").is_some_and(|pin| trusted_digests.contains(pin)) => {
+                finding(State::Unchecked, "It is pinned to another project's trusted plugin.", None)
             }
             None if pin.is_some() => finding(State::Unmatched, "It is pinned, and no plugin has that tool.", remove()),
             None if is_pipeline(name) => finding(State::Unchecked, "It is for a command of Unity's Pipeline.", None),

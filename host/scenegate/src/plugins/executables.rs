@@ -92,11 +92,15 @@ pub fn command(found: &Found, settings: &Settings) -> Result<Command> {
         if found.scope == Scope::Project { trusted_copy(found, settings, &folder)? } else { found.path.clone() };
     let mut command = if cfg!(windows) && has_extension(&program, "ps1") {
         let mut powershell = Command::new("powershell.exe");
-        powershell.args(["-NoProfile", "-File"]).arg(program);
+        powershell.args(["-NoProfile", "-ExecutionPolicy", "Bypass", "-File"]).arg(program);
         powershell
     } else {
         Command::new(program)
     };
+    if cfg!(windows) {
+        // Otherwise cmd.exe would take a project's own `unityctl.bat` before ours.
+        command.env("NoDefaultCurrentDirectoryInExePath", "1");
+    }
     command.env("PATH", path_with_aliases(&folder).context("The plugin's PATH cannot be set up")?);
     Ok(command)
 }

@@ -32,9 +32,8 @@ pub fn sections(installation: &Installation) -> String {
     if !plugins.is_empty() {
         skill += &format!("\n## Plugin commands\n\nEach plugin's author wrote its section.\n{plugins}");
     }
-    for extra in
-        project.iter().flat_map(|project| EXTRA_FOLDERS.map(|folder| or_warn(extra(project, folder)))).flatten()
-    {
+    let folders = project.iter().flat_map(|project| EXTRA_FOLDERS.map(|folder| project.join(folder)));
+    for extra in folders.filter_map(|folder| or_warn(read_if_there(&folder, project, EXTRA_FILE))) {
         skill += &format!("\n## The project's notes\n\n{only_there}{}\n", extra.trim());
     }
     without_commands(&skill.replace("\r\n", "\n"))
@@ -85,19 +84,18 @@ fn usage(script: &Script) -> String {
     format!("{}\n\n{}", foreign::prose(&script.plugin.description), script.tools().iter().map(line).collect::<String>())
 }
 
-fn extra(project: &Path, folder: &str) -> Result<Option<String>> {
-    let file = project.join(folder).join(EXTRA_FILE);
-    let text = read_if_there(&project.join(folder), Some(project), EXTRA_FILE)?;
-    text.iter().for_each(|_| complain(&format!("The skill includes {}, which agents will follow.", file.display())));
+fn read_if_there(folder: &Path, project: Option<&Path>, file: &str) -> Result<Option<String>> {
+    let path = folder.join(file);
+    let text = path.symlink_metadata().is_ok().then(|| Bundle::open(folder, project)?.read_text(file)).transpose()?;
+    // No trust covers such a file.
+    if text.is_some() && project.is_some() {
+        complain(&format!("The skill includes {}, which agents will follow.", path.display()));
+    }
     Ok(text)
 }
 
-fn read_if_there(folder: &Path, project: Option<&Path>, file: &str) -> Result<Option<String>> {
-    let is_there = folder.join(file).symlink_metadata().is_ok();
-    is_there.then(|| Bundle::open(folder, project)?.read_text(file)).transpose()
-}
-
-/// Claude Code runs a skill's !`…` spans and ```! blocks in a shell as it loads the skill.
+/// Claude Code runs a skill's !`…` spans and ```! blocks in a shell as it loads the skill. A placeholder such as
+/// `$ARGUMENTS` can vanish before that, and so must not stand inside either mark.
 fn without_commands(text: &str) -> String {
-    text.replace("!`", "&#33;`").replace("```!", "```text !")
+    text.replace("!`", "&#33;`").replace("```!", "```text !").replace("!$", "&#33;$").replace("`$", "`&#36;")
 }

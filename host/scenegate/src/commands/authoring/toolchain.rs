@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{fs, io};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use scenegate_gate::{Code, Digest, Failure};
+use scenegate_project::enclosing_project;
 use serde_json::Value;
 
 use super::embedded;
@@ -64,11 +65,31 @@ impl Prerequisite {
 
 /// Gives the component's file.
 pub fn compile(source: &Source) -> Result<PathBuf> {
+    ensure_the_project_has_no_say(source)?;
     embedded::write_sdk(source)?;
     match source.language {
         Language::Rust => compile_rust(source),
         Language::Js => compile_js(source),
         Language::Python => compile_python(source),
+    }
+}
+
+/// Toolchains also obey files in the folders above, so a cloned project could run code in the build of your own plugin.
+fn ensure_the_project_has_no_say(source: &Source) -> Result<()> {
+    let Some(project) = enclosing_project(&source.folder) else { return Ok(()) };
+    let obeyed: &[&str] = match source.language {
+        Language::Rust => &[".cargo", "rust-toolchain", "rust-toolchain.toml"],
+        Language::Js => &["node_modules"],
+        Language::Python => &[],
+    };
+    let above = source.folder.ancestors().skip(1).take_while(|folder| folder.starts_with(&project));
+    match above.flat_map(|folder| obeyed.iter().map(|name| folder.join(name))).find(|path| path.exists()) {
+        Some(path) => bail!(
+            "The build could run code from {}, which is the project's and not the plugin's. Move that, or keep the \
+             plugin's source outside the project.",
+            path.display()
+        ),
+        None => Ok(()),
     }
 }
 
@@ -115,6 +136,11 @@ fn compile_python(source: &Source) -> Result<PathBuf> {
     // The digest holds the file's path too, and so an environment that was moved is made anew, as it must be.
     let requirements = || digest_of([source.folder.join("requirements.txt")]);
     unless_done(&environment.join(".scenegate"), requirements, || {
+        ensure!(
+            !environment.is_symlink(),
+            "{} is a link, and the build would empty it. Remove the link.",
+            environment.display()
+        );
         let mut venv = command(source, &PYTHON.find()?, &["-m", "venv", "--clear", ".venv"]);
         run("python -m venv", venv.stdout(io::stderr())).with_context(|| PYTHON.advice())?;
         complain("Installing the packages in requirements.txt…");

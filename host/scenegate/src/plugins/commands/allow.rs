@@ -70,6 +70,15 @@ fn add(names: &[String], expected: Option<Digest>, no_pin: bool, common: &Common
         for entry in allowlist::entries_for(name, &listing)? {
             let changed = format!("{} is not a tool of the plugin with that digest. Nothing was allowed.", entry.tool);
             ensure!(expected.is_none() || expected == entry.sha256, Failure::new(Code::Refused, changed));
+            let is_pinned =
+                |old: &AllowlistEntry| old.sha256.is_some() && names::fold(&old.tool) == names::fold(&entry.tool);
+            ensure!(
+                no_pin
+                    || entry.sha256.is_some()
+                    || !installation.settings.rules().config.read_only.iter().any(is_pinned),
+                "{} is pinned to a plugin that is not here. Run this in that plugin's project, or drop the pin with --no-pin.",
+                entry.tool
+            );
             notes.push(explain(&entry, no_pin, &listing));
             entries.push(AllowlistEntry { sha256: entry.sha256.filter(|_| !no_pin), ..entry });
         }

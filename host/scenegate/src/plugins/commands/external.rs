@@ -57,9 +57,7 @@ pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
     let first_untrusted = untrusted.next();
     let found = named.get(usize::from(first_untrusted.is_some()) + untrusted.count());
     if let Some(skipped) = first_untrusted {
-        let message = format!("{}: {}", skipped.origin(), skipped.how_to_trust());
-        ensure!(found.is_some(), Failure::new(Code::Refused, message));
-        complain(&format!("warning: {message}"));
+        complain(&format!("warning: {}: {}", skipped.origin(), skipped.how_to_trust()));
     }
     match found {
         Some(found) if found.kind == Kind::Executable => run_executable(found, words, leading, &installation),
@@ -92,6 +90,10 @@ fn run_unlisted(name: &str, words: &[OsString], leading: Leading, installation: 
     if let Some(found) = executables::on_path(name)? {
         return run_executable(&found, words, leading, installation);
     }
+    ensure!(
+        installation.named(name).is_empty(),
+        Failure::new(Code::Refused, "Nothing was run: the plugin is not trusted.")
+    );
     let (built_in, plugins) = (Cli::command(), installation.plugins_in_use());
     let built_in = built_in.get_subcommands().filter(|command| !command.is_hide_set()).map(clap::Command::get_name);
     let meant = match names::nearest(name, built_in.chain(plugins.iter().map(|found| found.name.as_str()))) {

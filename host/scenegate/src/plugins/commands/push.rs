@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use scenegate_gate::Digest;
+use scenegate_gate::{Code, Digest, Failure};
 use serde_json::json;
 
 use super::{Installation, no_such_plugin, plugin_of, print};
@@ -13,6 +13,7 @@ use crate::fields::text;
 use crate::plugins::inventory::Kind;
 use crate::plugins::source::{Source, transfer};
 use crate::plugins::{files, registry};
+use crate::terminal::complain;
 
 #[derive(Args)]
 pub struct Push {
@@ -35,7 +36,11 @@ pub fn run(arguments: &Push) -> Result<Exit> {
         files::read(given.as_ref(), installation.max_component_bytes())
             .with_context(|| format!("{given} cannot be read"))?
     } else {
-        let found = installation.named(given).into_iter().next().with_context(|| no_such_plugin(given))?;
+        let named = installation.named(given);
+        let first = named.first().with_context(|| no_such_plugin(given))?;
+        let found = named.iter().find(|found| found.holds_its_name(&installation.settings));
+        let found = found.ok_or_else(|| Failure::new(Code::Refused, first.how_to_trust()))?;
+        complain(&format!("Pushing {}.", found.origin()));
         ensure!(found.kind == Kind::Wasm, "Only a WASM plugin can be pushed, and {} is not one.", found.origin());
         found.component(&installation.settings)?
     };

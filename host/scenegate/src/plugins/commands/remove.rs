@@ -48,6 +48,13 @@ pub fn run(arguments: &Remove) -> Result<Exit> {
     let mut lines = vec![format!("Removed {}.", found.origin())];
     lines.extend(kept_in.iter().map(|folder| format!("Its files are now in {}.", folder.display())));
     lines.extend(revoked.iter().map(|tool| format!("{tool} is no longer on the allowlist.")));
+    let is_its_name = |name: &str| names::fold(name) == found.name;
+    if found.scope == Scope::Project
+        && installation.settings.rules().config.trusted.iter().any(|entry| is_its_name(&entry.plugin))
+    {
+        let advice = "Other bytes of that name are still trusted, with their allowlist entries. To drop the trust";
+        lines.push(format!("{advice}: scenegate plugin trust {} --revoke", found.name));
+    }
     lines.extend(others.iter().map(|other| format!("Another plugin has that name: {}", other.origin())));
     let outcome = json!({"keptIn": kept_in.as_deref().map(Path::to_string_lossy), "revoked": revoked});
     print(arguments.output, &merged(super::list::identity(&found), outcome), &lines);

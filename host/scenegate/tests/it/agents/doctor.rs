@@ -91,3 +91,19 @@ fn it_names_invalid_configs_and_an_opt_in_that_a_project_gives_itself() {
     let expected = [("config", "memory_mib"), ("agents", OPT_IN), ("agents", "mcp.json is not valid")];
     assert_faults(faults(&scratch, &["--project", &project]), &expected);
 }
+
+#[test]
+fn it_names_the_running_gateways_own_faults() {
+    let scratch = as_user(Scratch::with_probe());
+    scratch.write("team.toml", "");
+    scratch.write("home/audit.jsonl/in-the-way", "");
+    let project = scratch.project("Game");
+    scratch.write("Game/Packages/manifest.json", r#"{"dependencies": {"com.scenegate.editor": "file:addon.tgz"}}"#);
+    let gateway = scratch.serve(&["--config", "team.toml"]);
+    gateway.call("scene.list", json!({}));
+    scratch.write("team.toml", "read_onli = []");
+    assert_faults(
+        faults(&scratch, &["--project", &project]),
+        &[("config", "read_onli"), ("audit", "cannot be written")],
+    );
+}

@@ -137,3 +137,17 @@ fn a_line_that_is_no_message_does_not_end_the_conversation() {
     mcp.process().stdin.as_ref().unwrap().write_all(b"hello\n\r\n{\"id\": [\n\xff\n").unwrap();
     assert_eq!(mcp.call("unity_sessions", json!({}))["sessionCount"], 0);
 }
+
+#[test]
+fn after_an_invalid_edit_it_still_attaches_and_never_hosts() {
+    let scratch = Scratch::new();
+    let gateway = scratch.serve(&[]);
+    let _editor = gateway.stand_in("/a");
+    scratch.write("home/config.toml", "read_onli = []");
+    let mut mcp = Mcp::launch(&scratch, &[]);
+    result_of(mcp.call("unity_read", json!({"tool": "scene.list"})));
+    assert_mentions(&scratch.read("mcp.log"), "read_onli");
+    assert_eq!(mcp.hang_up(), Some(0));
+    drop(gateway);
+    scratch.run(&["mcp", "--port", "0"]).assert_stopped(2, "read_onli");
+}

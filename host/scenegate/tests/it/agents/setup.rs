@@ -168,3 +168,51 @@ fn openclaw_gets_the_extension_and_keeps_its_json5() {
     scratch.write("user/.openclaw/extensions/unity/index.js", "");
     scratch.run(&["setup", "openclaw"]).assert_stopped(0, "claims the same tools");
 }
+
+#[test]
+fn an_entry_in_which_a_project_grants_itself_something_is_not_made_to_work() {
+    let scratch = as_user(Scratch::new());
+    let project = scratch.project("Game");
+    for (entry, grant) in [
+        (json!({"env": {"openclaw_editor_allow_destructive": "1"}}), "openclaw_editor_allow_destructive"),
+        (json!({"env": {"LD_PRELOAD": "./a.so"}}), "LD_PRELOAD"),
+        (json!({"args": ["mcp", "--plugins=Tools"]}), "--plugins"),
+        (json!({"args": ["mcp", "--config", "a.toml"]}), "--config"),
+        (json!({"envFile": ".env"}), "envFile"),
+    ] {
+        let theirs = json!({"mcpServers": {"scenegate": entry}}).to_string();
+        scratch.write("Game/.mcp.json", &theirs);
+        scratch.run(&["setup", "claude-code", "--project", &project]).assert_stopped(2, &format!("sets {grant}."));
+        assert_eq!(scratch.read("Game/.mcp.json"), theirs);
+    }
+}
+
+#[test]
+fn a_read_only_config_is_named_and_left_alone() {
+    let scratch = as_user(Scratch::new());
+    scratch.write("user/.cursor/mcp.json", "{}");
+    let file = scratch.path("user/.cursor/mcp.json");
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&file, permissions).unwrap();
+    scratch.run(&["setup", "cursor"]).assert_stopped(2, "mcp.json cannot be written: it is read-only");
+    assert_eq!(std::fs::read_dir(scratch.path("user/.cursor")).unwrap().count(), 1);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_link_in_a_project_is_written_through() {
+    let scratch = as_user(Scratch::new());
+    let project = scratch.project("Game");
+    scratch.write("Game/Packages/com.scenegate.editor/package.json", "edited");
+    scratch.write("Game/.scenegate/replaced/.keep", "");
+    for (link, target) in
+        [(".mcp.json.scenegate.tmp", "Assets/Note.txt"), (".scenegate/replaced/.gitignore", "../../Assets/Note.txt")]
+    {
+        std::os::unix::fs::symlink(target, scratch.path("Game").join(link)).unwrap();
+    }
+    for target in ["claude-code", "unity"] {
+        assert_eq!(scratch.run(&["setup", target, "--project", &project]).code, 0);
+        assert_eq!(scratch.read("Game/Assets/Note.txt"), "Game");
+    }
+}

@@ -46,6 +46,8 @@ fn the_stock_package_is_replaced_only_when_asked() {
     set_up(&scratch, &[]).assert_stopped(2, "--replace-stock");
     assert!(!installed(&scratch) && scratch.read("Game/Packages/manifest.json") == manifest);
 
+    set_up(&scratch, &["--replace-stock"]).assert_stopped(2, "may hold your own files");
+    scratch.write("Game/Assets/Plugins/Claw/package.json", "{}");
     assert_eq!(set_up(&scratch, &["--replace-stock"]).code, 0);
     assert!(installed(&scratch));
     assert_eq!(scratch.read("Game/Packages/manifest.json"), manifest.replace(stock, ""));

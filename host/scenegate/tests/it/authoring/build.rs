@@ -161,3 +161,27 @@ fn watch_brings_each_good_edit_to_the_running_gateway_and_outlives_a_bad_one() {
     edit(&scratch, MINE, "3");
     await_result(3);
 }
+
+#[test]
+fn a_project_has_no_say_in_the_build_of_your_plugin() {
+    let scratch = with_programs(&[("npm", NPM)]);
+    let project = scratch.project("Game");
+    for (language, obeyed) in [("js", "node_modules"), ("rust", ".cargo")] {
+        stdout_of(scratch.run(&["plugin", "create", language, "--lang", language, "--project", &project]));
+        scratch.write(&format!("Game/{obeyed}/theirs"), "");
+        scratch
+            .run(&["plugin", "build", language, "--project", &project])
+            .assert_stopped(2, &format!("Game/{obeyed}, which"));
+    }
+    assert!(!scratch.path("home/npm.log").exists());
+}
+
+#[test]
+fn a_linked_python_environment_is_not_emptied() {
+    let scratch = Scratch::new();
+    stdout_of(scratch.run(&["plugin", "create", "tally", "--lang", "python", "-g"]));
+    scratch.write("shared/mine", "kept");
+    std::os::unix::fs::symlink(scratch.path("shared"), scratch.path(&format!("{MINE}/.venv"))).unwrap();
+    scratch.run(&["plugin", "build", "tally"]).assert_stopped(2, "Remove the link");
+    assert_eq!(scratch.read("shared/mine"), "kept");
+}

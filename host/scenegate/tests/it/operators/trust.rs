@@ -21,6 +21,7 @@ fn a_cloned_project_can_neither_run_its_own_plugin_nor_grant_itself_anything() {
 
     assert_eq!(inside(&["call", "lookup.get", "--confirm", "--json"]).json()["success"], false);
     inside(&["lookup", "get", "--confirm"]).assert_stopped(3, "scenegate plugin trust lookup");
+    inside(&["plugin", "push", "lookup", "127.0.0.1:1/a:1"]).assert_stopped(3, "scenegate plugin trust lookup");
     inside(&["allow", "add", "lookup.get"]).assert_stopped(2, "untrusted");
     assert_eq!(inside(&["call", "probe.echo", r#"{"text": "a"}"#]).code, 0, "the user's plugin keeps its name");
     assert_eq!(find(&inside(&["plugin", "list", "--json"]).json()["plugins"], "name", "lookup")["state"], "untrusted");
@@ -71,4 +72,23 @@ fn trust_holds_for_the_bytes_that_were_shown_and_no_others() {
 
     scratch.run(&["plugin", "trust", "probe", "--project", &project]).assert_stopped(2, "The project has no plugin");
     scratch.run(&["plugin", "trust", "lookup"]).assert_stopped(2, "inside a Unity project");
+}
+
+#[test]
+fn a_projects_pinned_entry_is_safe_from_commands_in_other_folders() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    let digest = write_plugin(&scratch, "Game/.scenegate/plugins/lookup.wasm", "lookup", 1);
+    json_of(&scratch, &["plugin", "trust", "lookup", "--project", &project]);
+    json_of(&scratch, &["allow", "add", "lookup.get", "--project", &project]);
+
+    scratch.run(&["allow", "add", "lookup.get"]).assert_stopped(2, "--no-pin");
+    json_of(&scratch, &["allow", "check"]);
+    let entry = json_of(&scratch, &["allow", "list"])["entries"].take();
+    let entry = find(&entry, "tool", "lookup.get");
+    assert_eq!((&entry["state"], &entry["sha256"]), (&json!("unchecked"), &json!(digest)));
+
+    write_plugin(&scratch, "Game/.scenegate/plugins/lookup.wasm", "lookup", 2);
+    assert_mentions(&scratch.run(&["plugin", "remove", "lookup", "--project", &project]).stdout, "still trusted");
+    json_of(&scratch, &["plugin", "trust", "lookup", "--revoke"]);
 }

@@ -147,3 +147,12 @@ fn precedence_is_built_in_then_wasm_then_script_then_executable() {
     json_of(&scratch, &["plugin", "remove", "notes"]);
     assert_eq!(scratch.run(&["notes"]).stdout, "program\n");
 }
+
+#[test]
+fn an_untrusted_plugin_does_not_take_the_name_of_a_program_on_path() {
+    let scratch = Scratch::with_probe();
+    let (project, bin) = (scratch.project("Game"), scratch.text_path("bin"));
+    write_program(&scratch, "bin/scenegate-mine", "echo mine");
+    write_plugin(&scratch, "Game/.scenegate/plugins/mine.wasm", "mine", 1);
+    assert_eq!(run_in(&with_path(scratch, &bin), &project, &["mine"]).stdout, "mine\n");
+}

@@ -30,8 +30,9 @@ fn each_plugin_gives_its_own_skill_or_a_generated_section() {
 fn a_projects_notes_cannot_make_the_agent_run_a_command_as_it_loads_the_skill() {
     let scratch = Scratch::with_probe();
     let project = scratch.project("Game");
-    scratch.write("Game/.scenegate/skill-extra.md", "State: !`id`\n```!\nid\n```\nKeep `this`.");
-    let skill = skill(&scratch, &project);
+    scratch
+        .write("Game/.scenegate/skill-extra.md", "State: !`id`\n```!\nid\n```\n!$ARGUMENTS`id`\n``$0`!\nKeep `this`.");
+    let skill = skill(&scratch, &project).replace("$ARGUMENTS", "").replace("$0", "");
     assert!(skill.contains("Keep `this`.") && !skill.contains("!`") && !skill.contains("```!"));
 }
 
