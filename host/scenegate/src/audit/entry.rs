@@ -117,7 +117,7 @@ impl Entry {
 
     pub fn note_parameters(&mut self, parameters: &impl Serialize) {
         let text = serde_json::to_string(parameters).unwrap_or_default();
-        self.parameters = match text.len() > MAX_PARAMETER_BYTES {
+        self.parameters = match text.len() > MAX_PARAMETER_BYTES || is_too_deep(&text) {
             true => json!({"cut": cut(&text, MAX_PARAMETER_BYTES), "bytes": text.len(), "sha256": Digest::of(text.as_bytes())})
                 .to_string(),
             false => text,
@@ -182,6 +182,11 @@ impl Entry {
         Ok(())
     }
 
+    /// Whether an Editor has got anything since the change was announced.
+    pub fn was_delivered(&self) -> bool {
+        self.sent.as_ref().is_some_and(|(commitment, before)| commitment.deliveries() > *before)
+    }
+
     pub fn end(mut self, outcome: &Result<Answer, Failure>) {
         match outcome {
             Ok(_) if self.record.reason == Some(Reason::Planned) => self.write("planned", None, None),
@@ -233,14 +238,19 @@ impl Entry {
 
 impl Drop for Entry {
     fn drop(&mut self) {
-        match &self.sent {
-            _ if self.has_ended => {}
-            Some((commitment, before)) if commitment.deliveries() > *before => {
+        match self.has_ended {
+            true => {}
+            false if self.was_delivered() => {
                 self.write("outcome-unknown", Some("The caller left after the change was delivered."), None);
             }
-            _ => self.write("cancelled", None, None),
+            false => self.write("cancelled", None, None),
         }
     }
+}
+
+/// A record must still parse inside its line, and inside a reply that lists lines.
+fn is_too_deep(json: &str) -> bool {
+    json.matches(['[', '{']).count() > 100 && serde_json::from_str::<Value>(&format!("[[[[[{json}]]]]]")).is_err()
 }
 
 /// Never in the middle of a word, since the start of a token would not be recognised and concealed.

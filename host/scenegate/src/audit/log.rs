@@ -54,7 +54,9 @@ impl Log {
         let mut file = self.open()?;
         let mut length = file.metadata()?.len();
         if length >= max_bytes {
-            self.rotate(&file, max_bytes)?;
+            // On Windows a viewer can keep the file from being renamed. It then grows a little longer.
+            let _ = self.rotate(&file, max_bytes);
+            drop(file);
             file = self.open()?;
             length = file.metadata()?.len();
         }
@@ -81,11 +83,9 @@ impl Log {
         full.lock()?;
         // Another process may have got here first.
         if fs::metadata(newest).is_ok_and(|metadata| metadata.len() >= max_bytes) {
-            for (newer, older) in
-                self.files.iter().zip(self.files.iter().skip(1)).rev().filter(|(newer, _)| newer.exists())
-            {
-                fs::rename(newer, older)?;
-            }
+            // Only up to the first gap, so that repeated failures push nothing out.
+            let moves = self.files.iter().zip(self.files.iter().skip(1)).take_while(|(newer, _)| newer.exists());
+            moves.collect::<Vec<_>>().into_iter().rev().try_for_each(|(newer, older)| fs::rename(newer, older))?;
         }
         full.unlock()
     }

@@ -6,6 +6,7 @@ use tokio::sync::{OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 use tokio::task::JoinHandle;
 use tokio::time::timeout;
 
+use super::route::Route;
 use crate::audit::Lineage;
 
 /// A request's claim to be its Editor's only source of changes. Dropping it rolls an unfinished run back.
@@ -25,8 +26,22 @@ struct UndoStep {
     editor: Option<Editor>,
 }
 
-pub async fn share_turn(editor: &Editor, limits: &Limits) -> Result<OwnedRwLockReadGuard<()>, Failure> {
-    timeout(limits.command_timeout(), editor.turn.clone().read_owned()).await.map_err(|_| busy())
+impl Route<'_> {
+    /// A single change shares the turn with others, for as long as the guard lives.
+    pub async fn take_turn(
+        &mut self,
+        editor: &Editor,
+        call: &EditorCall,
+    ) -> Result<Option<OwnedRwLockReadGuard<()>>, Failure> {
+        let limits = &self.rules.policy.limits;
+        match &mut self.hold {
+            Some(hold) => hold.take_turn(editor, limits).await.map(|()| None),
+            None if call.is_change() => {
+                timeout(limits.command_timeout(), editor.turn.clone().read_owned()).await.map(Some).map_err(|_| busy())
+            }
+            None => Ok(None),
+        }
+    }
 }
 
 fn busy() -> Failure {

@@ -14,6 +14,7 @@ mod request;
 mod retries;
 mod route;
 mod run;
+mod unity_cli;
 mod view;
 
 use std::sync::Arc;

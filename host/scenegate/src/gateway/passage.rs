@@ -7,14 +7,13 @@ use scenegate_bridge::{Commitment, Editor};
 use scenegate_gate::names::quote;
 use scenegate_gate::{Answer, Approved, Call, Consent, Decision, Failure, PluginTool, catalogue, decide, names};
 use scenegate_sandbox::{Loaded, Sources};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::request::Intent;
 use super::route::Route;
 use super::{Gateway, ProgressSender, Request, failed, reply};
 use crate::audit::Entry;
-use crate::fields::merged;
-use crate::plugins::scripts;
+use crate::plugins::{allowlist, scripts};
 use crate::settings::PROJECT_PLUGINS;
 
 /// What a request's name stands for.
@@ -65,7 +64,7 @@ impl Gateway {
             }
         };
         match route.recording {
-            Some(recording) => merged(reply, json!({"editorCalls": recording.calls})),
+            Some(recording) => recording.add_to(reply),
             None => reply,
         }
     }
@@ -144,6 +143,14 @@ impl<'a> Route<'a> {
         };
         if is_change && consent == Consent::Confirmed {
             if self.needs_approval() {
+                // The person approves a run in one Editor, not in whichever is connected afterwards.
+                match run.tool().declared.editor_tools.as_slice() {
+                    [] => {}
+                    tools if tools.iter().all(|tool| catalogue::is_cli_tool(tool) || allowlist::is_pipeline(tool)) => {
+                        self.aim_cli().await?
+                    }
+                    _ => drop(self.connect(false).await?),
+                }
                 self.await_approval(entry, run.tool().name(), run.arguments(), None).await?;
             }
             entry.announce(&self.commitment).await?;

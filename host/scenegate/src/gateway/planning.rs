@@ -4,7 +4,9 @@ use std::time::SystemTime;
 
 use scenegate_bridge::new_id;
 use scenegate_gate::catalogue::{self, BATCH};
-use scenegate_gate::{Answer, Change, Code, Consent, Failure, PlannedCall, PlannedChange, decide, warnings_of};
+use scenegate_gate::{
+    Answer, Change, Code, Consent, Failure, PlannedCall, PlannedChange, Verdict, decide, warnings_of,
+};
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
@@ -14,9 +16,10 @@ use super::plans::{Plan, Plans};
 use super::reply::{self, with_warnings};
 use super::route::Route;
 use crate::audit::Entry;
-use crate::fields::{is_true, list, merged};
+use crate::fields::{is_true, list, merged, text};
 
 const MAX_DIFFERENCES: usize = 20;
+const MAX_WARNINGS: usize = 20;
 
 /// The changes that a request has asked for while planning.
 #[derive(Default)]
@@ -25,6 +28,23 @@ pub struct Planned {
     bytes: usize,
     /// A tool may ignore the error and go on, which would leave half a plan.
     overflow: Option<Failure>,
+}
+
+/// A plan that is being applied. It is put back if its caller leaves before an Editor has its changes.
+struct Taken<'a> {
+    plans: Plans,
+    id: &'a str,
+    plan: Plan,
+    entry: &'a mut Entry,
+    has_ended: bool,
+}
+
+impl Drop for Taken<'_> {
+    fn drop(&mut self) {
+        if !self.has_ended && !self.entry.was_delivered() {
+            let _ = self.plans.keep(self.id, &self.plan);
+        }
+    }
 }
 
 impl Route<'_> {
@@ -46,8 +66,11 @@ impl Route<'_> {
         let id = new_id("plan");
         entry.note_plan(&id);
         block_in_place(|| self.plans().keep(&id, &plan))?;
-        if self.editor().is_some_and(|editor| editor.is_stock) && !plan.changes.is_empty() {
+        if self.is_stock() && !plan.changes.is_empty() {
             warnings.push("The stock add-on cannot roll back: if one change fails, the others stay.".into());
+        }
+        if let Some(change) = plan.changes.iter().find(|change| plan.changes.len() > 1 && !self.can_batch(change)) {
+            warnings.push(format!("This plan cannot be applied, because no batch can hold {}.", change.tool));
         }
         let plan = json!({"id": id, "changes": plan.changes});
         Ok(with_warnings(json!({"success": true, "executed": false, "plan": plan, "source": self.source()}), warnings))
@@ -59,16 +82,18 @@ impl Route<'_> {
         let verdict = decision.verdict().clone();
         decision.approve()?;
         let plan = block_in_place(|| self.plans().take(id))?;
-        let applied = self.apply(entry, subject, &plan).await;
-        entry.note_verdict(&verdict);
+        let mut taken = Taken { plans: self.plans(), id: id.trim(), plan, entry, has_ended: false };
+        let applied = self.apply(taken.entry, subject, &taken.plan, &verdict).await;
+        taken.has_ended = true;
+        taken.entry.note_verdict(&verdict);
         // These mean that nothing was sent, for a reason that can pass.
         let is_passing = |code| {
             matches!(code, Code::NoEditor | Code::AmbiguousEditor | Code::NeedsLiveEditor | Code::Timeout | Code::Busy)
         };
         if applied.as_ref().is_err_and(|failure| is_passing(failure.code)) {
-            block_in_place(|| self.plans().keep(id.trim(), &plan))?;
+            block_in_place(|| taken.plans.keep(taken.id, &taken.plan))?;
         }
-        let more = json!({"executed": true, "plan": {"id": id, "changes": plan.changes}});
+        let more = json!({"executed": true, "plan": {"id": id, "changes": taken.plan.changes}});
         Ok(merged(reply::done(applied?, self.source()), more))
     }
 
@@ -93,9 +118,17 @@ impl Route<'_> {
         overflow.map_or(Ok((plan, answer)), Err)
     }
 
-    async fn apply(&mut self, entry: &mut Entry, subject: &Subject<'_>, plan: &Plan) -> Result<Answer, Failure> {
+    async fn apply(
+        &mut self,
+        entry: &mut Entry,
+        subject: &Subject<'_>,
+        plan: &Plan,
+        verdict: &Verdict,
+    ) -> Result<Answer, Failure> {
         if let Some(first) = plan.changes.first() {
-            if !catalogue::is_cli_tool(&first.tool) {
+            if catalogue::is_cli_tool(&first.tool) && plan.session_id.is_none() {
+                self.aim_cli().await?;
+            } else {
                 self.connect(plan.session_id.is_none()).await?;
             }
             if !self.can_deliver(&first.tool) {
@@ -117,10 +150,19 @@ impl Route<'_> {
         if plan.changes.is_empty() {
             return Ok(rehearsal);
         }
-        let mut outcome = self.send_changes(entry, &plan.changes).await;
+        entry.note_verdict(verdict);
+        entry.announce(&self.commitment).await?;
+        let alone = plan.changes.first().filter(|change| plan.changes.len() == 1 && !self.can_batch(change));
+        let mut outcome = self.send_changes(entry, &plan.changes, alone).await;
+        if let Ok(answer) = outcome.as_mut()
+            && alone.is_none()
+        {
+            let own = list(&answer.result, "results").iter().flat_map(|result| list(result, "warnings"));
+            answer.warnings.extend(own.filter_map(Value::as_str).take(MAX_WARNINGS).map(str::to_owned));
+        }
         match (&mut outcome, subject) {
             (Ok(answer), Subject::Plugin(..)) => answer.result = rehearsal.result,
-            (Ok(answer), _) if plan.tool != BATCH && !goes_alone(&plan.changes) => {
+            (Ok(answer), _) if plan.tool != BATCH && alone.is_none() => {
                 answer.result = answer.result.pointer_mut("/results/0/result").map(Value::take).unwrap_or_default();
             }
             (Ok(_), _) => {}
@@ -130,11 +172,16 @@ impl Route<'_> {
         outcome
     }
 
-    async fn send_changes(&mut self, entry: &Entry, changes: &[PlannedChange]) -> Result<Answer, Failure> {
+    async fn send_changes(
+        &mut self,
+        entry: &Entry,
+        changes: &[PlannedChange],
+        alone: Option<&PlannedChange>,
+    ) -> Result<Answer, Failure> {
         let commands: Vec<Value> = changes.iter().map(PlannedChange::to_command).collect();
-        let (tool, parameters) = match changes {
-            [only] if goes_alone(changes) => (only.tool.as_str(), json!(only.parameters)),
-            _ => (BATCH, json!({"commands": commands, "atomic": true, "stopOnError": true})),
+        let (tool, parameters) = match alone {
+            Some(only) => (only.tool.as_str(), json!(only.parameters)),
+            None => (BATCH, json!({"commands": commands, "atomic": true, "stopOnError": true})),
         };
         let (policy, mut entry) = (&self.rules.policy, entry.lineage().begin(tool));
         let approve = &mut |call| decide(policy, call, Consent::Confirmed).approve();
@@ -145,6 +192,14 @@ impl Route<'_> {
         let outcome = sent.await;
         entry.end(&outcome);
         outcome
+    }
+
+    /// No batch can hold undo, redo or a call to Unity's CLI, and the stock add-on's cannot hold a custom tool.
+    fn can_batch(&self, change: &PlannedChange) -> bool {
+        match catalogue::find(&change.tool) {
+            Some(tool) => !tool.cli && !matches!(tool.name.as_str(), "editor.undo" | "editor.redo"),
+            None => !self.is_stock(),
+        }
     }
 
     fn differences(&self, plan: &Plan, now: &Plan) -> Vec<Value> {
@@ -168,21 +223,15 @@ impl Route<'_> {
     }
 }
 
-/// No batch can hold undo, redo or a call to Unity's CLI, and the stock add-on's cannot hold a custom tool.
-fn goes_alone(changes: &[PlannedChange]) -> bool {
-    let is_unbatchable = |name| {
-        catalogue::find(name).is_none_or(|tool| tool.cli || matches!(tool.name.as_str(), "editor.undo" | "editor.redo"))
-    };
-    matches!(changes, [only] if is_unbatchable(&only.tool))
-}
-
 /// The changes that a failed batch made, or may have made.
 fn applied(changes: &[PlannedChange], failure: &Failure) -> Vec<Change> {
     let details = failure.details.as_ref().unwrap_or(&Value::Null);
     let (results, remains) = (list(details, "results"), list(details, "notRestored"));
-    let has_run = |index: usize| match results.get(index) {
-        Some(result) => is_true(result, "success"),
-        None => results.is_empty() && failure.code == Code::OutcomeUnknown,
+    // What Undo does not cover may have run in part before it failed.
+    let has_run = |index: usize, change: &PlannedChange| match results.get(index) {
+        Some(result) => is_true(result, "success") || (!change.undoable && text(result, "code") != "invalid-arguments"),
+        None if !results.is_empty() => false,
+        None => failure.code == Code::OutcomeUnknown || (failure.code == Code::ToolFailed && changes.len() == 1),
     };
     let is_restored = |index: usize| {
         let label = format!("command {} (", index + 1);
@@ -195,5 +244,5 @@ fn applied(changes: &[PlannedChange], failure: &Failure) -> Vec<Change> {
         rolled_back: change.undoable && is_restored(index),
         step: index + 1,
     };
-    changes.iter().enumerate().filter(|(index, _)| has_run(*index)).map(describe).collect()
+    changes.iter().enumerate().filter(|(index, change)| has_run(*index, change)).map(describe).collect()
 }

@@ -10,6 +10,7 @@ use scenegate_gate::names::quote;
 use scenegate_gate::{Code, Digest, Failure, Object, PlannedChange};
 use serde::{Deserialize, Serialize};
 
+use crate::plugins::files;
 use crate::settings::home::{Home, write_private};
 
 /// Past either, the oldest are forgotten.
@@ -47,11 +48,15 @@ impl Plans {
         write().map_err(|error| Failure::new(Code::ToolFailed, format!("The plan cannot be kept: {error:#}.")))
     }
 
-    /// Of two callers with one id, only the one that removes the file gets the plan.
+    /// Of two callers with one id, only one gets the plan.
     pub fn take(&self, id: &str) -> Result<Plan, Failure> {
         let file = self.file(id.trim());
-        let plan = fs::read(&file).ok().filter(|_| fs::remove_file(&file).is_ok());
-        let plan: Option<Plan> = plan.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let claim = || {
+            // On Windows, two removals of one file can both succeed.
+            let _turn = files::take_turn(&self.folder)?;
+            fs::read(&file).and_then(|bytes| fs::remove_file(&file).map(|()| bytes))
+        };
+        let plan: Option<Plan> = claim().ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
         plan.filter(|plan| self.is_fresh(plan.made_at)).ok_or_else(|| {
             let message = format!(
                 "Nothing was sent: the plan {} is unknown, has been applied, or has expired (plan_timeout_ms). Plan again.",

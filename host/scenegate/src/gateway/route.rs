@@ -9,7 +9,7 @@ use scenegate_project::Project;
 use scenegate_sandbox::{Mount, Origin};
 use serde_json::Value;
 
-use super::hold::{self, Hold};
+use super::hold::Hold;
 use super::planning::Planned;
 use super::run::Recording;
 use super::view::View;
@@ -30,10 +30,10 @@ pub struct Route<'a> {
     pub recording: Option<Recording>,
     /// Whether the request names a script plugin's command.
     pub is_script: bool,
-    /// The request's `project`, canonical.
-    folder: Option<PathBuf>,
+    /// The request's `project`, or the one that Unity's CLI was aimed at. Canonical.
+    pub project: Option<PathBuf>,
+    pub has_used_cli: bool,
     backend: Option<Backend>,
-    has_used_cli: bool,
 }
 
 #[derive(Clone)]
@@ -50,7 +50,7 @@ impl<'a> Route<'a> {
         commitment: Commitment,
         progress: ProgressSender,
     ) -> Result<Self, Failure> {
-        let folder = request.project.as_deref().map(canonical_folder).transpose()?;
+        let project = request.project.as_deref().map(canonical_folder).transpose()?;
         let (hold, planned, is_script, backend, has_used_cli) = Default::default();
         let recording = request.record.then(Recording::default);
         Ok(Self {
@@ -63,7 +63,7 @@ impl<'a> Route<'a> {
             planned,
             recording,
             is_script,
-            folder,
+            project,
             backend,
             has_used_cli,
         })
@@ -86,9 +86,13 @@ impl<'a> Route<'a> {
         }
     }
 
+    pub fn is_stock(&self) -> bool {
+        self.editor().is_some_and(|editor| editor.is_stock)
+    }
+
     /// The folder of the project that answers, as far as it is known.
     pub fn folder(&self) -> Option<&Path> {
-        self.backend.as_ref().and_then(Backend::folder).or(self.folder.as_deref())
+        self.backend.as_ref().and_then(Backend::folder).or(self.project.as_deref())
     }
 
     pub fn note_editor(&self, entry: &mut Entry) {
@@ -98,7 +102,7 @@ impl<'a> Route<'a> {
     /// The project whose own plugins count.
     pub fn plugin_project(&self) -> Option<PathBuf> {
         let editors = || self.peek()?.folder;
-        self.folder.clone().or_else(editors).or_else(|| self.gateway.settings.project.clone())
+        self.project.clone().or_else(editors).or_else(|| self.gateway.settings.project.clone())
     }
 
     pub fn find_plugin(&self, name: &str) -> Option<Origin> {
@@ -110,7 +114,7 @@ impl<'a> Route<'a> {
     pub fn preview(&self, tool: &str, parameters: &Value) -> (Call, Option<Editor>) {
         let editor = self.peek().filter(|_| !catalogue::is_cli_tool(tool));
         let view = match &editor {
-            Some(editor) => self.view(Some(&editor.session_id), editor.folder.as_deref().or(self.folder.as_deref())),
+            Some(editor) => self.view(Some(&editor.session_id), editor.folder.as_deref().or(self.project.as_deref())),
             None => self.view(self.pinned_session(), self.saved_project()),
         };
         let call = view.normalise(tool, parameters).0;
@@ -135,10 +139,10 @@ impl<'a> Route<'a> {
         let is_batch = call.tool() == BATCH;
         let approved = pass(call, entry)?;
         if catalogue::is_cli_tool(tool) {
-            return Ok(approved);
+            return self.aim_cli().await.map(|()| approved);
         }
         let backend = self.connect(needs.folder).await?;
-        if self.is_script && self.editor().is_some_and(|editor| editor.is_stock) {
+        if self.is_script && self.is_stock() {
             let message =
                 "Nothing was sent: the stock add-on cannot compile a script plugin's C#. Run `scenegate setup unity`.";
             return Err(Failure::invalid(message));
@@ -173,31 +177,8 @@ impl<'a> Route<'a> {
         }
     }
 
-    async fn send_to_cli(&mut self, entry: &mut Entry, call: &EditorCall) -> Result<Answer, Failure> {
-        // The CLI knows an Editor by its folder alone.
-        if self.pinned_session().is_some() && self.connect(true).await?.folder().is_none() {
-            return Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project."));
-        }
-        self.has_used_cli = true;
-        let settings = &self.rules.config.unity_cli;
-        let project = self.folder().or(settings.project_path()).or(self.gateway.settings.project.as_deref());
-        self.note_editor(entry);
-        if call.is_change() {
-            entry.announce(&self.commitment).await?;
-        }
-        if !self.commitment.commit() {
-            return Err(Failure::new(Code::Timeout, "The caller left before the call was sent."));
-        }
-        self.gateway.unity_cli.run(settings, &self.rules.policy.limits, project, call).await
-    }
-
     async fn send_live(&mut self, entry: &mut Entry, editor: &Editor, call: &EditorCall) -> Result<Answer, Failure> {
-        let limits = &self.rules.policy.limits;
-        let _shared_turn = match &mut self.hold {
-            Some(hold) => hold.take_turn(editor, limits).await.map(|()| None)?,
-            None if call.is_change() => Some(hold::share_turn(editor, limits).await?),
-            None => None,
-        };
+        let _shared_turn = self.take_turn(editor, call).await?;
         let mut mark = None;
         if call.is_change() {
             editor.check(call)?;
@@ -229,7 +210,7 @@ impl<'a> Route<'a> {
         if let Some(backend) = self.backend.as_ref().filter(suffices) {
             return Ok(backend.clone());
         }
-        let product_name = || self.open_project(self.folder.as_deref()?).ok()?.product_name();
+        let product_name = || self.open_project(self.project.as_deref()?).ok()?.product_name();
         let target = self.target(needs_folder, &product_name);
         let backend = match (self.gateway.bridge.select(target).await?, self.saved_project()) {
             (Some(editor), _) => Backend::Live(editor),
@@ -243,7 +224,7 @@ impl<'a> Route<'a> {
         Ok(self.backend.insert(backend).clone())
     }
 
-    fn peek(&self) -> Option<Editor> {
+    pub fn peek(&self) -> Option<Editor> {
         self.gateway.bridge.peek(self.target(false, &|| None))
     }
 
@@ -256,20 +237,20 @@ impl<'a> Route<'a> {
     }
 
     fn target<'t>(&'t self, needs_folder: bool, product_name: &'t (dyn Fn() -> Option<String> + Sync)) -> Target<'t> {
-        Target { session_id: self.pinned_session(), folder: self.folder.as_deref(), product_name, needs_folder }
+        Target { session_id: self.pinned_session(), folder: self.project.as_deref(), product_name, needs_folder }
     }
 
-    fn pinned_session(&self) -> Option<&str> {
+    pub fn pinned_session(&self) -> Option<&str> {
         self.editor().map(|editor| editor.session_id.as_str()).or(self.request.session_id.as_deref())
     }
 
     fn saved_project(&self) -> Option<&Path> {
-        self.folder.as_deref().or(self.gateway.settings.project.as_deref())
+        self.project.as_deref().or(self.gateway.settings.project.as_deref())
     }
 }
 
 impl Backend {
-    fn folder(&self) -> Option<&Path> {
+    pub fn folder(&self) -> Option<&Path> {
         match self {
             Self::Live(editor) => editor.folder.as_deref(),
             Self::Offline(project) => Some(project.root()),

@@ -1,20 +1,29 @@
 //! A plugin's run, and the gateway's side of its Editor calls.
 
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Answer, Approved, Call, Code, Failure, PlannedCall, PluginRun, warnings_of};
+use scenegate_gate::{Answer, Approved, Call, Failure, PlannedCall, PluginRun, warnings_of};
 use scenegate_sandbox::{EditorPort, Loaded};
 use serde_json::{Value, json};
 
 use super::hold::Hold;
 use super::route::Route;
+use super::with_warnings;
 use crate::audit::{Entry, Lineage};
 use crate::fields::{list, merged};
 
 /// A run's Editor calls, for a caller that asked for them.
 #[derive(Default)]
 pub struct Recording {
-    pub calls: Vec<Value>,
+    calls: Vec<Value>,
     bytes: usize,
+    is_cut: bool,
+}
+
+impl Recording {
+    pub fn add_to(self, reply: Value) -> Value {
+        let warning = self.is_cut.then(|| "The recording passed max_body_mib, and lacks the later calls.".into());
+        with_warnings(merged(reply, json!({"editorCalls": self.calls})), Vec::from_iter(warning))
+    }
 }
 
 struct Port<'r, 'a> {
@@ -77,7 +86,7 @@ impl EditorPort for Port<'_, '_> {
         if let Some(batch) = planned_batch {
             outcome = Ok(self.plan_batch(&batch, approve).await?);
         }
-        self.record(tool, parameters, &outcome)?;
+        self.record(tool, parameters, &outcome);
         outcome
     }
 
@@ -125,8 +134,8 @@ impl Port<'_, '_> {
         })
     }
 
-    fn record(&mut self, tool: &str, parameters: &Value, outcome: &Result<Answer, Failure>) -> Result<(), Failure> {
-        let Some(recording) = &mut self.route.recording else { return Ok(()) };
+    fn record(&mut self, tool: &str, parameters: &Value, outcome: &Result<Answer, Failure>) {
+        let Some(recording) = self.route.recording.as_mut().filter(|recording| !recording.is_cut) else { return };
         let parsed = parameters.as_str().and_then(|text| serde_json::from_str::<Value>(text).ok());
         let ending = match outcome {
             Ok(answer) => json!({"result": answer.result}),
@@ -134,14 +143,7 @@ impl Port<'_, '_> {
         };
         let call = merged(json!({"tool": tool, "parameters": parsed.as_ref().unwrap_or(parameters)}), ending);
         recording.bytes += call.to_string().len();
-        // A change's own outcome must reach the run's ledger, so only a run that sends none is stopped.
-        if recording.bytes > self.route.rules.policy.limits.body_bytes() && self.route.hold.is_none() {
-            return Err(Failure::new(
-                Code::LimitExceeded,
-                "The recording is larger than max_body_mib. Record a smaller run.",
-            ));
-        }
-        recording.calls.push(call);
-        Ok(())
+        recording.is_cut = recording.bytes > self.route.rules.policy.limits.body_bytes();
+        recording.calls.extend(Some(call).filter(|_| !recording.is_cut));
     }
 }

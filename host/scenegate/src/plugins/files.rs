@@ -69,3 +69,11 @@ pub fn read_at_most(file: impl Read, max_bytes: usize) -> io::Result<Vec<u8>> {
     check_size(length as u64, max_bytes)?;
     Ok(bytes)
 }
+
+/// The lock is on a file of its own, beside `file`, which may be replaced. It ends with its process.
+pub fn take_turn(file: &Path) -> io::Result<File> {
+    fs::create_dir_all(file.parent().unwrap_or(file))?;
+    let lock = File::options().create(true).append(true).read(true).open(file.with_added_extension("lock"))?;
+    lock.lock()?;
+    Ok(lock)
+}

@@ -5,7 +5,7 @@ mod bundle;
 pub mod commands;
 pub mod config_edit;
 mod executables;
-mod files;
+pub mod files;
 mod inventory;
 mod registry;
 pub mod report;

@@ -163,3 +163,26 @@ fn a_change_retried_across_a_restart_is_not_sent_again() {
     result_of(gateway.execute(with_id("scene.list")));
     assert_eq!(editor.take_tools(), ["scene.list"]);
 }
+
+#[test]
+fn deeply_nested_parameters_do_not_hide_a_change() {
+    let scratch = Scratch::new().opted_in();
+    let gateway = scratch.serve(&[]);
+    let _editor = gateway.register_addon("one", "/a", &[]);
+    let deep = format!(r#"{{"a":{}{}}}"#, "[".repeat(126), "]".repeat(126));
+    let _caller = gateway.start_droppable(json!({"tool": "mygame.set", "parameters": deep, "confirm": true}));
+    gateway.await_queued(1);
+    assert_eq!(records(&scratch, &["--changes"])[0]["parameters"]["cut"], deep);
+}
+
+#[test]
+fn a_rotation_pushes_no_file_past_a_gap() {
+    let scratch = Scratch::new().config("[limits]\nmax_audit_mib = 1");
+    scratch.write("home/audit.jsonl", "\n".repeat(1 << 20));
+    scratch.write("home/audit.2.jsonl", "older\n");
+    scratch.run(&["call", "scene.save"]);
+    assert_eq!(
+        (scratch.read("home/audit.1.jsonl").len(), scratch.read("home/audit.2.jsonl")),
+        (1 << 20, "older\n".into())
+    );
+}

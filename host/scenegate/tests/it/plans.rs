@@ -206,3 +206,48 @@ fn a_plan_made_with_unity_closed_is_printed_and_applies_once_that_project_is_ope
     assert_eq!(call(&["--confirm", "--plan-id", id]).stdout, "name: A\n");
     assert_eq!(editor.take_tools(), ["session.getInfo", "batch.execute"]);
 }
+
+#[test]
+fn a_plan_outlives_a_caller_that_leaves_before_it_is_delivered_and_not_after() {
+    let scratch = Scratch::new().opted_in();
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.register_addon("one", "/a", &[]);
+    let apply = applying("scene.save", &json!({}), &plan(&gateway, "scene.save", &json!({})));
+    let leave = |caller, outcome: &str| {
+        drop(caller);
+        let last = || serde_json::from_str::<Value>(scratch.read("home/audit.jsonl").lines().last()?).ok();
+        let record = eventually(|| last().filter(|record| record["outcome"] == outcome && record["parent"].is_null()));
+        assert_eq!((&record["reason"], &record["planId"]), (&json!("confirmed"), &apply["planId"]));
+    };
+    let caller = gateway.start_droppable(apply.clone());
+    gateway.await_queued(1);
+    leave(caller, "cancelled");
+
+    let caller = gateway.start_droppable(apply.clone());
+    assert_eq!(editor.next_command()["tool"], "batch.execute");
+    leave(caller, "outcome-unknown");
+    assert_failure(&gateway.execute(apply), "refused", "has been applied");
+}
+
+#[test]
+fn a_custom_tool_is_applied_in_a_batch_and_its_warnings_and_failure_are_reported() {
+    let scratch = Scratch::new().opted_in();
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.register_addon("one", "/a", &[]);
+    let apply = |keys: Value| {
+        let reply = gateway.start(applying("mygame.set", &json!({}), &plan(&gateway, "mygame.set", &json!({}))));
+        let command = editor.next_command();
+        assert_eq!(command["arguments"]["atomic"], true);
+        editor.finish(&command, keys);
+        reply.join().unwrap()
+    };
+    let done = apply(json!({"result": {"results": [{"success": true, "result": 1, "warnings": ["Hm."]}]}}));
+    assert_eq!((&done["result"], &done["warnings"]), (&json!(1), &json!(["Hm."])));
+    let details = json!({"results": [{"success": false, "error": "No."}], "rolledBack": true});
+    let failed = apply(json!({"success": false, "error": "No.", "result": details}));
+    assert_eq!(failed["changes"], json!([{"tool": "mygame.set", "parameters": {}, "rolledBack": false}]));
+
+    let batch = json!({"commands": [create("A"), {"tool": "editor.undo"}]});
+    let reply = gateway.execute(json!({"tool": "batch.execute", "parameters": batch, "plan": true}));
+    assert_mentions(&reply["warnings"], "no batch can hold editor.undo");
+}

@@ -111,3 +111,15 @@ fn call_records_a_runs_editor_calls() {
     scratch.run(&["call", "probe.change", "--record", "cases/é.json"]).assert_stopped(2, "was not written");
     assert_mentions(&scratch.read("cases/é.json"), "probe.read");
 }
+
+#[test]
+fn a_recording_is_cut_at_the_limit_and_the_run_goes_on() {
+    let scratch = Scratch::with_probe().opted_in().config("[limits]\nmax_body_mib = 1");
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.register("Game").answer_with("/a", |_| json!({"result": "x".repeat(400 << 10)}));
+    let mut request = run(&["A", "B", "C", "D"], json!({"do": "fail"}));
+    request["record"] = json!(true);
+    let reply = gateway.execute(request);
+    assert_eq!((editor.take_tools().len(), reply["editorCalls"].as_array().unwrap().len()), (4, 2));
+    assert_mentions(&reply["warnings"], "lacks the later calls");
+}

@@ -2,7 +2,7 @@
 
 mod list;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
 use std::path::Path;
 
@@ -79,7 +79,7 @@ fn edit<T>(file: &Path, change: impl FnOnce(&mut DocumentMut) -> T) -> Result<T>
     // The user's own link is followed: dotfiles are often kept elsewhere.
     let file = &dunce::canonicalize(file).or_else(|_| std::path::absolute(file))?;
     ensure!(file.is_file() || !file.exists(), "The config {} is not a regular file.", file.display());
-    let _turn = take_turn(file).with_context(|| format!("The config {} cannot be locked", file.display()))?;
+    let _turn = files::take_turn(file).with_context(|| format!("The config {} cannot be locked", file.display()))?;
     let original = match fs::read_to_string(file) {
         Err(error) if error.kind() == ErrorKind::NotFound => String::new(),
         read => read.with_context(|| format!("The config {} cannot be read as UTF-8 text", file.display()))?,
@@ -104,12 +104,4 @@ fn edit<T>(file: &Path, change: impl FnOnce(&mut DocumentMut) -> T) -> Result<T>
     ensure!(!is_read_only, "The config {} is read-only, so nothing was changed.", file.display());
     files::replace(file, text.as_bytes())?;
     Ok(outcome)
-}
-
-/// The lock is on a file of its own, because the config is replaced. It ends with its process.
-fn take_turn(file: &Path) -> std::io::Result<File> {
-    fs::create_dir_all(file.parent().unwrap_or(file))?;
-    let lock = File::options().create(true).append(true).read(true).open(file.with_added_extension("lock"))?;
-    lock.lock()?;
-    Ok(lock)
 }

@@ -122,3 +122,19 @@ fn both_commands_need_a_gateway() {
         Scratch::new().run(&[command]).assert_stopped(4, "scenegate serve");
     }
 }
+
+#[test]
+fn an_approved_run_stays_with_the_editor_that_was_shown() {
+    let scratch = Scratch::with_probe().opted_in().config(ASK);
+    let gateway = scratch.serve(&[]);
+    let shown = gateway.register_addon("one", "/a", &[]);
+    let calls = json!([{"tool": "gameobject.create", "params": {"name": "A"}}]);
+    let run = gateway.start(json!({"tool": "probe.change", "parameters": {"calls": calls}, "confirm": true}));
+    let id = await_question(&scratch);
+    assert_eq!(waiting(&scratch)[0]["sessionId"], shown.id);
+    shown.heartbeat(json!({"state": "quitting"}));
+    let other = gateway.register_addon("other", "/b", &[]);
+    assert_eq!(scratch.run(&["approve", &id]).code, 0);
+    assert!(run.join().unwrap()["result"][0]["unavailable"].is_string());
+    other.assert_idle();
+}

@@ -7,6 +7,7 @@ mod settings;
 mod skills;
 #[expect(dead_code, reason = "a program of its own, named here so that it is formatted and linted")]
 mod stand_in;
+mod targets;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
