@@ -1,4 +1,5 @@
 using UnityEditor;
+using UnityEngine;
 using UnityEngine.SceneManagement;
 
 namespace Scenegate
@@ -41,7 +42,9 @@ namespace Scenegate
         public string MarkHistory()
         {
             Undo.FlushUndoRecordObjects();
-            return $"{CurrentUndoGroup} {SessionStore.Instance[EditsKey]}";
+
+            // A button starts its group when pressed, but acts when released, and creating an object is not a counted edit.
+            return $"{CurrentUndoGroup} {SessionStore.Instance[EditsKey]} {GUIUtility.hotControl}";
         }
 
         public void BeginUndoGroup(string name)

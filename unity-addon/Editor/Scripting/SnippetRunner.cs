@@ -43,6 +43,7 @@ namespace Scenegate
             }
 
             call.CanRestart = false;
+            call.OpenUndoStep();
             var firstLog = ConsoleLog.Lines.Newest;
             object returned = null;
             object result = null;

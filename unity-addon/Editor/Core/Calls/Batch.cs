@@ -78,11 +78,7 @@ namespace Scenegate
             while (results.Count < commands.Count && !(stopOnError && results.Count > 0 && Failed(results.Last())))
             {
                 current ??= new ToolRun(host, commands[results.Count]);
-                if (current.Effect != ToolEffect.Read && !undo.IsOpen)
-                {
-                    undo.Open(call.UndoName);
-                }
-
+                current.OpenOuterStep = OpenUndoStep;
                 var outcome = current.Step();
                 if (outcome == null)
                 {
@@ -96,6 +92,12 @@ namespace Scenegate
             }
 
             return Finish();
+        }
+
+        void OpenUndoStep()
+        {
+            call.OpenUndoStep();
+            undo.EnsureOpen(call.UndoName);
         }
 
         void KeepEarlierCommands()

@@ -67,12 +67,9 @@ namespace Scenegate
                 change.Call.Warn(Interrupted);
             }
 
-            if (!Undo.IsOpen)
-            {
-                Undo.Open(change.Call.UndoName);
-            }
-
+            change.OpenOuterStep = () => Undo.EnsureOpen(change.Call.UndoName);
             var outcome = advance();
+            change.OpenOuterStep = null;
             if (outcome == null)
             {
                 Undo.Pause();

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Scenegate
@@ -46,6 +47,9 @@ namespace Scenegate
         }
 
         public string UndoName { get; set; }
+
+        /// <summary>Opens the call's Undo step and those around it. A tool that has waited calls it before it records anything.</summary>
+        public Action OpenUndoStep { get; set; }
 
         public List<string> Warnings { get; }
 

@@ -20,6 +20,7 @@ namespace Scenegate
             Call = call;
             tool = host.Find(call.Tool);
             undo = new UndoStep(host, new JsonObject());
+            call.OpenUndoStep = OpenUndoStep;
         }
 
         /// <summary>Takes up a run that <see cref="Save"/> stored before a reload.</summary>
@@ -31,6 +32,9 @@ namespace Scenegate
         }
 
         public ToolCall Call { get; }
+
+        /// <summary>Opens the Undo step of the batch or plugin's run that this is part of.</summary>
+        public Action OpenOuterStep { get; set; }
 
         public ToolEffect Effect => tool?.Effect ?? ToolEffect.Lasting;
 
@@ -110,12 +114,21 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"This Editor has no tool named '{Call.Tool}'.");
             }
 
-            if (tool.Poll == null && (Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting))
+            if (Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting)
             {
-                undo.Open(Call.UndoName);
+                OpenUndoStep();
             }
 
             return tool.Start(Call);
+        }
+
+        void OpenUndoStep()
+        {
+            OpenOuterStep?.Invoke();
+            if (tool.Poll == null)
+            {
+                undo.EnsureOpen(Call.UndoName);
+            }
         }
 
         Outcome Succeed(object result)

@@ -2,7 +2,7 @@ namespace Scenegate
 {
     /// <summary>
     /// One named step of the Undo history, which may stay open over several ticks. Unity can only merge or revert
-    /// everything above a group, so the step starts afresh if someone else has used the history meanwhile.
+    /// everything above a group, so the step lets go of its group if someone else has used the history meanwhile.
     /// </summary>
     sealed class UndoStep
     {
@@ -16,10 +16,16 @@ namespace Scenegate
             this.state = state;
         }
 
-        public bool IsOpen => state.ContainsKey("group");
+        bool IsOpen => state.ContainsKey("group");
 
-        public void Open(string name)
+        /// <summary>Only for just before a change: a new group splits a drag, and takes in what a click under way records.</summary>
+        public void EnsureOpen(string name)
         {
+            if (IsOpen)
+            {
+                return;
+            }
+
             host.BeginUndoGroup(name);
             state["name"] = name;
             state["group"] = host.CurrentUndoGroup;
@@ -37,8 +43,11 @@ namespace Scenegate
         /// <summary>Makes one step of what it holds so far, and pauses.</summary>
         public void Merge()
         {
-            host.CollapseUndoTo((int)state.Whole("group"), state.Text("name"));
-            Pause();
+            if (IsOpen)
+            {
+                host.CollapseUndoTo((int)state.Whole("group"), state.Text("name"));
+                Pause();
+            }
         }
 
         /// <summary>False if what was recorded before the pause is no longer part of this step.</summary>
@@ -49,7 +58,7 @@ namespace Scenegate
                 return true;
             }
 
-            Open(state.Text("name"));
+            state.Remove("group");
             return false;
         }
 
