@@ -79,7 +79,7 @@ namespace Scenegate
             {
                 current ??= new ToolRun(host, commands[results.Count]);
                 current.OpenOuterStep = OpenUndoStep;
-                var outcome = current.Step();
+                var outcome = call.IsAbandoned ? current.Abandon() : current.Step();
                 if (outcome == null)
                 {
                     call.State["current"] = current.Save();
@@ -89,6 +89,10 @@ namespace Scenegate
 
                 Record(outcome);
                 current = null;
+                if (call.IsAbandoned)
+                {
+                    break;
+                }
             }
 
             return Finish();
@@ -129,7 +133,8 @@ namespace Scenegate
             }
             else if (current.Effect == ToolEffect.Lasting
                 && command.LastingEffects.Count == 0
-                && outcome.Code != ToolException.InvalidArgumentsCode)
+                && outcome.Code != ToolException.InvalidArgumentsCode
+                && outcome.Code != ToolException.TimeoutCode)
             {
                 call.CannotUndo(label);
             }

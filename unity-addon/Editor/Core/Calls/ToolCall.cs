@@ -46,6 +46,9 @@ namespace Scenegate
             set => State["closedScenes"] = value;
         }
 
+        /// <summary>True once the caller has stopped waiting.</summary>
+        public bool IsAbandoned { get; set; }
+
         public string UndoName { get; set; }
 
         /// <summary>Opens the call's Undo step and those around it. A tool that has waited calls it before it records anything.</summary>

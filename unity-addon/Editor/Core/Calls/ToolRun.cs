@@ -64,6 +64,13 @@ namespace Scenegate
         /// <summary>Stops a run whose caller has stopped waiting.</summary>
         public Outcome Abandon()
         {
+            Call.IsAbandoned = true;
+            if (tool?.Name == Batch.Name)
+            {
+                // A batch ends itself, to roll back and report its commands.
+                return Step();
+            }
+
             undo.Resume();
             return Fail(Effect == ToolEffect.Read || Call.CanRestart
                 ? new ToolException($"{Call.Tool} did not finish in time, and changed nothing.", code: ToolException.TimeoutCode)
