@@ -1,4 +1,5 @@
 using UnityEditor;
+using UnityEditor.SceneManagement;
 using UnityEngine;
 using UnityEngine.SceneManagement;
 
@@ -7,6 +8,7 @@ namespace Scenegate
     sealed class EditorToolHost : IToolHost
     {
         const string EditsKey = "recordedEdits";
+        const string ScenesKey = "closedScenes";
 
         public EditorToolHost()
         {
@@ -17,6 +19,8 @@ namespace Scenegate
 
         public int CurrentUndoGroup => Undo.GetCurrentGroup();
 
+        public long ScenesClosed => Count(ScenesKey);
+
         public static object StandIn(object value) => value switch
         {
             UnityEngine.Object engineObject => ObjectRows.Handle(engineObject),
@@ -24,15 +28,24 @@ namespace Scenegate
             _ => value,
         };
 
-        /// <summary>A drag that is under way records edits without starting a group, so they are counted.</summary>
         public static void WatchHistory()
         {
+            // A drag that is under way records edits without starting a group, so they are counted.
             Undo.postprocessModifications += modifications =>
             {
-                long.TryParse(SessionStore.Instance[EditsKey], out var edits);
-                SessionStore.Instance[EditsKey] = (edits + 1).ToString();
+                Increment(EditsKey);
                 return modifications;
             };
+
+            // Not sceneClosed: by then the scene may be gone, and with it whether it was only a preview.
+            EditorSceneManager.sceneClosing += (scene, removing) =>
+            {
+                if (!EditorSceneManager.IsPreviewScene(scene))
+                {
+                    Increment(ScenesKey);
+                }
+            };
+            PrefabStage.prefabStageClosing += stage => Increment(ScenesKey);
         }
 
         public Tool Find(string name) => BuiltIn.Find(name) ?? CustomTools.Find(name);
@@ -44,7 +57,7 @@ namespace Scenegate
             Undo.FlushUndoRecordObjects();
 
             // A button starts its group when pressed, but acts when released, and creating an object is not a counted edit.
-            return $"{CurrentUndoGroup} {SessionStore.Instance[EditsKey]} {GUIUtility.hotControl}";
+            return $"{CurrentUndoGroup} {Count(EditsKey)} {ScenesClosed} {GUIUtility.hotControl}";
         }
 
         public void BeginUndoGroup(string name)
@@ -69,5 +82,9 @@ namespace Scenegate
             Undo.RevertAllDownToGroup(group);
             Undo.IncrementCurrentGroup();
         }
+
+        static long Count(string key) => long.TryParse(SessionStore.Instance[key], out var count) ? count : 0;
+
+        static void Increment(string key) => SessionStore.Instance[key] = (Count(key) + 1).ToString();
     }
 }

@@ -6,13 +6,16 @@ namespace Scenegate
         /// <summary>Goes up with each Undo step, and whenever the user clicks or types.</summary>
         int CurrentUndoGroup { get; }
 
+        /// <summary>Goes up whenever a scene or Prefab Mode closes, whoever closes it.</summary>
+        long ScenesClosed { get; }
+
         /// <summary>The built-in or custom tool with this name, or null.</summary>
         Tool Find(string name);
 
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
-        /// <summary>The same text for as long as nothing is added to the Undo history.</summary>
+        /// <summary>The same text for as long as nothing is added to the Undo history, and no scene closes.</summary>
         string MarkHistory();
 
         void BeginUndoGroup(string name);

@@ -44,6 +44,7 @@ namespace Scenegate
         /// <summary>Does what can be done now. Gives the outcome, or null to be called again on a later tick.</summary>
         public Outcome Step()
         {
+            var scenesClosed = host.ScenesClosed;
             try
             {
                 undo.Resume();
@@ -58,6 +59,13 @@ namespace Scenegate
             catch (Exception error)
             {
                 return Fail(error);
+            }
+            finally
+            {
+                if (host.ScenesClosed != scenesClosed)
+                {
+                    Call.ClosedScenes = true;
+                }
             }
         }
 
