@@ -10,6 +10,11 @@ namespace UnityEngine
     {
     }
 
+    public static class GUIUtility
+    {
+        public static int hotControl { get; set; }
+    }
+
     public sealed class GUIContent
     {
         public string text { get; set; }

@@ -68,6 +68,8 @@ namespace UnityEditor.SceneManagement
 {
     public sealed class PrefabStage : ScriptableObject
     {
+        public static event Action<PrefabStage> prefabStageClosing;
+
         public string assetPath { get; internal set; }
 
         public GameObject prefabContentsRoot { get; internal set; }
@@ -75,6 +77,12 @@ namespace UnityEditor.SceneManagement
         public Scene scene { get; } = new Scene(new SceneState { IsPreview = true });
 
         public void ClearDirtiness() => scene.State.Dirty = false;
+
+        internal void Close()
+        {
+            prefabStageClosing?.Invoke(this);
+            scene.State.Close();
+        }
     }
 
     public static class PrefabStageUtility
@@ -102,7 +110,7 @@ namespace UnityEditor.SceneManagement
                 throw new InvalidOperationException("Unity would now block on a dialog that asks about the prefab's changes.");
             }
 
-            stage?.scene.State.Close();
+            stage?.Close();
             PrefabStageUtility.Current = null;
         }
     }

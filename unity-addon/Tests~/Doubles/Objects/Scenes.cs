@@ -40,6 +40,7 @@ namespace UnityEngine.SceneManagement
 
         public void Close()
         {
+            UnityEditor.SceneManagement.EditorSceneManager.RaiseClosing(new Scene(this));
             Roots.ToList().ForEach(root => Object.DestroyImmediate(root.gameObject));
             Closed = true;
         }
@@ -167,6 +168,10 @@ namespace UnityEditor.SceneManagement
 
     public static class EditorSceneManager
     {
+        public delegate void SceneClosingCallback(Scene scene, bool removingScene);
+
+        public static event SceneClosingCallback sceneClosing;
+
         public static int previewSceneCount { get; private set; }
 
         public static Scene OpenScene(string path, OpenSceneMode mode) => Show(SceneManager.Read(path), mode == OpenSceneMode.Single);
@@ -197,6 +202,12 @@ namespace UnityEditor.SceneManagement
 
         public static bool IsPreviewScene(Scene scene) => scene.State?.IsPreview ?? false;
 
+        public static Scene NewPreviewScene()
+        {
+            previewSceneCount++;
+            return new Scene(new SceneState { IsPreview = true });
+        }
+
         public static void ClosePreviewScene(Scene scene)
         {
             previewSceneCount--;
@@ -215,6 +226,8 @@ namespace UnityEditor.SceneManagement
             previewSceneCount++;
             return new Scene(scene);
         }
+
+        internal static void RaiseClosing(Scene scene) => sceneClosing?.Invoke(scene, true);
 
         static Scene Show(SceneState scene, bool alone)
         {
