@@ -78,12 +78,8 @@ namespace Scenegate
             while (results.Count < commands.Count && !(stopOnError && results.Count > 0 && Failed(results.Last())))
             {
                 current ??= new ToolRun(host, commands[results.Count]);
-                if (current.Effect != ToolEffect.Read && !undo.IsOpen)
-                {
-                    undo.Open(call.UndoName);
-                }
-
-                var outcome = current.Step();
+                current.OpenOuterStep = OpenUndoStep;
+                var outcome = call.IsAbandoned ? current.Abandon() : current.Step();
                 if (outcome == null)
                 {
                     call.State["current"] = current.Save();
@@ -93,9 +89,19 @@ namespace Scenegate
 
                 Record(outcome);
                 current = null;
+                if (call.IsAbandoned)
+                {
+                    break;
+                }
             }
 
             return Finish();
+        }
+
+        void OpenUndoStep()
+        {
+            call.OpenUndoStep();
+            undo.EnsureOpen(call.UndoName);
         }
 
         void KeepEarlierCommands()
@@ -127,7 +133,8 @@ namespace Scenegate
             }
             else if (current.Effect == ToolEffect.Lasting
                 && command.LastingEffects.Count == 0
-                && outcome.Code != ToolException.InvalidArgumentsCode)
+                && outcome.Code != ToolException.InvalidArgumentsCode
+                && outcome.Code != ToolException.TimeoutCode)
             {
                 call.CannotUndo(label);
             }

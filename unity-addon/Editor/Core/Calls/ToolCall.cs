@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 
 namespace Scenegate
@@ -45,7 +46,13 @@ namespace Scenegate
             set => State["closedScenes"] = value;
         }
 
+        /// <summary>True once the caller has stopped waiting.</summary>
+        public bool IsAbandoned { get; set; }
+
         public string UndoName { get; set; }
+
+        /// <summary>Opens the call's Undo step and those around it. A tool that has waited calls it before it records anything.</summary>
+        public Action OpenUndoStep { get; set; }
 
         public List<string> Warnings { get; }
 

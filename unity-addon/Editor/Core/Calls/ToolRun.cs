@@ -20,6 +20,7 @@ namespace Scenegate
             Call = call;
             tool = host.Find(call.Tool);
             undo = new UndoStep(host, new JsonObject());
+            call.OpenUndoStep = OpenUndoStep;
         }
 
         /// <summary>Takes up a run that <see cref="Save"/> stored before a reload.</summary>
@@ -32,6 +33,9 @@ namespace Scenegate
 
         public ToolCall Call { get; }
 
+        /// <summary>Opens the Undo step of the batch or plugin's run that this is part of.</summary>
+        public Action OpenOuterStep { get; set; }
+
         public ToolEffect Effect => tool?.Effect ?? ToolEffect.Lasting;
 
         /// <summary>Whether Undo restores all that it does, short of what <see cref="ToolCall.LastingEffects"/> lists.</summary>
@@ -40,6 +44,7 @@ namespace Scenegate
         /// <summary>Does what can be done now. Gives the outcome, or null to be called again on a later tick.</summary>
         public Outcome Step()
         {
+            var scenesClosed = host.ScenesClosed;
             try
             {
                 undo.Resume();
@@ -55,11 +60,25 @@ namespace Scenegate
             {
                 return Fail(error);
             }
+            finally
+            {
+                if (host.ScenesClosed != scenesClosed)
+                {
+                    Call.ClosedScenes = true;
+                }
+            }
         }
 
         /// <summary>Stops a run whose caller has stopped waiting.</summary>
         public Outcome Abandon()
         {
+            Call.IsAbandoned = true;
+            if (tool?.Name == Batch.Name)
+            {
+                // A batch ends itself, to roll back and report its commands.
+                return Step();
+            }
+
             undo.Resume();
             return Fail(Effect == ToolEffect.Read || Call.CanRestart
                 ? new ToolException($"{Call.Tool} did not finish in time, and changed nothing.", code: ToolException.TimeoutCode)
@@ -110,12 +129,21 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"This Editor has no tool named '{Call.Tool}'.");
             }
 
-            if (tool.Poll == null && (Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting))
+            if (Effect == ToolEffect.Undoable || Effect == ToolEffect.Lasting)
             {
-                undo.Open(Call.UndoName);
+                OpenUndoStep();
             }
 
             return tool.Start(Call);
+        }
+
+        void OpenUndoStep()
+        {
+            OpenOuterStep?.Invoke();
+            if (tool.Poll == null)
+            {
+                undo.EnsureOpen(Call.UndoName);
+            }
         }
 
         Outcome Succeed(object result)
