@@ -10,6 +10,7 @@ use crate::Mount;
 use crate::bindings::{PluginPre, editor};
 use crate::limiter::MemoryBudget;
 use crate::stderr::Stderr;
+use crate::ticker::Ticker;
 
 // Host memory that the limiter does not see. Each open file also holds one of the gateway's descriptors.
 const MAX_RESOURCES: usize = 256;
@@ -35,6 +36,7 @@ pub struct Launch {
     pub mounts: Vec<Mount>,
     pub limits: Limits,
     pub stderr: Stderr,
+    pub ticker: Ticker,
 }
 
 /// The guest's ends of its lines to the supervisor.
@@ -95,12 +97,17 @@ impl Launch {
         store.limiter_async(|guest| &mut guest.memory);
         store.set_hostcall_fuel(transfer_bytes);
         store.set_max_component_handles(MAX_HANDLES);
-        // The epoch moves when any guest must stop, and each looks whether it is the one. Its first yield also moves a
-        // guest off its caller's thread.
+        // At each tick a guest looks whether it must stop. Its first yield also moves it off its caller's thread.
         store.set_epoch_deadline(TICKS_ON_A_SHARED_THREAD);
-        let mut has_yielded = false;
+        let (ticker, mut has_yielded) = (self.ticker.clone(), false);
+        ticker.keep_going();
         store.epoch_deadline_callback(move |_| match tether.leave_to_run.has_changed() {
-            Ok(_) if std::mem::replace(&mut has_yielded, true) => Ok(UpdateDeadline::Continue(1)),
+            Ok(_) if std::mem::replace(&mut has_yielded, true) => {
+                // Otherwise a thread that wakes with a call waits out a whole time slice of each busy guest.
+                ticker.keep_going();
+                std::thread::yield_now();
+                Ok(UpdateDeadline::Continue(1))
+            }
             Ok(_) => Ok(UpdateDeadline::Yield(1)),
             Err(_) => Ok(UpdateDeadline::Interrupt),
         });

@@ -62,7 +62,7 @@ impl Sandbox {
             .map_err(|error| format!("The sandbox cannot start: {error:#}"))?;
         Ok(Self {
             sources: settings.sources,
-            ticker: Ticker::new(&loader.engine),
+            ticker: loader.ticker.clone(),
             loader: Arc::new(loader),
             slots: Mutex::default(),
             closed: watch::Sender::new(false),

@@ -17,6 +17,7 @@ use crate::cache::{Cache, load_native_code};
 use crate::guest::{Guest, Launch};
 use crate::stderr::Stderr;
 use crate::supervisor::{Event, Supervised};
+use crate::ticker::Ticker;
 
 const WIT_VERSION: &str = "1.0.0";
 const MAX_RUNS_PER_TOOL: usize = 16;
@@ -38,6 +39,7 @@ pub(crate) struct Runs {
 
 pub struct Loader {
     pub engine: Engine,
+    pub ticker: Ticker,
     linker: Linker<Guest>,
     cache: Cache,
     compiler: CompilerCommand,
@@ -47,7 +49,7 @@ impl Loader {
     pub fn new(cache_folder: &Path, compiler: CompilerCommand) -> wasmtime::Result<Self> {
         let engine = crate::engine::for_running()?;
         let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
-        Ok(Self { engine, linker, cache, compiler })
+        Ok(Self { ticker: Ticker::new(&engine), engine, linker, cache, compiler })
     }
 
     /// An error completes "The plugin cannot be loaded: …". Without a `name`, the manifest's holds.
@@ -116,7 +118,13 @@ impl Loader {
     }
 
     async fn describe(&self, component: &PluginPre<Guest>, limits: Limits) -> Result<Manifest, String> {
-        let launch = Launch { component: component.clone(), mounts: Vec::new(), limits, stderr: Stderr::new(None) };
+        let launch = Launch {
+            component: component.clone(),
+            mounts: Vec::new(),
+            limits,
+            stderr: Stderr::new(None),
+            ticker: self.ticker.clone(),
+        };
         let mut guest = Supervised::start(&self.engine, &limits, None, |tether| launch.describe(tether));
         loop {
             match guest.next().await {

@@ -46,7 +46,13 @@ impl Sandbox {
         mounts.retain(|_| tool.declared.reads_project_files);
         let started = Instant::now();
         let ticker = (mounts.is_empty() && runs.are_quick.load(Ordering::Relaxed)).then_some(&self.ticker);
-        let launch = Launch { component: loaded.component.clone(), mounts, limits, stderr: Stderr::new(progress) };
+        let launch = Launch {
+            component: loaded.component.clone(),
+            mounts,
+            limits,
+            stderr: Stderr::new(progress),
+            ticker: self.ticker.clone(),
+        };
         let (name, arguments) = (tool.name().to_owned(), serde_json::to_string(run.arguments()).unwrap_or_default());
         let mut guest = Supervised::start(loaded.component.engine(), &limits, ticker, move |tether| async move {
             // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.

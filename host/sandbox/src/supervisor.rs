@@ -99,8 +99,8 @@ impl<T: Send + 'static> Supervised<T> {
 }
 
 impl<T: Send + 'static> Drop for Supervised<T> {
-    /// Moving the epoch only now spares the gateway a ticking thread. One move can slip past a guest that is just
-    /// renewing its deadline, so it is repeated until the thread ends.
+    /// The ticker may have gone to sleep. One move of the epoch can slip past a guest that is just renewing its
+    /// deadline, so it is repeated until the thread ends.
     fn drop(&mut self) {
         let (Some(mut thread), Ok(runtime)) = (self.thread.take(), Handle::try_current()) else { return };
         let engine = self.engine.clone();

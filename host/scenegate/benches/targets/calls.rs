@@ -37,8 +37,11 @@ pub fn bridge() {
 
 pub fn echo_over_http() {
     let (_scratch, gateway) = settled_gateway();
-    let [bare, echo] = compare(SAMPLES, [&mut bare_exchange(&gateway), &mut caller(&gateway, echo())]);
+    let preview = json!({"tool": "probe.echo", "parameters": echo()["parameters"], "dryRun": true});
+    let [bare, preview, echo] =
+        compare(SAMPLES, [&mut bare_exchange(&gateway), &mut caller(&gateway, preview), &mut caller(&gateway, echo())]);
     bare.show("Bare exchange");
+    preview.show("Dry run of the echo: the gate and the audit log alone");
     echo.show("WASM echo in a fresh instance");
     at_most("Echo p50, over a bare exchange", echo.p50 / bare.p50, 2.0, "x");
 }

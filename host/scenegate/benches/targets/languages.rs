@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::measure::*;
 use crate::support::component::Component;
-use crate::support::{Scratch, result_of};
+use crate::support::{Scratch, repository, result_of};
 
 pub fn run() {
     let scratch = Scratch::new().opted_in();
@@ -29,13 +29,14 @@ pub fn run() {
     assert_eq!(scratch.run(&["tools"]).code, 0);
     std::thread::sleep(FILE_SETTLING);
 
+    let project = repository().join("examples/demo-project");
     for (name, tool) in [("a small plugin", "small1.get"), ("a Python plugin", "python1.tagged")] {
-        let project = scratch.project("game");
-        scratch.write("game/Assets/Main.unity", "%YAML 1.1\n%TAG !u! tag:unity3d.com,2011:\n");
         let start = || {
             let mut gateway = None;
             milliseconds(&mut || {
-                drop(result_of(gateway.insert(scratch.serve(&["--project", &project])).confirm(tool, json!({}))))
+                drop(result_of(
+                    gateway.insert(scratch.serve(&["--project", project.to_str().unwrap()])).confirm(tool, json!({})),
+                ))
             })
         };
         let times = Times::of((0..20).map(|_| start()).collect());

@@ -53,7 +53,7 @@ impl Audit {
     fn without_secrets(&self, mut line: String) -> String {
         for secret in self.secrets.lock().iter().map(Secret::expose) {
             // A short one, set by the operator, could also match the log's own keys.
-            if secret.len() >= 8 && line.contains(secret) {
+            if secret.len() >= 8 && memchr::memmem::find(line.as_bytes(), secret.as_bytes()).is_some() {
                 line = line.replace(secret, "[token]");
             }
         }

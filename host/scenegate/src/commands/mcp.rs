@@ -1,6 +1,5 @@
 //! `scenegate mcp`
 
-use std::pin::pin;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
@@ -13,7 +12,7 @@ use tokio::sync::oneshot;
 use crate::Exit;
 use crate::cli::{DEFAULT_PORT, Mcp};
 use crate::host::{Host, listen, stop_signal};
-use crate::mcp::{Attachment, Server};
+use crate::mcp::{Attachment, Server, stdio};
 use crate::settings::Settings;
 use crate::settings::home::Home;
 
@@ -56,7 +55,7 @@ pub fn run(arguments: Mcp) -> Result<Exit> {
 async fn converse(server: Server, line_limit: usize) -> Result<()> {
     // rmcp carries on after a failed write, so the writing is done here.
     let (outgoing, mut to_write) = tokio::io::duplex(OUTPUT_BUFFER_BYTES);
-    let transport = AsyncRwTransport::new_server(tokio::io::stdin(), outgoing).with_max_line_length(line_limit);
+    let transport = AsyncRwTransport::new_server(stdio::input(), outgoing).with_max_line_length(line_limit);
     let serve = async {
         match server.serve(transport).await {
             Ok(conversation) => Ok(conversation.waiting().await.map(drop)?),
@@ -64,8 +63,8 @@ async fn converse(server: Server, line_limit: usize) -> Result<()> {
             Err(error) => Err(error).context("The MCP client's greeting was not understood"),
         }
     };
-    let mut stdout = tokio::io::stdout();
-    let mut write = pin!(tokio::io::copy(&mut to_write, &mut stdout));
+    // A task, so that it runs on the thread that made the reply.
+    let mut write = tokio::spawn(async move { tokio::io::copy(&mut to_write, &mut stdio::output()).await });
     tokio::select! {
         biased;
         outcome = serve => {

@@ -100,9 +100,10 @@ impl Gateway {
     pub async fn execute(self: Arc<Self>, request: Request, progress: ProgressSender) -> Value {
         // A dry run must not use up the id of the call that it previews.
         let is_preview = matches!(request.intent(), Ok(request::Intent::Preview(_) | request::Intent::Plan));
+        // These futures are large, and each layer around this one would copy them.
         match request.call_id.clone().filter(|_| !is_preview) {
-            Some(call_id) => self.execute_once(call_id, request, progress).await,
-            None => self.reply_to(&request, Default::default(), progress).await,
+            Some(call_id) => Box::pin(self.execute_once(call_id, request, progress)).await,
+            None => Box::pin(self.reply_to(&request, Default::default(), progress)).await,
         }
     }
 

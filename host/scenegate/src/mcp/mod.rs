@@ -8,6 +8,7 @@ mod elicitation;
 mod excerpt;
 mod output;
 mod resources;
+pub mod stdio;
 mod tools;
 
 use std::path::PathBuf;
