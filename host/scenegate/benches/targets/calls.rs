@@ -12,7 +12,8 @@ const SAMPLES: usize = 10_000;
 
 /// The same client, server and guards, with no work behind them.
 fn bare_exchange(gateway: &Gateway) -> impl FnMut() {
-    || assert_eq!(gateway.http.send("GET", "/api/health", &[], "").status, 200)
+    let mut wire = callers_wire(gateway);
+    move || assert_eq!(wire.exchange("GET /api/health", "").unwrap(), r#"{"ok":true}"#)
 }
 
 pub fn bridge() {

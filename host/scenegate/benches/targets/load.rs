@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use crate::measure::*;
 use crate::process::{folder, resident_mb};
-use crate::support::{Gateway, Http, result_of};
+use crate::support::{Gateway, result_of};
 
 const EDITORS: usize = 32;
 const CALLERS: usize = 256;
@@ -16,9 +16,11 @@ fn crowd(gateway: &Gateway, sessions: &[String], calls_each: usize, sandboxed_ev
     let start = Instant::now();
     std::thread::scope(|scope| {
         for caller in 0..CALLERS {
-            let (http, bearer, editor) = (Http::new(&gateway.http.url), gateway.bearer(), caller % EDITORS);
-            let send = move |request: Value| {
-                result_of(http.send("POST", "/v1/execute", &[("Authorization", &bearer)], request.to_string()).json())
+            let (mut wire, editor) = (callers_wire(gateway), caller % EDITORS);
+            let mut send = move |request: Value| {
+                result_of(
+                    serde_json::from_str(&wire.exchange("POST /v1/execute", &request.to_string()).unwrap()).unwrap(),
+                )
             };
             scope.spawn(move || {
                 for call in 1..=calls_each {
@@ -38,8 +40,7 @@ fn crowd(gateway: &Gateway, sessions: &[String], calls_each: usize, sandboxed_ev
 
 fn editors(gateway: &Gateway) -> Vec<String> {
     let connect = |number: usize| {
-        let mut session = gateway.register(&format!("Game {number}"));
-        session.http = Http::new(&gateway.http.url);
+        let session = gateway.register(&format!("Game {number}"));
         long_poll(session.clone(), move |command| json!([number, command["arguments"]["name"]]));
         session.id
     };

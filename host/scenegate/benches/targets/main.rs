@@ -11,6 +11,7 @@ mod process;
 #[expect(dead_code, unused_imports, reason = "the tests' harness has more than a benchmark needs")]
 #[path = "../../tests/it/support/mod.rs"]
 mod support;
+mod wire;
 
 const SECTIONS: [(&str, fn()); 9] = [
     ("bridge", calls::bridge),

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use crate::support::{Gateway, Scratch, Session};
+use crate::wire::Wire;
 
 /// Until a file is this old, each call reads it again.
 pub const FILE_SETTLING: Duration = Duration::from_millis(2_100);
@@ -68,21 +69,27 @@ pub fn settled_gateway() -> (Scratch, Gateway) {
 
 /// An Editor that long-polls, and answers with what `result` makes of a command. Its thread ends with the gateway.
 pub fn long_poll(editor: Session, result: impl Fn(&Value) -> Value + Send + 'static) {
+    let mut wire = Wire::open(&editor.http, format!("X-OpenClaw-Session: {}", editor.token));
+    let poll = format!("GET /unity/poll?sessionId={}&wait=60000", editor.id);
     std::thread::spawn(move || {
-        while let Some(polled) = editor.try_poll(60_000) {
-            if polled.status == 200 {
-                let command = polled.json();
-                editor.finish(&command, json!({"success": true, "result": result(&command)}));
+        while let Some(polled) = wire.exchange(&poll, "") {
+            if let Ok(command) = serde_json::from_str(&polled) {
+                let body = editor.envelope(&command, json!({"success": true, "result": result(&command)}));
+                wire.exchange("POST /unity/result", &body.to_string());
             }
         }
     });
 }
 
+pub fn callers_wire(gateway: &Gateway) -> Wire {
+    Wire::open(&gateway.http, format!("Authorization: {}", gateway.bearer()))
+}
+
 pub fn caller(gateway: &Gateway, request: Value) -> impl FnMut() + use<> {
-    let (http, bearer, body) = (gateway.http.clone(), gateway.bearer(), request.to_string());
+    let (mut wire, body) = (callers_wire(gateway), request.to_string());
     move || {
-        let response = http.send("POST", "/v1/execute", &[("Authorization", &bearer)], &body);
-        assert!(response.text.starts_with(r#"{"success":true"#), "{}", response.text);
+        let reply = wire.exchange("POST /v1/execute", &body).unwrap();
+        assert!(reply.starts_with(r#"{"success":true"#), "{reply}");
     }
 }
 
