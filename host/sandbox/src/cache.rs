@@ -8,6 +8,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use memmap2::Mmap;
 use scenegate_gate::{Digest, Manifest};
 use tempfile::NamedTempFile;
 use wasmtime::Engine;
@@ -29,7 +30,7 @@ impl Cache {
 
     /// A missing, damaged or outdated entry is `None`, and gets rebuilt.
     pub fn read(&self, digest: Digest) -> Option<(Manifest, Component)> {
-        let entry = fs::read(self.path(digest)).ok()?;
+        let entry = map(&self.path(digest)).ok()?;
         let (checksum, rest) = entry.split_first_chunk()?;
         if u32::from_le_bytes(*checksum) != crc32fast::hash(rest) {
             return None;
@@ -72,6 +73,13 @@ impl Cache {
         self.engine.precompile_compatibility_hash().hash(&mut engine);
         self.folder.join(format!("{digest}-{:016x}{SUFFIX}", engine.finish()))
     }
+}
+
+/// Only for as long as wasmtime takes to copy the code.
+#[expect(unsafe_code, reason = "reading a Python plugin's entry into fresh memory takes a quarter of its start")]
+fn map(entry: &Path) -> io::Result<Mmap> {
+    // SAFETY: entries are replaced by renaming and never changed in place, in a folder that only the user can write.
+    unsafe { Mmap::map(&fs::File::open(entry)?) }
 }
 
 /// `code` must come from our own compiler process, directly or through the cache.

@@ -8,6 +8,8 @@ use crate::limiter::{MAX_INSTANCES, MAX_MEMORIES, MAX_TABLE_ELEMENTS};
 const POOLED_GUESTS: u32 = 128;
 /// What a small Rust tool touches is reset by copying, which is quicker than faulting it in again.
 const KEPT_RESIDENT_BYTES: usize = 256 << 10;
+/// Enough for a Python tool too, where the kernel can say which pages were written.
+const KEPT_DIRTY_BYTES: usize = 4 << 20;
 
 pub fn for_compiling() -> wasmtime::Result<Engine> {
     Engine::new(&config())
@@ -40,7 +42,9 @@ fn pool() -> PoolingAllocationConfig {
         .max_component_instance_size(64 << 20);
     pool.total_memories(POOLED_GUESTS * memories).max_memories_per_module(memories);
     pool.total_tables(POOLED_GUESTS * instances).max_tables_per_module(instances).table_elements(MAX_TABLE_ELEMENTS);
-    pool.linear_memory_keep_resident(KEPT_RESIDENT_BYTES).table_keep_resident(KEPT_RESIDENT_BYTES);
+    let knows_dirty_pages = PoolingAllocationConfig::is_pagemap_scan_available();
+    pool.linear_memory_keep_resident(if knows_dirty_pages { KEPT_DIRTY_BYTES } else { KEPT_RESIDENT_BYTES });
+    pool.table_keep_resident(KEPT_RESIDENT_BYTES);
     pool.pagemap_scan(Enabled::Auto).max_unused_warm_slots(16);
     pool
 }

@@ -31,6 +31,11 @@ fn main() {
         SECTIONS.iter().filter(|(name, _)| chosen.is_empty() || chosen.iter().any(|word| word == name))
     {
         println!("\n[{name}]");
+        let before = measure::processor_time();
         section();
+        if let (Some([all, stolen]), Some([all_now, stolen_now])) = (before, measure::processor_time()) {
+            let share = 100.0 * (stolen_now - stolen) / (all_now - all);
+            println!("  The hypervisor took {share:.0}% of the processors' time.");
+        }
     }
 }

@@ -106,3 +106,10 @@ pub fn status_field(folder: &std::path::Path, key: &str) -> Option<f64> {
     let status = std::fs::read_to_string(folder.join("status")).ok()?;
     status.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(':')?.split_whitespace().next()?.parse().ok())
 }
+
+/// All of it so far, and what a virtual machine's host has taken, which is what sets a p99 there. From Linux's `/proc`.
+pub fn processor_time() -> Option<[f64; 2]> {
+    let statistics = std::fs::read_to_string("/proc/stat").ok()?;
+    let ticks: Vec<f64> = statistics.split_whitespace().skip(1).take(8).flat_map(str::parse).collect();
+    Some([ticks.iter().sum(), *ticks.get(7)?])
+}
