@@ -72,6 +72,9 @@ impl Route<'_> {
         if let Some(change) = plan.changes.iter().find(|change| plan.changes.len() > 1 && !self.can_batch(change)) {
             warnings.push(format!("This plan cannot be applied, because no batch can hold {}.", change.tool));
         }
+        if self.source() == "offline" && json!(plan.changes).to_string().contains("\"id:file:") {
+            warnings.push("The plan names objects by their ids in saved files. Plan again once Unity is open.".into());
+        }
         let plan = json!({"id": id, "changes": plan.changes});
         Ok(with_warnings(json!({"success": true, "executed": false, "plan": plan, "source": self.source()}), warnings))
     }

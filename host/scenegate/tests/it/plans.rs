@@ -251,3 +251,11 @@ fn a_custom_tool_is_applied_in_a_batch_and_its_warnings_and_failure_are_reported
     let reply = gateway.execute(json!({"tool": "batch.execute", "parameters": batch, "plan": true}));
     assert_mentions(&reply["warnings"], "no batch can hold editor.undo");
 }
+
+#[test]
+fn a_plan_that_names_ids_from_saved_files_says_that_it_must_be_made_again() {
+    let scratch = Scratch::with_probe().opted_in();
+    let project = repository().join("examples/demo-project");
+    let output = scratch.run(&["call", "project.snapToGrid", "--plan", "--project", project.to_str().unwrap()]);
+    output.assert_stopped(0, "Plan again once Unity is open");
+}

@@ -57,7 +57,7 @@ impl Script {
         ensure!(declared.len() <= MAX_COMMANDS, "it has more than {MAX_COMMANDS} commands");
         let (runnable, skipped): (Vec<_>, Vec<_>) = declared
             .into_iter()
-            .partition(|command| command.handler.kind.as_deref().is_none_or(|kind| kind == "script"));
+            .partition(|command| command.handler.kind.as_deref().is_none_or(|kind| names::fold(kind) == "script"));
 
         let (mut tools, mut commands) = (Vec::new(), Vec::new());
         for command in runnable {

@@ -2,6 +2,7 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
 use super::*;
+use crate::operators::write_plugin;
 
 pub fn write_program(scratch: &Scratch, file: &str, body: &str) {
     // A child writes it. A file that this process held open could still be so in another test's fork, and not run.

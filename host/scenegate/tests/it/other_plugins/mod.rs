@@ -9,7 +9,7 @@ mod skills;
 
 use serde_json::{Value, json};
 
-use crate::operators::{find, json_of, write_plugin};
+use crate::operators::{find, json_of};
 use crate::support::*;
 
 /// A plugin with the command `show SUBJECT [DETAIL] --verbose --format X --dry-run`, whose handler's text is `code`.
@@ -22,7 +22,7 @@ fn write_script(scratch: &Scratch, folder: &str, name: &str, code: &str) {
             "description": "Show one thing",
             "arguments": [{"name": "subject", "description": "What to show", "required": true}, {"name": "detail"}],
             "options": [{"name": "verbose", "type": "bool"}, {"name": "format", "type": "string"}, {"name": "dry-run", "type": "bool"}],
-            "handler": {"type": "script", "file": "code/show.cs"},
+            "handler": {"type": "Script", "file": "code/show.cs"},
         }],
     });
     scratch.write(&format!("{folder}/plugin.json"), format!("{manifest:#}"));

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use super::{Rig, await_processes, config, prepared, request};
-use crate::support::{Scratch, assert_failure, eventually, result_of};
+use super::{Rig, await_processes, config, request};
+use crate::support::{assert_failure, eventually, result_of};
 
 const ALLOW_READS: &str = "[[read_only]]\ntool = 'pipeline.hang'\n[[read_only]]\ntool = 'pipeline.crash'";
 
@@ -152,7 +152,7 @@ fn no_shell_outlives_its_gateway_or_a_single_call() {
 fn an_interrupted_gateway_or_call_takes_its_processes_with_it() {
     use rustix::process::{Pid, Signal, kill_process};
 
-    let scratch = prepared(Scratch::new().opted_in().config(&config("")));
+    let scratch = super::prepared(crate::support::Scratch::new().opted_in().config(&config("")));
     let mut call = scratch.command(&["call", "unity.cli", r#"{"args": ["hang"]}"#, "--confirm"]);
     let mut call = call.stderr(std::process::Stdio::null()).spawn().unwrap();
     await_processes(&scratch, 2);
