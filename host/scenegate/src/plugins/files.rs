@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use anyhow::{Context, Result};
 
+use crate::settings::home::put_in_place;
+
 const PARTIAL_PREFIX: &str = ".scenegate-partial-";
 /// No writer takes this long, so an older partial file is one that a killed process left.
 const ABANDONED_AFTER: Duration = Duration::from_secs(3600);
@@ -27,7 +29,7 @@ fn try_replace(file: &Path, bytes: &[u8]) -> io::Result<()> {
         partial.as_file().set_permissions(existing.permissions())?;
     }
     partial.as_file().sync_all()?;
-    partial.persist(&file)?;
+    put_in_place(partial, &file)?;
     // This makes the rename durable. Windows cannot open a folder, and journals renames itself.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     Ok(())

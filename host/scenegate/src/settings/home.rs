@@ -185,8 +185,7 @@ pub fn write_private(file: &Path, text: &str) -> Result<()> {
         let mut temporary = NamedTempFile::new_in(file.parent().unwrap_or(file))?;
         temporary.write_all(text.as_bytes())?;
         temporary.as_file().sync_all()?;
-        temporary.persist(file)?;
-        Ok(())
+        put_in_place(temporary, file)
     };
     write().with_context(|| format!("{} cannot be written", file.display()))
 }
@@ -214,4 +213,20 @@ fn restrict_to_owner(folder: &Path) -> io::Result<()> {
 #[cfg(not(unix))]
 fn restrict_to_owner(_: &Path) -> io::Result<()> {
     Ok(())
+}
+
+/// Windows refuses to replace a file while another process reads it, which is soon over.
+pub fn put_in_place(mut temporary: NamedTempFile, file: &Path) -> io::Result<()> {
+    let mut retries = if cfg!(windows) { 100 } else { 0 };
+    loop {
+        match temporary.persist(file) {
+            Ok(_) => return Ok(()),
+            Err(refusal) if retries > 0 && refusal.error.kind() == io::ErrorKind::PermissionDenied => {
+                temporary = refusal.file
+            }
+            Err(refusal) => return Err(refusal.error),
+        }
+        retries -= 1;
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
 }
