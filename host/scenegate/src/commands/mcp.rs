@@ -59,7 +59,8 @@ async fn converse(server: Server, line_limit: usize) -> Result<()> {
     let serve = async {
         match server.serve(transport).await {
             Ok(conversation) => Ok(conversation.waiting().await.map(drop)?),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+            // The transport fails only once the output has closed.
+            Err(ServerInitializeError::ConnectionClosed(_) | ServerInitializeError::TransportError { .. }) => Ok(()),
             Err(error) => Err(error).context("The MCP client's greeting was not understood"),
         }
     };
