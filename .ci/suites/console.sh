@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The operator's console, in headless Chromium.
 source "$(dirname "$0")/../common.sh"
-source interop/packages.sh
+source host/integrations/interop/packages.sh
 
 debian_packages chromium
-CHROMIUM_BIN="$(command -v chromium)" node --test interop/console.test.js
+CHROMIUM_BIN="$(command -v chromium)" node --test host/integrations/interop/console.test.js

@@ -12,10 +12,10 @@ use crate::mcp;
 use crate::settings::environment::folder;
 
 const FILES: [(&str, &str); 5] = [
-    ("index.js", include_str!("../../../../openclaw-extension/index.js")),
-    ("connection.js", include_str!("../../../../openclaw-extension/connection.js")),
-    ("openclaw.plugin.json", include_str!("../../../../openclaw-extension/openclaw.plugin.json")),
-    ("package.json", include_str!("../../../../openclaw-extension/package.json")),
+    ("index.js", include_str!("../../../integrations/openclaw-extension/index.js")),
+    ("connection.js", include_str!("../../../integrations/openclaw-extension/connection.js")),
+    ("openclaw.plugin.json", include_str!("../../../integrations/openclaw-extension/openclaw.plugin.json")),
+    ("package.json", include_str!("../../../integrations/openclaw-extension/package.json")),
     ("tools.json", mcp::DEFINITIONS),
 ];
 

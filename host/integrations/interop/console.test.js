@@ -1,4 +1,4 @@
-// The operator's console, in a real browser. It leaves screenshots in interop/screenshots.
+// The operator's console, in a real browser. It leaves screenshots in the screenshots folder beside it.
 
 /* global document */
 

@@ -4,10 +4,10 @@ import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-export const repository = dirname(import.meta.dirname);
+export const repository = join(import.meta.dirname, "../../..");
 export const binary = process.env.SCENEGATE_BIN ?? join(repository, "target/debug/scenegate");
 export const OPT_IN = { OPENCLAW_UNITY_ALLOW_DESTRUCTIVE: "1" };
 

@@ -2,7 +2,7 @@
 
 #![no_main]
 
-#[path = "../../host/unity-files/tests/it/exercise.rs"]
+#[path = "../../unity-files/tests/it/exercise.rs"]
 mod exercise;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {

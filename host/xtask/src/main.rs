@@ -29,5 +29,5 @@ fn main() -> Result<()> {
 
 fn workspace() -> &'static Path {
     let manifest_folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-    manifest_folder.parent().unwrap_or(manifest_folder)
+    manifest_folder.ancestors().nth(2).unwrap_or(manifest_folder)
 }
