@@ -20,6 +20,7 @@ mod operators;
 mod other_plugins;
 mod plans;
 mod plugins;
+mod released;
 mod reloads;
 mod results;
 mod runs;

@@ -5,7 +5,6 @@ mod build;
 mod cases;
 mod completions;
 mod create;
-mod frozen;
 mod standalone;
 
 use crate::support::Output;

@@ -1,0 +1,1 @@
+public class Script { public static object Main(string[] args) => string.Join(" ", args); }
