@@ -28,7 +28,8 @@ linters="$tools/python-linters"
 checkout="$PWD"
 scratch="$(mktemp -d -t 'scène gate.XXXXXX')"
 trap 'rm -rf "$scratch"' EXIT
-git ls-files -z examples | xargs -0 cp --parents --target-directory "$scratch"
+releases=host/scenegate/tests/released
+git ls-files -z examples "$releases" | xargs -0 cp --parents --target-directory "$scratch"
 mkdir "$scratch/bin"
 cp "$SCENEGATE_BIN" "$scratch/bin/scenegate"
 export PATH="$scratch/bin:$tools/wasmtime-$wasmtime_version/bin:$PATH" SCENEGATE_HOME="$scratch/home"
@@ -86,6 +87,11 @@ for language in "${languages[@]}"; do
 
     echo "-- $language: the example (at $SECONDS s)"
     scenegate plugin test "../plugins/${examples[$language]}"
+
+    for release in "$scratch/$releases"/*; do
+        echo "-- $language: a source that was written for the SDK of ${release##*/} (at $SECONDS s)"
+        scenegate plugin test "$release/sdk/$language" "$release/cases" "$release/sdk/$language/tests"
+    done
 done
 
 echo "-- Under wasmtime, with project files (at $SECONDS s)"
