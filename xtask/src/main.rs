@@ -3,6 +3,7 @@
 mod archive;
 mod guests;
 mod reference;
+mod result_shapes;
 mod sources;
 
 use std::env;

@@ -9,12 +9,13 @@ use scenegate_gate::Risk;
 use scenegate_gate::catalogue::{self, BATCH, Tool};
 use serde_json::{Value, json};
 
+use crate::result_shapes::Shapes;
 use crate::workspace;
 
 const INTRODUCTION: &str = "\
 # Tool reference
 
-<!-- Generated from host/gate/catalogue.json by `cargo xtask reference`. -->
+<!-- Generated from host/gate/catalogue.json and results.json by `cargo xtask reference`. -->
 
 These are the built-in tools. `scenegate tools` also lists those of plugins and of the connected Editor.
 
@@ -22,6 +23,19 @@ These are the built-in tools. `scenegate tools` also lists those of plugins and 
 - † marks a tool or parameter that the stock OpenClaw add-on does not have.
 - A default is what the Editor does when the parameter is left out.
 - [Saved projects](saved-projects.md) lists the tools that answer with Unity closed.
+- The block after each example is the reply's `result`. [Reading a result](#reading-a-result) explains the notation.
+";
+
+const READING_A_RESULT: &str = "
+## Reading a result
+
+A key with `?` may be absent, `|` separates alternatives, and `[]` marks an array. Later releases may add keys, so ignore
+those that you do not know. `scenegate tools --json` gives each shape as a JSON Schema, under `outputSchema`.
+
+The shapes hold for the scenegate add-on, for saved projects and for Unity's CLI. The stock OpenClaw add-on's results are
+passed on as it sends them, and can lack keys or have others.
+
+Several tools share these shapes:
 ";
 
 fn file() -> PathBuf {
@@ -39,11 +53,17 @@ fn page() -> String {
     }
     let links: Vec<String> = families.keys().map(|family| format!("[{family}](#{family})")).collect();
     let mut page = format!("{INTRODUCTION}\n{}\n", links.join(" · "));
+    let mut shapes = Shapes::default();
     for (family, tools) in families {
         page += &format!("\n## {family}\n");
-        page.extend(tools.into_iter().map(section));
+        page.extend(tools.into_iter().map(|tool| section(tool) + &block(&shapes.show(&tool.output_schema()))));
     }
-    page
+    page + READING_A_RESULT + &block(&shapes.definitions())
+}
+
+/// The notation is near enough to TypeScript for its colouring.
+fn block(shape: &str) -> String {
+    format!("\n```ts\n{shape}\n```\n")
 }
 
 fn section(tool: &Tool) -> String {

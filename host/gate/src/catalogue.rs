@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
+use serde_json::Value;
 
-use crate::{Object, Risk, Signature, names};
+use crate::{Object, Risk, Signature, names, result_schema};
 
 pub const BATCH: &str = "batch.execute";
 
@@ -32,6 +33,14 @@ pub struct Tool {
     pub example: Object,
     #[serde(flatten)]
     pub signature: Signature,
+}
+
+impl Tool {
+    /// A self-contained JSON Schema for the `result` of a successful call to our add-on, the saved project or Unity's
+    /// CLI. It allows keys that it does not name, so that a later release may add some.
+    pub fn output_schema(&self) -> Value {
+        result_schema::of(&self.name).unwrap_or_else(|| Object::new().into())
+    }
 }
 
 pub(crate) fn yes() -> bool {

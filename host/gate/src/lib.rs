@@ -18,6 +18,7 @@ mod paths;
 pub mod pipeline;
 mod plan;
 mod refusal;
+mod result_schema;
 mod signature;
 pub mod stock;
 

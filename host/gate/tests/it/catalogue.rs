@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use scenegate_gate::{Risk, catalogue};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::world::{READ_ONLY, sent};
 
@@ -42,4 +42,79 @@ fn every_name_means_one_thing_and_is_described() {
         }
         assert!(tool.signature.needs_one_of.iter().all(|name| params.contains_key(name)), "{}", tool.name);
     }
+}
+
+fn output_schema(tool: &str) -> Value {
+    catalogue::find(tool).unwrap().output_schema()
+}
+
+/// A schema and every schema inside it.
+fn subschemas(schema: &Value) -> Vec<&Value> {
+    let named =
+        ["properties", "$defs"].into_iter().filter_map(|key| schema[key].as_object()).flat_map(|all| all.values());
+    let single = ["items", "additionalProperties"].into_iter().filter_map(|key| schema.get(key));
+    let inner = named.chain(single).chain(schema["anyOf"].as_array().into_iter().flatten());
+    std::iter::once(schema).chain(inner.flat_map(subschemas)).collect()
+}
+
+#[test]
+fn every_tool_has_a_result_schema_and_nothing_else_has() {
+    for tool in catalogue::tools() {
+        assert_ne!(tool.output_schema(), json!({}), "add {} to results.json", tool.name);
+    }
+    let table: Value = serde_json::from_str(include_str!("../../results.json")).unwrap();
+    assert_eq!(table["tools"].as_object().unwrap().len(), catalogue::tools().len());
+}
+
+#[test]
+fn a_result_schema_is_self_contained_and_lets_a_later_release_add_keys() {
+    for tool in catalogue::tools() {
+        let root = tool.output_schema();
+        for schema in subschemas(&root) {
+            assert_ne!(schema["additionalProperties"], false, "{}", tool.name);
+            if let Some(target) = schema["$ref"].as_str() {
+                assert!(root.pointer(target.trim_start_matches('#')).is_some(), "{}: {target}", tool.name);
+            }
+        }
+    }
+}
+
+/// The checks of the add-on's and the offline replies, and the tool reference, would pass over any other keyword.
+#[test]
+fn a_result_schema_is_described_and_keeps_to_the_keywords_that_are_checked() {
+    let known = "$defs $ref additionalProperties anyOf description enum items properties required title type";
+    for tool in catalogue::tools() {
+        for schema in subschemas(&tool.output_schema()) {
+            let place = format!("{}: {schema}", tool.name);
+            let mut keywords = schema.as_object().unwrap().keys();
+            assert!(keywords.all(|keyword| known.split(' ').any(|one| one == keyword)), "{place}");
+            assert!(schema["description"].as_str().is_none_or(|text| text.ends_with('.')), "{place}");
+            assert_eq!(schema["type"] == "array", schema.get("items").is_some(), "{place}");
+            let mut seen = HashSet::new();
+            for key in schema["required"].as_array().into_iter().flatten().map(|key| key.as_str().unwrap()) {
+                assert!(schema["properties"].get(key).is_some() && seen.insert(key), "{key} in {place}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_shared_shape_is_written_in_place_with_the_tool_s_own_keys() {
+    let expected = json!({
+        "type": "object",
+        "properties": {"success": {"type": "boolean"}, "content": {"type": "string"}},
+        "required": ["success", "content"],
+    });
+    assert_eq!(output_schema("script.read"), expected);
+}
+
+#[test]
+fn a_shape_that_holds_itself_is_defined_inside_the_schema() {
+    let schema = output_schema("gameobject.duplicate");
+    let tree = &schema["$defs"]["tree"];
+    for holder in [&schema, tree] {
+        assert_eq!(holder["properties"]["children"]["items"], json!({"$ref": "#/$defs/tree"}));
+    }
+    // The tool's own key belongs to the copy, and not to its children.
+    assert_eq!([&schema, tree].map(|holder| holder["properties"].get("success").is_some()), [true, false]);
 }
