@@ -1,5 +1,4 @@
-use std::collections::HashMap;
-
+use lru::LruCache;
 use parking_lot::Mutex;
 
 /// Values by path, within a budget of memory. The caller decides whether one is still current.
@@ -9,47 +8,33 @@ pub(crate) struct Cache<T> {
 }
 
 struct State<T> {
-    entries: HashMap<String, Entry<T>>,
+    /// Each value with its weight.
+    entries: LruCache<String, (T, usize)>,
     weight: usize,
-    clock: u64,
-}
-
-struct Entry<T> {
-    value: T,
-    weight: usize,
-    last_used: u64,
 }
 
 impl<T: Clone> Cache<T> {
     pub fn new(budget: usize) -> Self {
-        Self { budget, state: Mutex::new(State { entries: HashMap::new(), weight: 0, clock: 0 }) }
+        Self { budget, state: Mutex::new(State { entries: LruCache::unbounded(), weight: 0 }) }
     }
 
     pub fn get(&self, path: &str) -> Option<T> {
-        let state = &mut *self.state.lock();
-        let entry = state.entries.get_mut(path)?;
-        state.clock += 1;
-        entry.last_used = state.clock;
-        Some(entry.value.clone())
+        self.state.lock().entries.get(path).map(|(value, _)| value.clone())
     }
 
     pub fn put(&self, path: &str, value: T, weight: usize) {
         let state = &mut *self.state.lock();
-        state.weight -= state.entries.remove(path).map_or(0, |old| old.weight);
+        state.weight -= state.entries.pop(path).map_or(0, |(_, weight)| weight);
         if weight > self.budget {
             return;
         }
-        // Dropping the older half at once keeps the cost of a `put` constant on average.
-        while state.weight + weight > self.budget {
-            let mut uses: Vec<u64> = state.entries.values().map(|entry| entry.last_used).collect();
-            uses.sort_unstable();
-            let middle = uses.get(uses.len().saturating_sub(1) / 2).copied().unwrap_or_default();
-            state.entries.retain(|_, entry| entry.last_used > middle);
-            state.weight = state.entries.values().map(|entry| entry.weight).sum();
-        }
-        state.clock += 1;
+        state.entries.put(path.to_owned(), (value, weight));
         state.weight += weight;
-        state.entries.insert(path.to_owned(), Entry { value, weight, last_used: state.clock });
+        while state.weight > self.budget
+            && let Some((_, (_, freed))) = state.entries.pop_lru()
+        {
+            state.weight -= freed;
+        }
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Mounts {
 }
 
 /// A project-relative folder, and where it really is.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Root {
     pub path: String,
     pub folder: PathBuf,

@@ -38,7 +38,7 @@ impl Scanner {
 
     pub fn current(&mut self, disk: &Disk, roots: &[&str]) -> Arc<Scan> {
         if let Some(last) = &self.last {
-            let was_quiet = self.watch.as_ref().is_some_and(Watch::was_quiet);
+            let was_quiet = self.watch.as_mut().is_some_and(Watch::was_quiet);
             if was_quiet && self.watched_since.is_some_and(|since| since.elapsed() < TRUST_A_WATCH_FOR) {
                 return Arc::clone(last);
             }

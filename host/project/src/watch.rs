@@ -7,34 +7,34 @@ pub(crate) use platform::Watch;
 
 #[cfg(target_os = "linux")]
 mod platform {
-    use std::os::fd::OwnedFd;
+    use std::io::ErrorKind;
     use std::path::Path;
 
-    use rustix::fs::inotify::{self, CreateFlags, WatchFlags};
-    use rustix::io::Errno;
+    use inotify::{Inotify, WatchMask};
 
-    pub(crate) struct Watch(OwnedFd);
+    /// Read on the caller's thread. Events that another thread delivers could arrive after the next call.
+    pub(crate) struct Watch(Inotify);
 
     impl Watch {
         pub fn new() -> Option<Self> {
-            inotify::init(CreateFlags::CLOEXEC | CreateFlags::NONBLOCK).ok().map(Self)
+            Inotify::init().ok().map(Self)
         }
 
         /// False if the folder cannot be watched.
         pub fn add(&self, folder: &Path) -> bool {
-            let entries = WatchFlags::CREATE | WatchFlags::DELETE | WatchFlags::MOVE | WatchFlags::MODIFY;
-            let itself = WatchFlags::ATTRIB | WatchFlags::DELETE_SELF | WatchFlags::MOVE_SELF;
-            inotify::add_watch(&self.0, folder, entries | itself).is_ok()
+            let entries = WatchMask::CREATE | WatchMask::DELETE | WatchMask::MOVE | WatchMask::MODIFY;
+            let itself = WatchMask::ATTRIB | WatchMask::DELETE_SELF | WatchMask::MOVE_SELF;
+            self.0.watches().add(folder, entries | itself).is_ok()
         }
 
         /// Whether nothing has happened since the last time that this was asked.
-        pub fn was_quiet(&self) -> bool {
-            let mut events = [0; 4096];
+        pub fn was_quiet(&mut self) -> bool {
+            let mut buffer = [0; 4096];
             let mut is_quiet = true;
             loop {
-                match rustix::io::read(&self.0, &mut events) {
+                match self.0.read_events(&mut buffer) {
                     Ok(_) => is_quiet = false,
-                    Err(error) => return is_quiet && error == Errno::AGAIN,
+                    Err(error) => return is_quiet && error.kind() == ErrorKind::WouldBlock,
                 }
             }
         }
@@ -54,7 +54,7 @@ mod platform {
             match *self {}
         }
 
-        pub fn was_quiet(&self) -> bool {
+        pub fn was_quiet(&mut self) -> bool {
             match *self {}
         }
     }

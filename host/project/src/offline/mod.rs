@@ -17,8 +17,10 @@ mod scripts;
 mod session;
 mod textures;
 
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 
+use lru::LruCache;
 use parking_lot::Mutex;
 use scenegate_gate::{Answer, Code, Command, EditorCall, Failure};
 use serde_json::{Value, json};
@@ -28,7 +30,7 @@ use crate::project::Root;
 use arguments::Arguments;
 use reader::{Caches, Reader};
 
-const MAX_PROJECTS: usize = 4;
+const MAX_PROJECTS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 const MAX_BATCH_BYTES: usize = 32 << 20;
 const BATCH: &str = "batch.execute";
 
@@ -65,10 +67,14 @@ const TOOLS: &[(&str, Tool)] = &[
 ];
 
 /// The Editor that answers when Unity is closed. It remembers what it has parsed, within a budget.
-#[derive(Default)]
 pub struct OfflineEditor {
-    /// The most recently used is last.
-    projects: Mutex<Vec<(Vec<Root>, Arc<Caches>)>>,
+    projects: Mutex<LruCache<Vec<Root>, Arc<Caches>>>,
+}
+
+impl Default for OfflineEditor {
+    fn default() -> Self {
+        Self { projects: Mutex::new(LruCache::new(MAX_PROJECTS)) }
+    }
 }
 
 impl OfflineEditor {
@@ -97,14 +103,7 @@ impl OfflineEditor {
     }
 
     fn caches(&self, roots: &[Root]) -> Arc<Caches> {
-        let mut projects = self.projects.lock();
-        let known = projects.iter().position(|(known, _)| known == roots);
-        let (roots, caches) = known.map_or_else(|| (roots.to_vec(), Arc::default()), |at| projects.remove(at));
-        if projects.len() == MAX_PROJECTS {
-            projects.remove(0);
-        }
-        projects.push((roots, Arc::clone(&caches)));
-        caches
+        Arc::clone(self.projects.lock().get_or_insert(roots.to_vec(), Arc::default))
     }
 }
 
