@@ -8,7 +8,12 @@ use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
 use scenegate_unity_files::{Entry, EntryKind, Files, paths};
 
-use crate::project::Root;
+/// A project-relative folder, and where it really is.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Root {
+    pub path: String,
+    pub folder: PathBuf,
+}
 
 /// Handles on a project's mounted folders. No path or link leads out of one.
 pub(crate) struct Disk {

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use scenegate_unity_files::paths::below;
 use scenegate_unity_files::{Manifest, PACKAGE_CACHE, settings};
 
-use crate::disk::Disk;
+use crate::disk::{Disk, Root};
 
 const ROOTS: [&str; 4] = ["Assets", "Packages", "ProjectSettings", PACKAGE_CACHE];
 const MAX_LINK_HOPS: usize = 40;
@@ -32,13 +32,6 @@ pub struct Mounts {
     pub folders: Vec<(PathBuf, String)>,
     /// The folders that were left out, and why.
     pub warnings: Vec<String>,
-}
-
-/// A project-relative folder, and where it really is.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Root {
-    pub path: String,
-    pub folder: PathBuf,
 }
 
 /// Where a project's folders are at this moment.

@@ -3,7 +3,8 @@
 use scenegate_gate::{Failure, Object};
 use serde_json::Value;
 
-use super::{Outcome, Reader, object};
+use super::outcome::{Outcome, object};
+use super::reader::Reader;
 
 const DEFAULT_LIMIT: usize = 1_000;
 const MAX_LIMIT: usize = 50_000;

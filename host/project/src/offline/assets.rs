@@ -1,13 +1,14 @@
 //! Finds assets by folder, name and type.
 
-use scenegate_unity_files::{Asset, Document, PACKAGE_CACHE, ReadError, paths};
+use scenegate_unity_files::{Asset, PACKAGE_CACHE, paths};
 use serde_json::json;
 
-use super::components::ScriptClass;
-use super::{Arguments, Outcome, Reader, failed};
+use super::arguments::Arguments;
+use super::asset_type::{AssetType, FOLDER_TYPE};
+use super::outcome::{Outcome, failed};
+use super::reader::Reader;
 
 const MAX_PATHS: usize = 10;
-const FOLDER_TYPE: &str = "DefaultAsset";
 
 fn name_of(asset: &Asset) -> &str {
     if asset.is_folder { paths::file_name(&asset.path) } else { paths::stem(&asset.path) }
@@ -38,57 +39,6 @@ pub(super) fn listed<'a>(reader: &'a Reader<'_>, arguments: Arguments<'_>, type_
     let assets = in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
     let files = assets.into_iter().filter(|asset| !asset.is_folder).map(|asset| asset.path.as_str());
     files.filter(|path| paths::asset_type(path) == Some(type_name) && filter(paths::stem(path))).collect()
-}
-
-/// The type of an asset's main object.
-pub(super) enum AssetType {
-    BuiltIn(String),
-    Script(ScriptClass),
-}
-
-impl AssetType {
-    pub fn of(reader: &Reader<'_>, path: &str) -> Result<Self, ReadError> {
-        if !paths::has_extension(path, &["asset"]) {
-            return Ok(Self::BuiltIn(paths::asset_type(path).unwrap_or(FOLDER_TYPE).to_owned()));
-        }
-        let file = reader.parse(path)?;
-        Ok(Self::of_document(reader, file.main_document().ok_or(ReadError::Empty)?))
-    }
-
-    pub fn of_document(reader: &Reader<'_>, document: Document<'_>) -> Self {
-        match document.body.get("m_Script").reference() {
-            Some(script) if document.class_id == Document::MONO_BEHAVIOUR => {
-                Self::Script(ScriptClass::find(reader, script, document.body))
-            }
-            _ => Self::BuiltIn(document.type_name().to_owned()),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        match self {
-            Self::BuiltIn(name) => name,
-            Self::Script(class) => &class.name,
-        }
-    }
-
-    /// Whether Unity's `t:<wanted>` search would find it.
-    fn matches(&self, reader: &Reader<'_>, path: &str, wanted: &str) -> bool {
-        let name = self.name();
-        match (wanted.to_ascii_lowercase().as_str(), self) {
-            ("object", _) => true,
-            ("scriptableobject", _) => matches!(self, Self::Script(_)),
-            (_, Self::Script(class)) => class.is_a(reader, wanted),
-            ("prefab", _) => paths::has_extension(path, &["prefab"]),
-            ("model", _) => paths::is_model(path),
-            ("mesh", _) => name == "Mesh" || paths::is_model(path),
-            ("scene", _) => name == "SceneAsset",
-            ("script", _) => name == "MonoScript",
-            ("texture", _) => ["Texture2D", "RenderTexture", "Cubemap", "Texture3D"].contains(&name),
-            ("sprite", _) => name == "Texture2D" && super::textures::is_sprite(reader, path),
-            ("physicsmaterial", _) => name == "PhysicMaterial",
-            _ => name.eq_ignore_ascii_case(wanted),
-        }
-    }
 }
 
 /// The types that a `.asset` file never has, so that a search for one need not open them all.

@@ -1,25 +1,19 @@
 //! Which scene, and which object in it, a call means.
 
-use std::sync::Arc;
-
 use scenegate_unity_files::scene::{Object, Scene};
 use scenegate_unity_files::settings::BUILD_SETTINGS;
 use scenegate_unity_files::{Files, UnityFile, paths};
 
-use super::saved_scene::SavedScene;
-use super::{Outcome, Reader, assets, failed, session};
+use super::outcome::{Outcome, failed};
+use super::reader::Reader;
+use super::saved_scene::{ID_PREFIX, SavedScene, id_text};
+use super::{assets, session};
 use crate::disk::Disk;
 
-/// The live add-on's ids start `id:` too, so a name is never taken for one.
-const ID_PREFIX: &str = "id:file:";
 const MAX_SETUP_BYTES: u64 = 1 << 20;
 
-pub(super) fn id_text(id: i64) -> String {
-    format!("{ID_PREFIX}{id}")
-}
-
-/// A scene by name, a scene or prefab by path, or else the scene that Unity would open.
-pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<Arc<SavedScene>> {
+/// The file of a scene by name, of a scene or prefab by path, or else of the scene that Unity would open.
+pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<String> {
     let path = match given {
         None => active_scene(reader)?,
         Some(path) if path.contains('/') => reader.existing(path)?,
@@ -31,7 +25,7 @@ pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<Arc<Sav
     } else if !paths::has_extension(&path, &["unity", "prefab"]) {
         return Err(failed(format!("{path} is not a scene (.unity) or a prefab (.prefab).")));
     }
-    SavedScene::load(reader, &path)
+    Ok(path)
 }
 
 fn active_scene(reader: &Reader<'_>) -> Outcome<String> {

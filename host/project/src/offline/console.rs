@@ -8,7 +8,9 @@ use scenegate_gate::{Code, Failure};
 use scenegate_unity_files::Files;
 use serde_json::{Value, json};
 
-use super::{Arguments, Outcome, Reader};
+use super::arguments::Arguments;
+use super::outcome::{Outcome, unreadable};
+use super::reader::Reader;
 use crate::disk::Disk;
 
 /// The Editor names its project this near the start of its log.
@@ -147,7 +149,7 @@ pub(super) fn get_errors(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outco
         Failure::new(Code::NeedsLiveEditor, message)
     })?;
     let name = disk.host_path(path).unwrap_or_default().display().to_string();
-    let (log, is_cut) = read_tail(&disk, path).map_err(|error| super::reader::unreadable(&name)(error.into()))?;
+    let (log, is_cut) = read_tail(&disk, path).map_err(|error| unreadable(&name)(error.into()))?;
     let part = if is_cut { "the last 8 MiB of " } else { "" };
     reader.warnings.add(format!("These come from {part}{name}, so they show the project as Unity last saw it."));
     if arguments.text("since").is_some() {

@@ -7,10 +7,11 @@ use scenegate_unity_files::scene::Override;
 use scenegate_unity_files::{Shape, Value as Saved};
 use serde_json::{Map, Value};
 
-use super::components::ScriptClass;
 use super::csharp::{self, FieldType, Kind, Outline};
 use super::handles::{self, Home};
-use super::{Outcome, Reader};
+use super::outcome::Outcome;
+use super::reader::Reader;
+use super::script_class::ScriptClass;
 
 /// Unity's own bookkeeping, which the Inspector does not show.
 const HIDDEN: &[&str] = &[

@@ -4,9 +4,9 @@ use scenegate_unity_files::scene::Scope;
 use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, paths};
 use serde_json::{Value, json};
 
-use super::assets::AssetType;
-use super::saved_scene::SavedScene;
-use super::{Reader, choose};
+use super::asset_type::AssetType;
+use super::reader::Reader;
+use super::saved_scene::{SavedScene, id_text};
 
 /// The file that a value was read from, in which its local file ids hold.
 #[derive(Clone, Copy)]
@@ -32,7 +32,7 @@ pub(super) fn describe(reader: &Reader<'_>, reference: Reference, home: Home<'_>
             Some(part) => json!({
                 "name": part.object().map_or_else(|| part.body.get("m_Name").text(), |object| object.name.as_str().into()),
                 "type": saved.type_name(part),
-                "id": choose::id_text(part.id()),
+                "id": id_text(part.id()),
                 "path": part.object().map(|object| saved.scene.path(object)),
             }),
             None if scope.is_partial() => json!({"name": null, "type": null, "unresolved": true}),

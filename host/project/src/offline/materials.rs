@@ -6,9 +6,11 @@ use std::sync::Arc;
 use scenegate_unity_files::{Files, ReadError, Reference, UnityFile, Value as Saved, is_lfs_pointer, known, paths};
 use serde_json::{Map, Value, json};
 
+use super::arguments::Arguments;
 use super::handles::{self, Home};
-use super::reader::unreadable;
-use super::{Arguments, Outcome, Reader, assets, csharp, failed, fields, object};
+use super::outcome::{Outcome, failed, object, unreadable};
+use super::reader::Reader;
+use super::{assets, csharp, fields};
 
 const MAX_SHADER_BYTES: u64 = 8 << 20;
 const MAX_VARIANT_DEPTH: usize = 32;

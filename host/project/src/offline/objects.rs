@@ -7,9 +7,12 @@ use scenegate_unity_files::settings::BUILD_SETTINGS;
 use scenegate_unity_files::{UnityFile, paths};
 use serde_json::{Value, json};
 
+use super::arguments::Arguments;
 use super::components::TypeTest;
-use super::saved_scene::SavedScene;
-use super::{Arguments, Outcome, Reader, choose, fields, object, session};
+use super::outcome::{Outcome, object};
+use super::reader::Reader;
+use super::saved_scene::{SavedScene, id_text};
+use super::{choose, fields, session};
 
 /// Each level is two of the 128 that a reply's JSON may nest.
 const MAX_DEPTH: usize = 50;
@@ -43,7 +46,7 @@ impl<'a> Rows<'a> {
     fn identity(&self, object: &Object) -> Vec<(&'static str, Value)> {
         let mut row = vec![
             ("name", object.name.as_str().into()),
-            ("id", choose::id_text(object.id).into()),
+            ("id", id_text(object.id).into()),
             ("path", self.saved.scene.path(object).into()),
             ("tag", object.tag.as_str().into()),
             ("layer", self.layer(object)),
@@ -111,8 +114,7 @@ fn axes([x, y, z]: [f64; 3]) -> [(&'static str, Value); 3] {
     [("x", fields::float(x)), ("y", fields::float(y)), ("z", fields::float(z))]
 }
 
-pub(super) fn get_active_scene(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, None)?;
+pub(super) fn get_active_scene(reader: &Reader<'_>, saved: &SavedScene, _: Arguments<'_>) -> Outcome {
     let in_build = reader.warnings.or_warn(BUILD_SETTINGS, session::build_scenes(reader)).unwrap_or_default();
     let index = in_build.iter().filter(|scene| scene.enabled).position(|scene| scene.path == saved.path);
     Ok(json!({
@@ -125,25 +127,22 @@ pub(super) fn get_active_scene(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome
     }))
 }
 
-pub(super) fn get_scene_data(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("name"))?;
-    let mut rows = Rows::new(reader, &saved);
+pub(super) fn get_scene_data(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
+    let mut rows = Rows::new(reader, saved);
     let depth = rows.depth(arguments, 2)?;
     let page = arguments.page(saved.scene.roots(), |root| rows.tree(root, depth))?;
     Ok(page.after([("name", paths::stem(&saved.path).into()), ("path", saved.path.as_str().into())], "rootObjects"))
 }
 
-pub(super) fn get_data(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("scene"))?;
-    let mut rows = Rows { lists_components: arguments.flag("includeComponents", true), ..Rows::new(reader, &saved) };
+pub(super) fn get_data(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
+    let mut rows = Rows { lists_components: arguments.flag("includeComponents", true), ..Rows::new(reader, saved) };
     let depth = rows.depth(arguments, 3)?;
-    Ok(rows.tree(choose::object(reader, &saved, arguments.required("name")?)?, depth))
+    Ok(rows.tree(choose::object(reader, saved, arguments.required("name")?)?, depth))
 }
 
-pub(super) fn find(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("scene"))?;
+pub(super) fn find(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let mut found = match arguments.text("name") {
-        Some(name) => choose::matching(&saved, name),
+        Some(name) => choose::matching(saved, name),
         None => saved.scene.objects().iter().collect(),
     };
     let is_by_id = arguments.text("name").is_some_and(|name| name.starts_with("id:"));
@@ -154,22 +153,21 @@ pub(super) fn find(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
         found.retain(|object| object.tag.eq_ignore_ascii_case(tag));
     }
     if let Some(wanted) = arguments.text("type") {
-        let mut test = TypeTest::new(reader, &saved, wanted);
+        let mut test = TypeTest::new(reader, saved, wanted);
         found.retain(|object| saved.scene.components(object).any(|part| test.passes(part)));
     }
-    let mut rows = Rows::new(reader, &saved);
+    let mut rows = Rows::new(reader, saved);
     let depth = rows.depth(arguments, 1)?;
     Ok(arguments.page(found, |object| rows.tree(object, depth))?.bare(reader, Value::from))
 }
 
-pub(super) fn get_all(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("scene"))?;
+pub(super) fn get_all(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let (active_only, root_only) = (arguments.flag("activeOnly", false), arguments.flag("rootOnly", false));
     let filter = arguments.filter("nameFilter");
     let all = saved.scene.objects().iter().filter(|object| {
         (object.active_in_hierarchy || !active_only) && (object.depth == 0 || !root_only) && filter(&object.name)
     });
-    let mut rows = Rows::new(reader, &saved);
+    let mut rows = Rows::new(reader, saved);
     let page = arguments.page(all, |one| {
         let mut row = rows.identity(one);
         row.push(("active", one.active_in_hierarchy.into()));
@@ -183,8 +181,7 @@ pub(super) fn get_all(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome 
     Ok(page.under("objects"))
 }
 
-pub(super) fn hierarchy(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("scene"))?;
+pub(super) fn hierarchy(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let depth = arguments.count("depth")?.unwrap_or(3);
     let page = arguments.page(saved.scene.objects().iter().filter(|object| object.depth <= depth), |object| {
         let names = saved.scene.components(object).map(|part| saved.type_name(part));
@@ -199,21 +196,25 @@ pub(super) fn hierarchy(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcom
     Ok(page.bare(reader, |lines| join(lines).into()))
 }
 
-fn get_vector(reader: &Reader<'_>, arguments: Arguments<'_>, vector: fn(&Object) -> [f64; 3]) -> Outcome {
-    let saved = choose::scene(reader, arguments.text("scene"))?;
-    let chosen = choose::object(reader, &saved, arguments.required("name")?)?;
-    Rows::new(reader, &saved).vouch_for(chosen);
+fn get_vector(
+    reader: &Reader<'_>,
+    saved: &SavedScene,
+    arguments: Arguments<'_>,
+    vector: fn(&Object) -> [f64; 3],
+) -> Outcome {
+    let chosen = choose::object(reader, saved, arguments.required("name")?)?;
+    Rows::new(reader, saved).vouch_for(chosen);
     Ok(object([("success", true.into())].into_iter().chain(axes(vector(chosen)))))
 }
 
-pub(super) fn get_position(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    get_vector(reader, arguments, |object| object.placement.position)
+pub(super) fn get_position(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, saved, arguments, |object| object.placement.position)
 }
 
-pub(super) fn get_rotation(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    get_vector(reader, arguments, |object| object.placement.euler_angles())
+pub(super) fn get_rotation(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, saved, arguments, |object| object.placement.euler_angles())
 }
 
-pub(super) fn get_scale(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    get_vector(reader, arguments, |object| object.placement.local_scale)
+pub(super) fn get_scale(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
+    get_vector(reader, saved, arguments, |object| object.placement.local_scale)
 }

@@ -5,39 +5,34 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use scenegate_gate::{Code, Failure};
 use scenegate_unity_files::{
     Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, Warnings, meta_guid,
 };
 
 use super::csharp::Outline;
-use super::saved_scene::SavedScene;
-use super::{Outcome, failed};
-use crate::Project;
+use super::outcome::{Outcome, failed};
 use crate::cache::Cache;
 use crate::disk::{Disk, Stamp};
-
+use crate::project::Project;
 use crate::scan::{Scan, Scanner};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
-/// What is remembered of one project.
-pub(super) struct Caches {
+/// What is remembered of one project's files.
+pub(super) struct FileCaches {
     own: Mutex<Scanner>,
     cached_packages: Mutex<Scanner>,
     files: Cache<(Stamp, Arc<UnityFile>)>,
     pub outlines: Cache<(Stamp, Arc<Outline>)>,
-    pub scenes: Cache<Arc<SavedScene>>,
 }
 
-impl Default for Caches {
+impl Default for FileCaches {
     fn default() -> Self {
         Self {
             own: Mutex::default(),
             cached_packages: Mutex::default(),
             files: Cache::new(64 << 20),
             outlines: Cache::new(8 << 20),
-            scenes: Cache::new(256 << 20),
         }
     }
 }
@@ -45,7 +40,7 @@ impl Default for Caches {
 pub(super) struct Reader<'a> {
     pub project: &'a Project,
     pub disk: Disk,
-    pub caches: &'a Caches,
+    pub caches: &'a FileCaches,
     refused: &'a [(String, String)],
     own: OnceCell<Arc<Scan>>,
     cached_packages: OnceCell<Arc<Scan>>,
@@ -56,7 +51,7 @@ pub(super) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(project: &'a Project, caches: &'a Caches) -> Self {
+    pub fn new(project: &'a Project, caches: &'a FileCaches) -> Self {
         let layout = project.layout();
         Self {
             project,
@@ -177,12 +172,4 @@ impl<'a> Reader<'a> {
 
 fn paths_in(scan: &Scan, guid: Guid) -> Vec<String> {
     scan.index.with_guid(guid).map(|asset| asset.path.clone()).collect()
-}
-
-/// The failure for a file that the answer needs.
-pub(super) fn unreadable(path: &str) -> impl Fn(ReadError) -> Failure {
-    move |error| {
-        let code = if matches!(error, ReadError::TooLarge(_)) { Code::LimitExceeded } else { Code::ToolFailed };
-        Failure::new(code, format!("{path} {error}."))
-    }
 }

@@ -7,13 +7,45 @@ use scenegate_gate::{Code, Failure};
 use scenegate_unity_files::scene::{Object, Part, Prefabs, Scene, SceneError};
 use scenegate_unity_files::{Guid, ReadError, Reference, UnityFile};
 
-use super::components::{ScriptClass, UNKNOWN_SCRIPT};
-use super::reader::unreadable;
-use super::{Outcome, Reader};
+use super::outcome::{Outcome, unreadable};
+use super::reader::Reader;
+use super::script_class::{ScriptClass, UNKNOWN_SCRIPT};
+use crate::cache::Cache;
 use crate::disk::Stamp;
 use crate::scan::Scan;
 
 const MAX_NAMED_SCRIPTS: usize = 5;
+/// The live add-on's ids start `id:` too, so a name is never taken for one.
+pub(super) const ID_PREFIX: &str = "id:file:";
+
+pub(super) fn id_text(id: i64) -> String {
+    format!("{ID_PREFIX}{id}")
+}
+
+pub(super) struct SceneCache(Cache<Arc<SavedScene>>);
+
+impl Default for SceneCache {
+    fn default() -> Self {
+        Self(Cache::new(256 << 20))
+    }
+}
+
+impl SceneCache {
+    pub fn load(&self, reader: &Reader<'_>, path: &str) -> Outcome<Arc<SavedScene>> {
+        let saved = match self.0.get(path).filter(|saved| saved.is_current(reader)) {
+            Some(saved) => saved,
+            None => SavedScene::read(reader, self, path)?,
+        };
+        saved.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
+        if saved.scans.is_some() {
+            reader.warn_of_refused_folders();
+            let Scan { listing, index } = &**reader.own();
+            let unread = listing.unread.iter().map(|(_, warning)| warning.clone());
+            unread.chain(index.broken_metas()).for_each(|warning| reader.warnings.add_detail(warning));
+        }
+        Ok(saved)
+    }
+}
 
 pub(super) struct SavedScene {
     pub path: String,
@@ -28,21 +60,6 @@ pub(super) struct SavedScene {
 }
 
 impl SavedScene {
-    pub fn load(reader: &Reader<'_>, path: &str) -> Outcome<Arc<Self>> {
-        let saved = match reader.caches.scenes.get(path).filter(|saved| saved.is_current(reader)) {
-            Some(saved) => saved,
-            None => Self::read(reader, path)?,
-        };
-        saved.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
-        if saved.scans.is_some() {
-            reader.warn_of_refused_folders();
-            let Scan { listing, index } = &**reader.own();
-            let unread = listing.unread.iter().map(|(_, warning)| warning.clone());
-            unread.chain(index.broken_metas()).for_each(|warning| reader.warnings.add_detail(warning));
-        }
-        Ok(saved)
-    }
-
     pub fn class(&self, part: Part<'_>) -> Option<&ScriptClass> {
         self.classes.get(&part.script()?)
     }
@@ -62,7 +79,7 @@ impl SavedScene {
             && self.scans.as_ref().is_none_or(|scans| scans.iter().zip(scans_of(reader)).all(is_same))
     }
 
-    fn read(reader: &Reader<'_>, path: &str) -> Outcome<Arc<Self>> {
+    fn read(reader: &Reader<'_>, cache: &SceneCache, path: &str) -> Outcome<Arc<Self>> {
         let mut sources =
             Sources { reader, stamps: HashMap::new(), is_settled: true, has_doubts: false, warnings: BTreeSet::new() };
         let file = sources.parse(path).map_err(unreadable(path))?;
@@ -96,7 +113,7 @@ impl SavedScene {
             stamps,
         });
         if is_settled {
-            reader.caches.scenes.put(path, Arc::clone(&saved), saved.scene.weight());
+            cache.0.put(path, Arc::clone(&saved), saved.scene.weight());
         }
         Ok(saved)
     }

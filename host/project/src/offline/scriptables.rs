@@ -1,12 +1,14 @@
 use scenegate_unity_files::{Document, paths};
 use serde_json::{Value, json};
 
-use super::assets::{self, AssetType};
+use super::arguments::Arguments;
+use super::asset_type::AssetType;
+use super::assets;
 use super::fields::{self, Fields};
 use super::handles::Home;
-use super::reader::unreadable;
+use super::outcome::{Outcome, failed, object, unreadable};
+use super::reader::Reader;
 use super::scripts::{ADD_ON_CONFIG_KEYS, refuse_add_on_config};
-use super::{Arguments, Outcome, Reader, failed, object};
 
 /// The asset's type and its fields.
 fn read(reader: &Reader<'_>, path: &str) -> Outcome<(String, Value)> {

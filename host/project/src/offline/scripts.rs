@@ -3,8 +3,10 @@ use scenegate_unity_files::{Files, ReadError, is_lfs_pointer, paths};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
-use super::reader::unreadable;
-use super::{Arguments, Outcome, Reader, assets, failed, object};
+use super::arguments::Arguments;
+use super::assets;
+use super::outcome::{Outcome, failed, object, unreadable};
+use super::reader::Reader;
 
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 

@@ -4,8 +4,9 @@ use scenegate_unity_files::settings::{self, BUILD_SETTINGS, BuildScene};
 use scenegate_unity_files::{ReadError, paths};
 use serde_json::{Value, json};
 
-use super::reader::unreadable;
-use super::{Arguments, Outcome, Reader, failed};
+use super::arguments::Arguments;
+use super::outcome::{Outcome, failed, unreadable};
+use super::reader::Reader;
 
 pub(super) fn get_info(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
     let root = reader.project.root();

@@ -5,11 +5,12 @@ use std::io::BufReader;
 use scenegate_unity_files::{Files, ReadError, UnityFile, Value as Saved, is_lfs_pointer, paths};
 use serde_json::json;
 
-use super::reader::unreadable;
-use super::{Arguments, Outcome, Reader, assets, failed};
+use super::arguments::Arguments;
+use super::assets;
+use super::outcome::{Outcome, failed, unreadable};
+use super::reader::Reader;
+use super::texture_meta::{SPRITE, importer, read_meta};
 
-const MAX_META_BYTES: u64 = 32 << 20;
-const SPRITE: i64 = 8;
 const TEXTURE_TYPES: &[&str] = &[
     "Default",
     "NormalMap",
@@ -25,18 +26,6 @@ const TEXTURE_TYPES: &[&str] = &[
     "Shadowmask",
     "DirectionalLightmap",
 ];
-
-fn read_meta(reader: &Reader<'_>, path: &str) -> Result<UnityFile, ReadError> {
-    UnityFile::parse_headerless(reader.disk.read(&format!("{path}.meta"), MAX_META_BYTES)?)
-}
-
-fn importer(meta: &UnityFile) -> Saved<'_> {
-    meta.first_body().get("TextureImporter")
-}
-
-pub(super) fn is_sprite(reader: &Reader<'_>, path: &str) -> bool {
-    read_meta(reader, path).is_ok_and(|meta| importer(&meta).get("textureType").integer() == Some(SPRITE))
-}
 
 fn source_size(reader: &Reader<'_>, path: &str) -> Result<[u64; 2], ReadError> {
     match reader.disk.head(path, 64)?.as_slice() {
