@@ -52,7 +52,7 @@ impl<'a> Arguments<'a> {
         let rows: Vec<Value> = all.into_iter().skip(start).take(limit.min(MAX_LIMIT)).map(row).collect();
         Ok(Page {
             next: Some(start + rows.len()).filter(|&next| next < total),
-            was_asked_for: self.count("limit")?.is_some() || self.text("cursor").is_some(),
+            was_asked_for: self.count("limit")?.is_some() || self.0.get("cursor").is_some_and(Value::is_string),
             rows,
             total,
         })
@@ -86,9 +86,9 @@ impl Page {
         }
         if let Some(next) = self.next {
             let total = self.total;
-            reader
-                .warnings
-                .add(format!("These are the first {next} of {total} entries. Give limit to page through them all."));
+            reader.warnings.add(format!(
+                "Only the first {next} of {total} are shown. For more, call again with cursor \"{next}\"."
+            ));
         }
         shape(self.rows)
     }

@@ -33,9 +33,10 @@ pub(super) fn in_folder<'a>(reader: &'a Reader<'_>, folder: &str) -> Vec<&'a Ass
     assets
 }
 
-/// The files below the `folder` argument whose extension gives them this type and whose name passes `filter`.
+/// The files below the `folder` argument whose extension gives them this type and whose name holds each word of `filter`.
 pub(super) fn listed<'a>(reader: &'a Reader<'_>, arguments: Arguments<'_>, type_name: &str) -> Vec<&'a str> {
-    let filter = arguments.filter("filter");
+    let words = arguments.text("filter").unwrap_or_default().to_lowercase();
+    let filter = |name: &str| words.split_whitespace().all(|word| name.to_lowercase().contains(word));
     let assets = in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
     let files = assets.into_iter().filter(|asset| !asset.is_folder).map(|asset| asset.path.as_str());
     files.filter(|path| paths::asset_type(path) == Some(type_name) && filter(paths::stem(path))).collect()
@@ -69,15 +70,20 @@ fn has_type(reader: &Reader<'_>, asset: &Asset, wanted: Option<&str>) -> bool {
     found.is_some_and(|found| found.matches(reader, &asset.path, wanted))
 }
 
-/// The assets whose name holds every word of the query. As in Unity, a word `t:Type` gives the type.
+/// The assets whose name holds every word of the query. As in Unity, a word `t:Type` gives a type, and any of
+/// the types will do.
 fn search<'a>(reader: &Reader<'_>, mut assets: Vec<&'a Asset>, query: &str, wanted: Option<&str>) -> Vec<&'a Asset> {
     let query = query.to_lowercase();
     let (types, words): (Vec<&str>, Vec<&str>) = query.split_whitespace().partition(|word| word.starts_with("t:"));
-    let wanted = wanted.or(types.first().and_then(|word| word.strip_prefix("t:")));
+    let types: Vec<&str> = types.iter().filter_map(|word| word.strip_prefix("t:")).chain(wanted).collect();
+    let fits = |asset: &Asset| match types.as_slice() {
+        [] => has_type(reader, asset, None),
+        types => types.iter().any(|wanted| has_type(reader, asset, Some(wanted))),
+    };
     assets.retain(|asset| {
         let name = paths::file_name(&asset.path).to_lowercase();
         let name = if words.iter().any(|word| word.contains('.')) { &name } else { paths::stem(&name) };
-        words.iter().all(|word| name.contains(word)) && has_type(reader, asset, wanted)
+        words.iter().all(|word| name.contains(word)) && fits(asset)
     });
     assets
 }

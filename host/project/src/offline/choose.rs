@@ -85,16 +85,20 @@ fn ends_path(scene: &Scene, object: &Object, mut wanted: &str, fold: fn(&str) ->
 /// The one object that a read is about. Of several, a whole path wins, and then the first.
 pub(super) fn object<'a>(reader: &Reader<'_>, saved: &'a SavedScene, wanted: &str) -> Outcome<&'a Object> {
     let found = matching(saved, wanted);
-    let whole_path = found.iter().find(|object| saved.scene.path(object) == wanted);
-    let Some(&chosen) = whole_path.or(found.first()) else {
+    let folded = wanted.to_lowercase();
+    let whole: Vec<&Object> =
+        found.iter().copied().filter(|object| saved.scene.path(object).to_lowercase() == folded).collect();
+    let Some(&chosen) = whole.first().or(found.first()) else {
         let hint = match wanted.starts_with("id:") {
             true => "An id holds only for its own scene, and a running Editor's ids do not hold for saved files.",
             false => "Use gameobject.getAll to list its objects, or name another scene.",
         };
         return Err(failed(format!("{} has no object {wanted:?}. {hint}", saved.path)));
     };
-    if found.len() > 1 {
-        let (count, path, id) = (found.len(), saved.scene.path(chosen), id_text(chosen.id));
+    // A path that a result gave is not in doubt just because a longer one ends in it.
+    let count = if wanted.contains('/') && !whole.is_empty() { whole.len() } else { found.len() };
+    if count > 1 {
+        let (path, id) = (saved.scene.path(chosen), id_text(chosen.id));
         reader
             .warnings
             .add(format!("{count} objects match {wanted:?}. This is {path} ({id}); gameobject.find gives every id."));

@@ -158,11 +158,12 @@ pub(super) fn get_errors(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outco
 
     let mut found = entries(&log);
     found.retain(|entry| entry.kind != "Warning" || arguments.flag("includeWarnings", false));
-    let older = found.len().saturating_sub(arguments.count("count")?.unwrap_or(50));
+    let total = found.len();
+    let older = total.saturating_sub(arguments.count("count")?.unwrap_or(50));
     let errors: Vec<Value> = found
         .into_iter()
         .skip(older)
         .map(|entry| json!({"time": null, "type": entry.kind, "message": entry.message, "stackTrace": entry.stack}))
         .collect();
-    Ok(json!({"success": true, "count": errors.len(), "errors": errors}))
+    Ok(json!({"success": true, "count": errors.len(), "errors": errors, "total": total}))
 }

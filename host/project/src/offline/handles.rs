@@ -1,7 +1,7 @@
 //! Describes what a reference points at, without following it further.
 
 use scenegate_unity_files::scene::Scope;
-use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, paths};
+use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, meta_guid, paths};
 use serde_json::{Value, json};
 
 use super::asset_type::AssetType;
@@ -26,7 +26,8 @@ pub(super) fn describe(reader: &Reader<'_>, reference: Reference, home: Home<'_>
         (Some(guid), _) => asset(reader, reference, guid),
         (None, Home::Asset(path, file)) => file.document(reference.file_id).map_or(Value::Null, |document| {
             let (name, type_name) = identify(reader, file, document);
-            json!({"name": name, "type": type_name, "assetPath": path})
+            let guid = meta_guid(&reader.disk, &format!("{path}.meta")).ok().map(|guid| guid.to_string());
+            json!({"name": name, "type": type_name, "assetPath": path, "guid": guid})
         }),
         (None, Home::Scene(saved, scope)) => match scope.resolve(reference.file_id) {
             Some(part) => json!({

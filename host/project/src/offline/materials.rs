@@ -14,6 +14,8 @@ use super::{assets, csharp, fields};
 
 const MAX_SHADER_BYTES: u64 = 8 << 20;
 const MAX_VARIANT_DEPTH: usize = 32;
+/// The first that a material has is its `color`.
+const BASE_COLOURS: [&str; 3] = ["_BaseColor", "_UnlitColor", "_Color"];
 
 /// What a shader's source says of it.
 #[derive(Clone, Default)]
@@ -144,7 +146,7 @@ pub(super) fn get_info(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome
 
     let files = with_parents(reader, Arc::clone(&file));
     let saved = properties(reader, &path, &files, &shader.clone().unwrap_or_default());
-    let colour = saved.get("_BaseColor").or(saved.get("_Color")).map(|colour| ("color", colour.clone()));
+    let colour = BASE_COLOURS.into_iter().find_map(|name| saved.get(name)).map(|colour| ("color", colour.clone()));
     // -1 leaves the queue to the shader, as it does in Unity's Inspector.
     let queue = ("renderQueue", material.get("m_CustomRenderQueue").integer().unwrap_or(-1).into());
     let saved = saved.iter().map(|(name, value)| (name.as_str(), value.clone()));

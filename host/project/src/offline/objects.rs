@@ -14,9 +14,11 @@ use super::reader::Reader;
 use super::saved_scene::{SavedScene, id_text};
 use super::{choose, fields, session};
 
-/// Each level is two of the 128 that a reply's JSON may nest.
+/// Each level is two of the 128 that a reply's JSON may nest. The add-on has the same two limits.
 const MAX_DEPTH: usize = 50;
 const MAX_CHILD_ROWS: usize = 20_000;
+const TOO_LARGE: &str = "The tree is too large for one reply, so some objects have a childCount but no children. \
+                         gameobject.getAll pages through them all.";
 const BUILT_IN_LAYERS: [&str; 6] = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI"];
 
 /// Describes objects of one scene.
@@ -71,7 +73,11 @@ impl<'a> Rows<'a> {
             .add(format!("{path} {why}, so its world values, and those of others like it, may differ in Unity."));
     }
 
-    fn tree(&mut self, one: &Object, depth: usize) -> Value {
+    fn tree(&mut self, top: &Object, depth: usize) -> Value {
+        self.branch(top, 0, depth)
+    }
+
+    fn branch(&mut self, one: &Object, level: usize, depth: usize) -> Value {
         let (saved, placement) = (self.saved, &one.placement);
         self.vouch_for(one);
         let mut row = self.identity(one);
@@ -86,27 +92,16 @@ impl<'a> Rows<'a> {
         }
         let child_count = saved.scene.children(one).count();
         row.push(("childCount", child_count.into()));
-        if depth > 0 && child_count > 0 {
-            if self.child_rows + child_count <= MAX_CHILD_ROWS {
+        if level < depth && child_count > 0 {
+            if level < MAX_DEPTH && self.child_rows + child_count <= MAX_CHILD_ROWS {
                 self.child_rows += child_count;
-                row.push(("children", saved.scene.children(one).map(|child| self.tree(child, depth - 1)).collect()));
+                let children = saved.scene.children(one).map(|child| self.branch(child, level + 1, depth));
+                row.push(("children", children.collect()));
             } else {
-                self.reader.warnings.add(format!(
-                    "Children beyond {MAX_CHILD_ROWS} were left out. gameobject.getAll pages through every object."
-                ));
+                self.reader.warnings.add(TOO_LARGE);
             }
         }
         object(row)
-    }
-
-    fn depth(&self, arguments: Arguments<'_>, default: usize) -> Outcome<usize> {
-        let depth = arguments.count("depth")?.unwrap_or(default);
-        if depth > MAX_DEPTH && self.saved.scene.objects().iter().any(|object| object.depth > MAX_DEPTH) {
-            self.reader
-                .warnings
-                .add(format!("A tree stops {MAX_DEPTH} levels down. gameobject.getAll lists every level."));
-        }
-        Ok(depth.min(MAX_DEPTH))
     }
 }
 
@@ -129,14 +124,14 @@ pub(super) fn get_active_scene(reader: &Reader<'_>, saved: &SavedScene, _: Argum
 
 pub(super) fn get_scene_data(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let mut rows = Rows::new(reader, saved);
-    let depth = rows.depth(arguments, 2)?;
+    let depth = arguments.count("depth")?.unwrap_or(2);
     let page = arguments.page(saved.scene.roots(), |root| rows.tree(root, depth))?;
     Ok(page.after([("name", paths::stem(&saved.path).into()), ("path", saved.path.as_str().into())], "rootObjects"))
 }
 
 pub(super) fn get_data(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let mut rows = Rows { lists_components: arguments.flag("includeComponents", true), ..Rows::new(reader, saved) };
-    let depth = rows.depth(arguments, 3)?;
+    let depth = arguments.count("depth")?.unwrap_or(3);
     Ok(rows.tree(choose::object(reader, saved, arguments.required("name")?)?, depth))
 }
 
@@ -145,10 +140,6 @@ pub(super) fn find(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments
         Some(name) => choose::matching(saved, name),
         None => saved.scene.objects().iter().collect(),
     };
-    let is_by_id = arguments.text("name").is_some_and(|name| name.starts_with("id:"));
-    if !arguments.flag("includeInactive", false) && !is_by_id {
-        found.retain(|object| object.active_in_hierarchy);
-    }
     if let Some(tag) = arguments.text("tag") {
         found.retain(|object| object.tag.eq_ignore_ascii_case(tag));
     }
@@ -156,8 +147,17 @@ pub(super) fn find(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments
         let mut test = TypeTest::new(reader, saved, wanted);
         found.retain(|object| saved.scene.components(object).any(|part| test.passes(part)));
     }
+    let is_by_id = arguments.text("name").is_some_and(|name| name.starts_with("id:"));
+    if !arguments.flag("includeInactive", false) && !is_by_id {
+        let matches = found.len();
+        found.retain(|object| object.active_in_hierarchy);
+        if found.is_empty() && matches > 0 {
+            let warning = format!("Only inactive objects match ({matches}). Pass includeInactive: true to see them.");
+            reader.warnings.add(warning);
+        }
+    }
     let mut rows = Rows::new(reader, saved);
-    let depth = rows.depth(arguments, 1)?;
+    let depth = arguments.count("depth")?.unwrap_or(1);
     Ok(arguments.page(found, |object| rows.tree(object, depth))?.bare(reader, Value::from))
 }
 
@@ -181,6 +181,21 @@ pub(super) fn get_all(reader: &Reader<'_>, saved: &SavedScene, arguments: Argume
     Ok(page.under("objects"))
 }
 
+/// A line break in a name would read as another object, and a terminal acts on other control characters.
+fn escaped(name: &str) -> String {
+    let mut text = String::with_capacity(name.len());
+    for character in name.chars() {
+        match character {
+            '\n' | '\r' | '\t' => text.extend(character.escape_default()),
+            _ if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') => {
+                text += &format!("\\u{:04x}", u32::from(character));
+            }
+            _ => text.push(character),
+        }
+    }
+    text
+}
+
 pub(super) fn hierarchy(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
     let depth = arguments.count("depth")?.unwrap_or(3);
     let page = arguments.page(saved.scene.objects().iter().filter(|object| object.depth <= depth), |object| {
@@ -188,7 +203,7 @@ pub(super) fn hierarchy(reader: &Reader<'_>, saved: &SavedScene, arguments: Argu
         let names: Vec<&str> = names.filter(|&name| name != "Transform").collect();
         let components = if names.is_empty() { String::new() } else { format!(" [{}]", names.join(", ")) };
         let mark = if object.active_self { '▶' } else { '▷' };
-        let name = object.name.replace(char::is_control, " ");
+        let name = escaped(&object.name);
         format!("{}{mark} {name}{components}", "  ".repeat(object.depth)).into()
     })?;
     let join =

@@ -1,5 +1,7 @@
 //! The project as a whole: its identity, build scenes and packages.
 
+use std::path::Path;
+
 use scenegate_unity_files::settings::{self, BUILD_SETTINGS, BuildScene};
 use scenegate_unity_files::{ReadError, paths};
 use serde_json::{Value, json};
@@ -11,18 +13,20 @@ use super::reader::Reader;
 pub(super) fn get_info(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
     let root = reader.project.root();
     let folder_name = || root.file_name().map(|name| name.to_string_lossy().into_owned());
-    let data_path = root.join("Assets").to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    let with_slashes = |path: &Path| path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     Ok(json!({
         "success": true,
         "project": settings::product_name(&reader.disk).or_else(folder_name),
         "unityVersion": settings::unity_version(&reader.disk),
         "platform": "Offline",
-        "dataPath": data_path,
+        "dataPath": with_slashes(&root.join("Assets")),
         "isPlaying": false,
         "isPaused": false,
         "processId": null,
         "machineName": null,
         "sessionId": null,
+        "projectPath": with_slashes(root),
+        "addonVersion": null,
     }))
 }
 
@@ -61,13 +65,14 @@ pub(super) fn list_packages(reader: &Reader<'_>, arguments: Arguments<'_>) -> Ou
     reader.warn_of_refused_folders();
 
     let includes_modules = arguments.flag("includeBuiltIn", false);
-    let listed = packages.all().filter(|package| package.is_direct && (includes_modules || !package.is_module()));
+    let listed = packages.all().filter(|package| includes_modules || !package.is_module());
     let page = arguments.page(listed, |package| {
         json!({
             "name": package.name,
             "version": package.version,
             "displayName": package.display_name.as_ref().unwrap_or(&package.name),
             "source": package.source,
+            "direct": package.is_direct,
             "folder": package.folder,
         })
     })?;

@@ -1,0 +1,116 @@
+//! A scratch copy of the demo project, and an offline Editor on it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use scenegate_gate::{Answer, Call, Failure, Policy, Surroundings, decide};
+use scenegate_project::{OfflineEditor, Project};
+use serde_json::Value;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+
+use crate::schema_check;
+
+pub const MAIN: &str = "Assets/Scenes/Main.unity";
+
+pub struct Game {
+    folder: TempDir,
+    editor: OfflineEditor,
+}
+
+struct NothingElse;
+
+impl Surroundings for NothingElse {
+    fn is_plugin(&self, _: &str) -> bool {
+        false
+    }
+
+    fn custom_tools(&self) -> &[String] {
+        &[]
+    }
+
+    fn resolve_links(&self, _: &str, _: bool) -> Result<Option<PathBuf>, String> {
+        Ok(None)
+    }
+}
+
+impl Game {
+    pub fn demo() -> Self {
+        let game = Self { folder: TempDir::new().unwrap(), editor: OfflineEditor::default() };
+        let demo = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/demo-project");
+        for file in WalkDir::new(&demo).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
+            game.write(file.path().strip_prefix(&demo).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
+        game
+    }
+
+    /// The demo project with these objects as its main scene. Each is a name in YAML, and its parent's place in the
+    /// list counted from 1, or 0 for a root.
+    pub fn with_objects<N: AsRef<str>>(objects: impl IntoIterator<Item = (N, usize)>) -> Self {
+        let documents = objects.into_iter().zip(1..).map(|((name, parent), place): (_, usize)| {
+            let (name, object, transform, father) = (name.as_ref(), 2 * place + 1, 2 * place, 2 * parent);
+            format!(
+                "--- !u!1 &{object}\nGameObject:\n  m_Name: {name}\n  m_IsActive: 1\n--- !u!4 &{transform}\n\
+                 Transform:\n  m_GameObject: {{fileID: {object}}}\n  m_Father: {{fileID: {father}}}\n"
+            )
+        });
+        let game = Self::demo();
+        game.write(MAIN, documents.collect::<String>());
+        game
+    }
+
+    #[track_caller]
+    pub fn call(&self, tool: &str, parameters: Value) -> Result<Answer, Failure> {
+        let policy = Policy::default();
+        let decision = decide(&policy, Call::to_editor(tool, &parameters, &policy, &NothingElse), false);
+        let call = decision.approve().unwrap().into_editor_call().unwrap();
+        let outcome = self.editor.answer(&Project::open(self.folder.path(), &[]).unwrap(), &call);
+        let result = outcome.as_ref().map_or_else(|failure| failure.details.as_ref(), |answer| Some(&answer.result));
+        if let Some(result) = result {
+            let faults = schema_check::faults(tool, result);
+            assert!(faults.is_empty(), "the result does not fit host/gate/results.json: {faults:#?}");
+        }
+        outcome
+    }
+
+    #[track_caller]
+    pub fn answer(&self, tool: &str, parameters: Value) -> Answer {
+        self.call(tool, parameters).unwrap()
+    }
+
+    #[track_caller]
+    pub fn result(&self, tool: &str, parameters: Value) -> Value {
+        self.answer(tool, parameters).result
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        self.folder.path().join(file)
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn write(&self, file: &str, content: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(file).parent().unwrap()).unwrap();
+        fs::write(self.path(file), content).unwrap();
+    }
+
+    /// Replaces the first occurrence.
+    #[track_caller]
+    pub fn edit(&self, file: &str, old: &str, new: &str) {
+        let text = self.read(file);
+        assert!(text.contains(old), "{file} does not hold {old:?}");
+        self.write(file, text.replacen(old, new, 1));
+    }
+
+    pub fn guid(&self, file: &str) -> String {
+        self.read(&format!("{file}.meta")).lines().find_map(|line| line.strip_prefix("guid: ")).unwrap().into()
+    }
+}
+
+/// One key's value from each row.
+#[track_caller]
+pub fn each(rows: &Value, key: &str) -> Value {
+    rows.as_array().unwrap().iter().map(|row| row[key].clone()).collect()
+}
