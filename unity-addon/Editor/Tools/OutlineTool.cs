@@ -20,10 +20,18 @@ namespace Scenegate
         {
             var components = ObjectRows.ComponentNames(target).Where(name => name != nameof(Transform)).ToList();
             var list = components.Count > 0 ? $" [{string.Join(", ", components)}]" : "";
-
-            // A line break in a name would read as another object.
-            var name = target.name.Replace("\r", "\\r").Replace("\n", "\\n");
+            var name = string.Concat(target.name.Select(Escaped));
             return $"{new string(' ', level * 2)}{(target.activeSelf ? '▶' : '▷')} {name}{list}";
         }
+
+        // A line break in a name would read as another object, and a terminal acts on other control characters.
+        static string Escaped(char character) => character switch
+        {
+            '\n' => @"\n",
+            '\r' => @"\r",
+            '\t' => @"\t",
+            _ when char.IsControl(character) || character is '\u2028' or '\u2029' => $@"\u{(int)character:x4}",
+            _ => character.ToString(),
+        };
     }
 }

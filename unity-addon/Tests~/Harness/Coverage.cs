@@ -19,8 +19,10 @@ namespace Scenegate.Tests
             }
         }
 
+        /// <summary>Every call passes here, so this is also where a result is held to its schema.</summary>
         public static void Note(string tool, JsonObject parameters, Reply reply)
         {
+            ResultSchemas.Require(tool, reply);
             if (!reply.Success || reply.Body.Text("source") != "editor")
             {
                 return;

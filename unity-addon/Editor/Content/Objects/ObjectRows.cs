@@ -9,7 +9,8 @@ namespace Scenegate
     /// <summary>Describes objects as trees, keeping one reply to a size and depth that can be sent.</summary>
     sealed class ObjectRows
     {
-        const int MaxChildren = 10000;
+        // The offline Editor has the same two limits.
+        const int MaxChildren = 20000;
 
         // Each level nests JSON two deep, and a reply may nest 128 deep.
         const int MaxDepth = 50;
