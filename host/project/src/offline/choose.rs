@@ -1,25 +1,19 @@
 //! Which scene, and which object in it, a call means.
 
-use std::sync::Arc;
-
 use scenegate_unity_files::scene::{Object, Scene};
 use scenegate_unity_files::settings::BUILD_SETTINGS;
 use scenegate_unity_files::{Files, UnityFile, paths};
 
-use super::saved_scene::SavedScene;
-use super::{Outcome, Reader, assets, failed, session};
+use super::outcome::{Outcome, failed};
+use super::reader::Reader;
+use super::saved_scene::{ID_PREFIX, SavedScene, id_text};
+use super::{assets, session};
 use crate::disk::Disk;
 
-/// The live add-on's ids start `id:` too, so a name is never taken for one.
-const ID_PREFIX: &str = "id:file:";
 const MAX_SETUP_BYTES: u64 = 1 << 20;
 
-pub(super) fn id_text(id: i64) -> String {
-    format!("{ID_PREFIX}{id}")
-}
-
-/// A scene by name, a scene or prefab by path, or else the scene that Unity would open.
-pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<Arc<SavedScene>> {
+/// The file of a scene by name, of a scene or prefab by path, or else of the scene that Unity would open.
+pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<String> {
     let path = match given {
         None => active_scene(reader)?,
         Some(path) if path.contains('/') => reader.existing(path)?,
@@ -31,7 +25,7 @@ pub(super) fn scene(reader: &Reader<'_>, given: Option<&str>) -> Outcome<Arc<Sav
     } else if !paths::has_extension(&path, &["unity", "prefab"]) {
         return Err(failed(format!("{path} is not a scene (.unity) or a prefab (.prefab).")));
     }
-    SavedScene::load(reader, &path)
+    Ok(path)
 }
 
 fn active_scene(reader: &Reader<'_>) -> Outcome<String> {
@@ -91,16 +85,20 @@ fn ends_path(scene: &Scene, object: &Object, mut wanted: &str, fold: fn(&str) ->
 /// The one object that a read is about. Of several, a whole path wins, and then the first.
 pub(super) fn object<'a>(reader: &Reader<'_>, saved: &'a SavedScene, wanted: &str) -> Outcome<&'a Object> {
     let found = matching(saved, wanted);
-    let whole_path = found.iter().find(|object| saved.scene.path(object) == wanted);
-    let Some(&chosen) = whole_path.or(found.first()) else {
+    let folded = wanted.to_lowercase();
+    let whole: Vec<&Object> =
+        found.iter().copied().filter(|object| saved.scene.path(object).to_lowercase() == folded).collect();
+    let Some(&chosen) = whole.first().or(found.first()) else {
         let hint = match wanted.starts_with("id:") {
             true => "An id holds only for its own scene, and a running Editor's ids do not hold for saved files.",
             false => "Use gameobject.getAll to list its objects, or name another scene.",
         };
         return Err(failed(format!("{} has no object {wanted:?}. {hint}", saved.path)));
     };
-    if found.len() > 1 {
-        let (count, path, id) = (found.len(), saved.scene.path(chosen), id_text(chosen.id));
+    // A path that a result gave is not in doubt just because a longer one ends in it.
+    let count = if wanted.contains('/') && !whole.is_empty() { whole.len() } else { found.len() };
+    if count > 1 {
+        let (path, id) = (saved.scene.path(chosen), id_text(chosen.id));
         reader
             .warnings
             .add(format!("{count} objects match {wanted:?}. This is {path} ({id}); gameobject.find gives every id."));

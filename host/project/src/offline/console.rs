@@ -8,7 +8,9 @@ use scenegate_gate::{Code, Failure};
 use scenegate_unity_files::Files;
 use serde_json::{Value, json};
 
-use super::{Arguments, Outcome, Reader};
+use super::arguments::Arguments;
+use super::outcome::{Outcome, unreadable};
+use super::reader::Reader;
 use crate::disk::Disk;
 
 /// The Editor names its project this near the start of its log.
@@ -147,7 +149,7 @@ pub(super) fn get_errors(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outco
         Failure::new(Code::NeedsLiveEditor, message)
     })?;
     let name = disk.host_path(path).unwrap_or_default().display().to_string();
-    let (log, is_cut) = read_tail(&disk, path).map_err(|error| super::reader::unreadable(&name)(error.into()))?;
+    let (log, is_cut) = read_tail(&disk, path).map_err(|error| unreadable(&name)(error.into()))?;
     let part = if is_cut { "the last 8 MiB of " } else { "" };
     reader.warnings.add(format!("These come from {part}{name}, so they show the project as Unity last saw it."));
     if arguments.text("since").is_some() {
@@ -156,11 +158,12 @@ pub(super) fn get_errors(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outco
 
     let mut found = entries(&log);
     found.retain(|entry| entry.kind != "Warning" || arguments.flag("includeWarnings", false));
-    let older = found.len().saturating_sub(arguments.count("count")?.unwrap_or(50));
+    let total = found.len();
+    let older = total.saturating_sub(arguments.count("count")?.unwrap_or(50));
     let errors: Vec<Value> = found
         .into_iter()
         .skip(older)
         .map(|entry| json!({"time": null, "type": entry.kind, "message": entry.message, "stackTrace": entry.stack}))
         .collect();
-    Ok(json!({"success": true, "count": errors.len(), "errors": errors}))
+    Ok(json!({"success": true, "count": errors.len(), "errors": errors, "total": total}))
 }

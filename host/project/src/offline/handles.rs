@@ -1,12 +1,12 @@
 //! Describes what a reference points at, without following it further.
 
 use scenegate_unity_files::scene::Scope;
-use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, paths};
+use scenegate_unity_files::{Document, Guid, Reference, UnityFile, known, meta_guid, paths};
 use serde_json::{Value, json};
 
-use super::assets::AssetType;
-use super::saved_scene::SavedScene;
-use super::{Reader, choose};
+use super::asset_type::AssetType;
+use super::reader::Reader;
+use super::saved_scene::{SavedScene, id_text};
 
 /// The file that a value was read from, in which its local file ids hold.
 #[derive(Clone, Copy)]
@@ -26,13 +26,14 @@ pub(super) fn describe(reader: &Reader<'_>, reference: Reference, home: Home<'_>
         (Some(guid), _) => asset(reader, reference, guid),
         (None, Home::Asset(path, file)) => file.document(reference.file_id).map_or(Value::Null, |document| {
             let (name, type_name) = identify(reader, file, document);
-            json!({"name": name, "type": type_name, "assetPath": path})
+            let guid = meta_guid(&reader.disk, &format!("{path}.meta")).ok().map(|guid| guid.to_string());
+            json!({"name": name, "type": type_name, "assetPath": path, "guid": guid})
         }),
         (None, Home::Scene(saved, scope)) => match scope.resolve(reference.file_id) {
             Some(part) => json!({
                 "name": part.object().map_or_else(|| part.body.get("m_Name").text(), |object| object.name.as_str().into()),
                 "type": saved.type_name(part),
-                "id": choose::id_text(part.id()),
+                "id": id_text(part.id()),
                 "path": part.object().map(|object| saved.scene.path(object)),
             }),
             None if scope.is_partial() => json!({"name": null, "type": null, "unresolved": true}),
