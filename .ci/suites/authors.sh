@@ -123,6 +123,6 @@ for language in "${languages[@]}"; do
     done
 done
 cd "$checkout"
-git ls-files -z 'host/scenegate/templates/*.rs' 'examples/*.rs' | xargs -0 rustfmt --check --edition 2024
+git ls-files -z 'host/plugins/templates/*.rs' 'examples/*.rs' | xargs -0 rustfmt --check --edition 2024
 git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" check --no-cache --line-length 120 --target-version py314 --extend-select E,B
 git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" format --no-cache --line-length 120 --check

@@ -3,14 +3,14 @@
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use scenegate_gate::{Answer, Code, EditorCall, Failure, catalogue, stock, warnings_of};
+use scenegate_system::{Secret, new_id};
 use serde::Serialize;
 use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
 use crate::registry::{Registry, STOPPING};
-use crate::secret::new_id;
-use crate::{Bridge, Commitment, Editor, Secret};
+use crate::{Bridge, Deliveries, Editor};
 
 /// The add-on is told to give up this much earlier, so that its word "never started" still arrives in time.
 const EXPIRY_MARGIN: Duration = Duration::from_millis(250);
@@ -42,7 +42,7 @@ pub(crate) struct Pending {
     /// Checked for the stock add-on's parser, so that either add-on may get it.
     suits_stock: bool,
     follows_guess: bool,
-    commitment: Commitment,
+    deliveries: Deliveries,
     queued_at: Instant,
     deadline: Instant,
     reply: oneshot::Sender<Result<Answer, Failure>>,
@@ -77,7 +77,7 @@ impl Bridge {
         editor: &Editor,
         call: &EditorCall,
         run: Option<&RunMark>,
-        commitment: &Commitment,
+        deliveries: &Deliveries,
     ) -> Result<Answer, Failure> {
         let stock_warnings = editor.check(call)?;
         let limits = self.limits();
@@ -86,7 +86,7 @@ impl Bridge {
             false => (limits.command_timeout(), "command_timeout_ms"),
         };
         let id = new_id("call");
-        let (mut pending, mut reply) = Pending::new(&id, editor, call, commitment, timeout);
+        let (mut pending, mut reply) = Pending::new(&id, editor, call, deliveries, timeout);
         if let Some(run) = run {
             pending.command += &format!(r#","run":{}"#, json!(run));
         }
@@ -112,7 +112,7 @@ impl Pending {
         id: &str,
         editor: &Editor,
         call: &EditorCall,
-        commitment: &Commitment,
+        deliveries: &Deliveries,
         timeout: Duration,
     ) -> (Self, oneshot::Receiver<Result<Answer, Failure>>) {
         let nonce = Secret::generate();
@@ -134,7 +134,7 @@ impl Pending {
             delivered: false,
             suits_stock: editor.is_stock,
             follows_guess: editor.was_the_only_one && !call.is_change(),
-            commitment: commitment.clone(),
+            deliveries: deliveries.clone(),
             queued_at: now,
             deadline: now + timeout,
             reply,
@@ -192,7 +192,7 @@ impl Registry {
         let now = Instant::now();
         while let Some(id) = session.queue.pop_front() {
             // An overdue or withdrawn call stays undelivered; its caller is about to take it back.
-            let is_wanted = |pending: &&mut Pending| pending.deadline > now && pending.commitment.commit();
+            let is_wanted = |pending: &&mut Pending| pending.deadline > now && pending.deliveries.try_add();
             let Some(pending) = self.calls.get_mut(&id).filter(is_wanted) else { continue };
             pending.delivered = true;
             let remaining = pending.deadline - now;

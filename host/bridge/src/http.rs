@@ -18,6 +18,9 @@ use serde_json::json;
 /// A client that is cut off while it sends may never see the error, so its body is read and dropped for this long.
 pub(crate) const DRAIN_TIME: Duration = Duration::from_millis(500);
 
+/// Lines of JSON, sent as they come.
+pub const STREAM_TYPE: &str = "application/x-ndjson";
+
 #[derive(Debug)]
 pub struct HttpError(pub StatusCode, pub String);
 

@@ -1,69 +1,63 @@
 //! The loopback bridge that Unity Editors poll for work. `docs/bridge.md` describes the wire.
 
 mod calls;
-mod commitment;
+mod deliveries;
 pub mod http;
 mod outcome;
 mod registry;
 mod repair;
 mod routes;
-mod secret;
 mod select;
 mod session;
+mod status;
 mod succession;
 
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use scenegate_gate::Limits;
-use serde_json::{Value, json};
+use scenegate_gate::{Limits, Policy};
+use scenegate_system::Secret;
 
 pub use calls::RunMark;
-pub use commitment::Commitment;
+pub use deliveries::Deliveries;
 use registry::Registry;
 pub use routes::routes;
-pub use secret::{Secret, new_id};
 pub use select::{Editor, Target};
-
-pub struct Settings {
-    /// What an Editor must show to register. `None` is legacy mode, without tokens or nonces.
-    pub token: Option<Secret>,
-    /// Only reported; the gate enforces it.
-    pub allow_changes: bool,
-}
+pub use status::{Authentication, BridgeStatus, Changes, SessionState, SessionStatus};
 
 /// The connected Editors and their calls. Clones share them.
 #[derive(Clone)]
 pub struct Bridge {
-    settings: Arc<Settings>,
-    limits: Arc<Mutex<Limits>>,
+    /// What an Editor must show to register. `None` is legacy mode, without tokens or nonces.
+    token: Option<Arc<Secret>>,
+    /// The opt-in is only reported; the gate enforces it.
+    policy: Arc<Mutex<(Limits, Changes)>>,
     registry: Arc<Mutex<Registry>>,
 }
 
 impl Bridge {
-    pub fn new(settings: Settings, limits: Limits) -> Self {
-        Self { settings: Arc::new(settings), limits: Arc::new(Mutex::new(limits)), registry: Arc::default() }
+    pub fn new(token: Option<Secret>, policy: &Policy) -> Self {
+        Self { token: token.map(Arc::new), policy: Arc::new(Mutex::new(parts_of(policy))), registry: Arc::default() }
     }
 
     /// For the calls and sessions from now on.
-    pub fn set_limits(&self, limits: Limits) {
-        *self.limits.lock() = limits;
+    pub fn set_policy(&self, policy: &Policy) {
+        *self.policy.lock() = parts_of(policy);
     }
 
     fn limits(&self) -> Limits {
-        *self.limits.lock()
+        self.policy.lock().0
     }
 
-    /// The body of `GET /unity/status`.
-    pub fn status(&self) -> Value {
-        let sessions: Vec<Value> = self.registry.lock().present().map(session::Session::report).collect();
-        json!({
-            "enabled": true,
-            "auth": if self.settings.token.is_some() { "token" } else { "legacy-unauthenticated" },
-            "destructiveOperations": self.destructive_operations(),
-            "sessionCount": sessions.len(),
-            "sessions": sessions,
-        })
+    pub fn status(&self) -> BridgeStatus {
+        let sessions: Vec<_> = self.registry.lock().present().map(session::Session::status).collect();
+        BridgeStatus {
+            enabled: true,
+            auth: if self.token.is_some() { Authentication::Token } else { Authentication::LegacyUnauthenticated },
+            destructive_operations: self.destructive_operations(),
+            session_count: sessions.len(),
+            sessions,
+        }
     }
 
     /// The name and description of each custom tool that an Editor announced: one session's, or all.
@@ -83,7 +77,11 @@ impl Bridge {
         self.registry.lock().close();
     }
 
-    fn destructive_operations(&self) -> &'static str {
-        if self.settings.allow_changes { "enabled" } else { "blocked" }
+    fn destructive_operations(&self) -> Changes {
+        self.policy.lock().1
     }
+}
+
+fn parts_of(policy: &Policy) -> (Limits, Changes) {
+    (policy.limits, if policy.allow_changes { Changes::Enabled } else { Changes::Blocked })
 }

@@ -1,7 +1,7 @@
 //! Reads what an Editor posted as success or failure, whichever shape it came in.
 
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Answer, Code, Failure};
+use scenegate_gate::{Answer, Code, Failure, Object};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -82,6 +82,7 @@ fn reveals_config(tool: &str, result: &Value) -> bool {
 /// The stock add-on counts a command as a success unless it threw.
 fn failure_in_batch(result: &mut Value) -> Option<String> {
     let batch = result.as_object_mut()?;
+    number_unrestored_commands(batch);
     let mut failures = Vec::new();
     for (index, item) in batch.get_mut("results")?.as_array_mut()?.iter_mut().enumerate() {
         let tool = item.get("tool").and_then(Value::as_str).unwrap_or_default().to_owned();
@@ -94,4 +95,14 @@ fn failure_in_batch(result: &mut Value) -> Option<String> {
     let first = failures.first()?;
     batch.extend([("success".into(), json!(false)), ("errors".into(), json!(failures.len()))]);
     Some(format!("{} of the batch's commands failed, first {first}", failures.len()))
+}
+
+/// The add-on 0.1.0 gives these numbers only as the fixed start of each note, `command N (`. Its text is frozen, so it
+/// is put into today's form here, and nothing past the bridge reads a note.
+fn number_unrestored_commands(batch: &mut Object) {
+    let Some(notes) = batch.get("notRestored").and_then(Value::as_array) else { return };
+    let number = |note: &Value| note.as_str()?.strip_prefix("command ")?.split_once(" (")?.0.parse::<usize>().ok();
+    let mut numbers: Vec<usize> = notes.iter().filter_map(number).collect();
+    numbers.dedup();
+    batch.entry("notRestoredCommands").or_insert(json!(numbers));
 }

@@ -51,7 +51,7 @@ fn ok() -> Response {
 
 async fn status(State(bridge): State<Bridge>, headers: HeaderMap) -> Reply {
     bridge.check_bridge_token(&headers)?;
-    Ok(json_response(bridge.status().to_string()))
+    Ok(json_response(json!(bridge.status()).to_string()))
 }
 
 async fn register(State(bridge): State<Bridge>, headers: HeaderMap, body: Body) -> Reply {
@@ -173,11 +173,11 @@ fn parse_mending<T: DeserializeOwned>(received: &Received) -> Result<T, HttpErro
 
 impl Bridge {
     fn is_legacy(&self) -> bool {
-        self.settings.token.is_none()
+        self.token.is_none()
     }
 
     fn check_bridge_token(&self, headers: &HeaderMap) -> Result<(), HttpError> {
-        let Some(token) = &self.settings.token else { return Ok(()) };
+        let Some(token) = &self.token else { return Ok(()) };
         if headers.get(BRIDGE_TOKEN_HEADER).is_some_and(|given| token.matches(given.as_bytes())) {
             return Ok(());
         }

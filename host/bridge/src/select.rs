@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use scenegate_gate::names::quote;
+use scenegate_gate::names::{self, quote};
 use scenegate_gate::{Code, Failure};
 use tokio::sync::RwLock;
 use tokio::time::{Instant, timeout_at};
@@ -182,7 +182,7 @@ fn describe<'a>(sessions: impl Iterator<Item = &'a Session>) -> String {
     let describe_one = |session: &Session| {
         let place = session.folder().map(|folder| format!(" in {}", quote(&folder.to_string_lossy())));
         let project = quote(&session.registration.project);
-        format!("{} ({project}{}, {})", session.id, place.unwrap_or_default(), session.state().0)
+        format!("{} ({project}{}, {})", session.id, place.unwrap_or_default(), names::word(&session.state().0))
     };
     let described: Vec<String> = sessions.map(describe_one).collect();
     if described.is_empty() { "none".into() } else { described.join(", ") }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use scenegate_gate::catalogue;
+use scenegate_system::{Secret, new_id};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use tokio::sync::{Notify, RwLock};
 use tokio::time::Instant;
 
-use crate::Secret;
-use crate::secret::new_id;
+use crate::status::{SessionState, SessionStatus};
 use crate::succession::{Claim, Successor};
 
 /// Longer than the tick of an unfocused Editor, which can be 3 s.
@@ -174,42 +174,43 @@ impl Session {
     }
 
     /// A word for programs, and the same for people.
-    pub fn state(&self) -> (&'static str, &'static str) {
+    pub fn state(&self) -> (SessionState, &'static str) {
         let has_heartbeats = self.addon().is_some();
         let is_silent = self.last_seen.elapsed() > SILENT_AFTER && (has_heartbeats || self.open_polls == 0);
         match self.activity.as_deref() {
-            Some("reloading") => ("reloading", "is reloading its scripts"),
-            _ if is_silent && has_heartbeats => ("gone", "has stopped answering, and may have quit or crashed"),
-            _ if is_silent => ("silent", "has stopped polling: it may be busy, reloading or closed"),
-            Some("compiling") => ("compiling", "is compiling"),
-            Some("importing") => ("importing", "is importing assets"),
-            _ if self.main_thread_idle > BLOCKED_AFTER => {
-                ("blocked", "has its main thread blocked, perhaps by a dialog")
+            Some("reloading") => (SessionState::Reloading, "is reloading its scripts"),
+            _ if is_silent && has_heartbeats => {
+                (SessionState::Gone, "has stopped answering, and may have quit or crashed")
             }
-            _ => ("ready", "is connected"),
+            _ if is_silent => (SessionState::Silent, "has stopped polling: it may be busy, reloading or closed"),
+            Some("compiling") => (SessionState::Compiling, "is compiling"),
+            Some("importing") => (SessionState::Importing, "is importing assets"),
+            _ if self.main_thread_idle > BLOCKED_AFTER => {
+                (SessionState::Blocked, "has its main thread blocked, perhaps by a dialog")
+            }
+            _ => (SessionState::Ready, "is connected"),
         }
     }
 
-    /// One entry of a status's `sessions`.
-    pub fn report(&self) -> Value {
+    pub fn status(&self) -> SessionStatus {
         let (state, detail) = self.state();
-        json!({
-            "sessionId": self.id,
-            "project": self.registration.project,
-            "version": self.registration.version,
-            "platform": self.registration.platform,
-            "addon": if self.addon().is_some() { "scenegate" } else { "stock" },
-            "addonVersion": self.addon().map(|addon| &addon.addon_version),
-            "projectPath": self.folder().map(Path::to_string_lossy),
-            "processId": self.process_id(),
-            "state": state,
-            "detail": format!("The Editor {detail}."),
-            "isPlaying": self.registration.is_playing,
-            "toolCount": self.tools.count,
-            "customTools": self.tools.custom.iter().map(|(name, _)| name).collect::<Vec<_>>(),
-            "queuedCalls": self.queue.len(),
-            "silentMs": self.last_seen.elapsed().as_millis() as u64,
-        })
+        SessionStatus {
+            session_id: self.id.clone(),
+            project: self.registration.project.clone(),
+            version: self.registration.version.clone(),
+            platform: self.registration.platform.clone(),
+            addon: if self.addon().is_some() { "scenegate" } else { "stock" }.into(),
+            addon_version: self.addon().map(|addon| addon.addon_version.clone()),
+            project_path: self.folder().map(|folder| folder.to_string_lossy().into_owned()),
+            process_id: self.process_id(),
+            state,
+            detail: format!("The Editor {detail}."),
+            is_playing: self.registration.is_playing,
+            tool_count: self.tools.count,
+            custom_tools: self.tools.custom.iter().map(|(name, _)| name.clone()).collect(),
+            queued_calls: self.queue.len(),
+            silent_ms: self.last_seen.elapsed().as_millis() as u64,
+        }
     }
 }
 

@@ -14,7 +14,7 @@ use tokio::time::{Instant, sleep_until};
 
 use crate::registry::Registry;
 use crate::session::{Identity, Session};
-use crate::{Bridge, Commitment};
+use crate::{Bridge, Deliveries};
 
 /// How long an old session has to show that it lives. An unfocused Editor may tick only every 3 s.
 pub(crate) const GRACE: Duration = Duration::from_secs(4);
@@ -66,7 +66,7 @@ impl Bridge {
         session.identity = Identity::Asked(Instant::now());
         let (bridge, editor) = (self.clone(), session.as_editor(false));
         tokio::spawn(async move {
-            let identity = match bridge.send(&editor, &EditorCall::identify(), None, &Commitment::default()).await {
+            let identity = match bridge.send(&editor, &EditorCall::identify(), None, &Deliveries::default()).await {
                 Ok(answer) => {
                     let assets = answer.result.get("dataPath").and_then(Value::as_str).map(Path::new);
                     Identity::known(

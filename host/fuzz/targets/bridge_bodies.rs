@@ -6,8 +6,9 @@
 use axum::Router;
 use axum::body::{Body, to_bytes};
 use axum::http::Request;
-use scenegate_bridge::{Bridge, Commitment, Secret, Settings, Target, routes};
-use scenegate_gate::{Call, Limits, Policy, Surroundings, decide};
+use scenegate_bridge::{Bridge, Deliveries, Target, routes};
+use scenegate_gate::{Call, Policy, Surroundings, decide};
+use scenegate_system::Secret;
 use serde_json::{Value, json};
 use tower::ServiceExt;
 
@@ -54,18 +55,17 @@ fn fill_in(template: &[u8], session: &Value, command: &Value) -> Vec<u8> {
 }
 
 async fn exercise(input: &[u8]) {
-    let settings = Settings { token: Some(Secret::new("token".into())), allow_changes: true };
-    let bridge = Bridge::new(settings, Limits::default());
+    let policy = Policy { allow_changes: true, ..Policy::default() };
+    let bridge = Bridge::new(Some(Secret::new("token".into())), &policy);
     let router = routes(bridge.clone());
     let (_, session) = send(&router, "/unity/register", "", Some(br#"{"project":"Game"}"#.into())).await;
     let token = session["sessionToken"].as_str().unwrap();
 
-    let policy = Policy { allow_changes: true, ..Policy::default() };
     let call = Call::to_editor("batch.execute", &json!({"commands": [{"tool": "scene.save"}]}), &policy, &Nothing);
-    let call = decide(&policy, call, true).approve().unwrap().into_editor_call().unwrap();
+    let call = decide(&policy, call, true).allow().unwrap().into_editor_call().unwrap();
     let target = Target { session_id: None, folder: None, product_name: &|| None, needs_folder: false };
     let (editor, sender) = (bridge.peek(target).unwrap(), bridge.clone());
-    let caller = tokio::spawn(async move { sender.send(&editor, &call, None, &Commitment::default()).await });
+    let caller = tokio::spawn(async move { sender.send(&editor, &call, None, &Deliveries::default()).await });
     let poll = format!("/unity/poll?sessionId={}", session["sessionId"].as_str().unwrap());
     let (_, command) = send(&router, &format!("{poll}&wait=10000"), token, None).await;
 

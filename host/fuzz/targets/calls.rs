@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use scenegate_gate::{
-    Allowlist, AllowlistEntry, Approved, Call, Policy, Risk, Surroundings, catalogue, decide, pipeline, stock,
+    Allowlist, AllowlistEntry, Allowed, Call, Policy, Risk, Surroundings, catalogue, decide, pipeline, stock,
 };
 use serde_json::{Value, json};
 
@@ -46,18 +46,18 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
     let allowlist = Allowlist::new(ALLOWED.map(|tool| AllowlistEntry { tool: tool.into(), sha256: None }));
     let policy = Policy { allow_changes: true, allowlist, ..Policy::default() };
     let world = World(["mygame.getScore", "twin.a", "twin.A"].map(String::from).into());
-    let approve = |name: &str, arguments: &Value, confirmed: bool| {
+    let allow = |name: &str, arguments: &Value, confirmed: bool| {
         let decision = decide(&policy, Call::to_editor(name, arguments, &policy, &world), confirmed);
-        decision.approve().and_then(Approved::into_editor_call).ok()
+        decision.allow().and_then(Allowed::into_editor_call).ok()
     };
 
-    let unconfirmed = approve(name, &arguments, false);
-    let Some(call) = approve(name, &arguments, true) else { return assert!(unconfirmed.is_none()) };
+    let unconfirmed = allow(name, &arguments, false);
+    let Some(call) = allow(name, &arguments, true) else { return assert!(unconfirmed.is_none()) };
     let (tool, sent) = (call.command().tool, json!(call.command().parameters));
     assert_eq!(unconfirmed.is_none(), call.is_change());
     assert!(call.is_change() || only_reads(tool, &sent));
 
-    let again = approve(tool, &sent, true).expect("a normal form is accepted");
+    let again = allow(tool, &sent, true).expect("a normal form is accepted");
     assert_eq!((again.command().tool, json!(again.command().parameters)), (tool, sent));
     assert_eq!(again.is_change(), call.is_change());
 

@@ -8,7 +8,7 @@ use crate::Digest;
 use crate::names::{self, quote};
 
 /// One `[[read_only]]` table.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(deny_unknown_fields)]
 pub struct AllowlistEntry {
     pub tool: String,
@@ -16,7 +16,7 @@ pub struct AllowlistEntry {
     pub sha256: Option<Digest>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Allowlist {
     entries_by_name: BTreeMap<String, Vec<AllowlistEntry>>,
     ignored: Vec<String>,
@@ -39,6 +39,23 @@ impl Allowlist {
             }
         }
         allowlist
+    }
+
+    /// Keeps what both lists exempt. Where only one of them pins a tool, the pin holds.
+    pub fn narrow_to(&mut self, other: &Self) {
+        self.entries_by_name.retain(|name, entries| {
+            let mut shared = Vec::new();
+            for (own, theirs) in entries.iter().flat_map(|own| other.entries_for(name).iter().map(move |x| (own, x))) {
+                let entry = AllowlistEntry { tool: own.tool.clone(), sha256: own.sha256.or(theirs.sha256) };
+                if theirs.sha256.is_none_or(|pin| entry.sha256 == Some(pin)) && !shared.contains(&entry) {
+                    shared.push(entry);
+                }
+            }
+            if !entries.iter().all(|own| shared.contains(own)) {
+                *entries = shared;
+            }
+            !entries.is_empty()
+        });
     }
 
     /// One sentence for each entry that can never hold.

@@ -28,7 +28,7 @@ pub trait Surroundings {
     fn resolve_links(&self, path: &str, for_change: bool) -> Result<Option<PathBuf>, String>;
 }
 
-/// A normalised call. One whose arguments are wrong can be classified, but never approved.
+/// A normalised call. One whose arguments are wrong can be classified, but never allowed.
 #[derive(Debug)]
 pub struct Call {
     pub(crate) tool: String,
@@ -51,9 +51,9 @@ pub(crate) enum Origin {
     /// A batch whose risk cannot be told from its commands, and why.
     OpaqueBatch(String),
     Plugin(Arc<PluginTool>),
-    /// `has_twin`: the Editor has another whose name differs only by case.
+    /// How many of the Editor's custom tools have this name, in any letter case.
     Custom {
-        has_twin: bool,
+        announced: usize,
     },
     /// `unity.command`, under the name that the allowlist knows its command by.
     Pipeline,
@@ -101,6 +101,17 @@ impl Call {
     /// What is wrong with the name or arguments.
     pub fn fault(&self) -> Option<&Failure> {
         self.fault.as_ref()
+    }
+
+    /// Every tool that the call would run, itself first.
+    pub fn tools(&self) -> impl Iterator<Item = &str> {
+        self.members.iter().map(|member| member.name.as_str())
+    }
+
+    /// The first name in the call that nothing is known to answer to. The stock add-on may run it all the same.
+    pub fn unknown_tool(&self) -> Option<&str> {
+        let unknown = self.members.iter().find(|member| matches!(member.origin, Origin::Custom { announced: 0 }));
+        unknown.map(|member| member.name.as_str())
     }
 }
 
@@ -181,7 +192,7 @@ impl Walk<'_> {
 
     fn resolve_custom(&self, name: &str) -> Result<Member, String> {
         names::check_tool_name(name)?;
-        if names::family(name).as_deref() == Some("pipeline") {
+        if pipeline::is_allowlist_name(name) {
             return Err(format!(
                 "{name} is how the allowlist names a Pipeline command. Call it through unity.command."
             ));
@@ -203,7 +214,7 @@ impl Walk<'_> {
             twins => return Err(format!("{name} could be any of {twins:?}. Spell it exactly.")),
         };
         names::check_tool_name(canonical)?;
-        Ok(Member { name: canonical.into(), origin: Origin::Custom { has_twin: announced.len() > 1 } })
+        Ok(Member { name: canonical.into(), origin: Origin::Custom { announced: announced.len() } })
     }
 
     fn batch(&mut self, tool: &Tool, arguments: Value, depth: usize) -> Object {

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Member, Origin};
-use crate::{Allowlist, Call, Code, Digest, Failure, Limits, names, refusal};
+use crate::{Allowlist, Call, Code, Digest, Failure, Limits, Obstacle, names, refusal};
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -15,7 +15,7 @@ pub enum Risk {
 }
 
 /// What the operator has set. No call can change it.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Policy {
     /// The operator's opt-in.
     pub allow_changes: bool,
@@ -23,7 +23,7 @@ pub struct Policy {
     pub limits: Limits,
 }
 
-#[derive(Clone, Copy, Debug, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     ReadOnly,
@@ -49,7 +49,7 @@ impl From<bool> for Consent {
 }
 
 /// The `gate` object of a reply.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct Verdict {
     pub allowed: bool,
     pub risk: Risk,
@@ -80,9 +80,11 @@ pub struct Decision {
     causes: Vec<Cause>,
     /// How many of the call's commands are project-changing, repeats included.
     pub(crate) change_count: usize,
+    consent: Consent,
 }
 
 pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decision {
+    let consent = consent.into();
     let mut changing: Vec<(&Member, Cause)> =
         call.members.iter().filter_map(|member| Some((member, why_changing(member, &policy.allowlist)?))).collect();
     let change_count = changing.len();
@@ -92,7 +94,7 @@ pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decis
         changing.into_iter().map(|(member, cause)| (member.name.clone(), cause)).unzip();
 
     let risk = if tools.is_empty() { Risk::ReadOnly } else { Risk::ProjectChanging };
-    let reason = match (risk, policy.allow_changes, consent.into()) {
+    let reason = match (risk, policy.allow_changes, consent) {
         (Risk::ReadOnly, _, _) => Reason::ReadOnly,
         (_, false, _) => Reason::OperatorOptInMissing,
         (_, true, Consent::Withheld) => Reason::ConfirmationMissing,
@@ -108,28 +110,30 @@ pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decis
         custom: !call.members.iter().all(is_built_in),
         tools,
     };
-    Decision { call, verdict, causes, change_count }
+    Decision { call, verdict, causes, change_count, consent }
 }
 
 fn why_changing(member: &Member, allowlist: &Allowlist) -> Option<Cause> {
-    let digest = match &member.origin {
+    let plugin_tool = match &member.origin {
         Origin::Batch => return None,
         Origin::Catalogue(tool) => return (tool.risk == Risk::ProjectChanging).then_some(Cause::Catalogued),
         Origin::OpaqueBatch(why) => return Some(Cause::OpaqueBatch(why.clone())),
         Origin::Unusable => return Some(Cause::NeverExempt("it cannot be run".into())),
-        Origin::Custom { has_twin: true } => {
+        Origin::Custom { announced: 2.. } => {
             return Some(Cause::NeverExempt("another custom tool's name differs from it only by case".into()));
         }
-        Origin::Custom { has_twin: false } | Origin::Pipeline => None,
+        Origin::Custom { .. } | Origin::Pipeline => None,
         Origin::Plugin(tool) if tool.declared.access == Risk::ProjectChanging => return Some(Cause::Declared),
-        Origin::Plugin(tool) => Some(tool.digest),
+        Origin::Plugin(tool) => Some(tool),
     };
     if let Some(why) = names::never_exempt(&member.name) {
         return Some(Cause::NeverExempt(why));
     }
+    let digest = plugin_tool.map(|tool| tool.digest);
+    let holds = |pin: Digest| plugin_tool.is_some_and(|tool| tool.matches_pin(pin));
     match allowlist.entries_for(&member.name) {
         [] => Some(Cause::Unlisted(digest)),
-        entries if entries.iter().any(|entry| entry.sha256.is_none() || entry.sha256 == digest) => None,
+        entries if entries.iter().any(|entry| entry.sha256.is_none_or(holds)) => None,
         _ => Some(Cause::PinnedToOtherBytes(digest)),
     }
 }
@@ -152,8 +156,22 @@ impl Decision {
         }
     }
 
+    /// All that the gate has against the call, so that its caller can mend everything at once.
+    pub fn obstacles(&self) -> Vec<Obstacle> {
+        let is_change = self.verdict.risk == Risk::ProjectChanging;
+        let obstacles = [
+            (self.call.fault.is_some(), Obstacle::InvalidArguments),
+            (self.verdict.reason == Reason::OperatorOptInMissing, Obstacle::OperatorOptInMissing),
+            (is_change && self.consent == Consent::Withheld, Obstacle::ConfirmationMissing),
+        ];
+        // A name that cannot be run counts as project-changing, but no opt-in would help it.
+        let is_unusable = self.call.members.iter().all(|member| matches!(member.origin, Origin::Unusable));
+        let found = obstacles.into_iter().filter_map(|(holds, obstacle)| holds.then_some(obstacle));
+        found.take(if is_unusable { 1 } else { usize::MAX }).collect()
+    }
+
     /// What stops the call: its arguments first, then the gate.
-    pub fn obstacle(&self) -> Option<Failure> {
+    pub fn failure(&self) -> Option<Failure> {
         // A malformed batch is a class of its own, project-changing, so the gate speaks first and names the fault.
         let is_opaque = self.causes.iter().any(|cause| matches!(cause, Cause::OpaqueBatch(_)));
         match &self.call.fault {

@@ -3,7 +3,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 /// The `[limits]` table of the config.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Limits {
     guest_timeout_ms: Positive,
@@ -52,6 +52,30 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// The lower of each, except that the larger audit log is kept.
+    #[must_use]
+    pub fn stricter(self, other: Self) -> Self {
+        Self {
+            guest_timeout_ms: self.guest_timeout_ms.min(other.guest_timeout_ms),
+            run_timeout_ms: self.run_timeout_ms.min(other.run_timeout_ms),
+            command_timeout_ms: self.command_timeout_ms.min(other.command_timeout_ms),
+            job_timeout_ms: self.job_timeout_ms.min(other.job_timeout_ms),
+            compile_timeout_ms: self.compile_timeout_ms.min(other.compile_timeout_ms),
+            session_timeout_ms: self.session_timeout_ms.min(other.session_timeout_ms),
+            approval_timeout_ms: self.approval_timeout_ms.min(other.approval_timeout_ms),
+            plan_timeout_ms: self.plan_timeout_ms.min(other.plan_timeout_ms),
+            memory_mib: self.memory_mib.min(other.memory_mib),
+            max_component_mib: self.max_component_mib.min(other.max_component_mib),
+            max_body_mib: self.max_body_mib.min(other.max_body_mib),
+            max_audit_mib: self.max_audit_mib.max(other.max_audit_mib),
+            max_changes_per_run: self.max_changes_per_run.min(other.max_changes_per_run),
+            max_editor_calls_per_run: self.max_editor_calls_per_run.min(other.max_editor_calls_per_run),
+            max_batch_commands: self.max_batch_commands.min(other.max_batch_commands),
+            max_queued_calls: self.max_queued_calls.min(other.max_queued_calls),
+            output_max_bytes: self.output_max_bytes.min(other.output_max_bytes),
+        }
+    }
+
     /// A run's own time: sleeping counts, waiting for the Editor does not.
     pub fn guest_timeout(&self) -> Duration {
         self.guest_timeout_ms.millis()
@@ -128,7 +152,7 @@ impl Limits {
 }
 
 /// 32 bits, so that no limit can overflow a clock or a size.
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd, Serialize)]
 #[serde(try_from = "i64")]
 struct Positive(u32);
 

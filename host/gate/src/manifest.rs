@@ -45,6 +45,8 @@ pub struct PluginTool {
     pub declared: DeclaredTool,
     /// Of the component that the tool is in.
     pub digest: Digest,
+    /// Earlier builds whose pins hold for this one. Only a plugin inside the binary has any.
+    pub earlier_builds: Vec<Digest>,
     pub schema: Object,
     pub(crate) signature: Signature,
     /// Folded, with aliases resolved.
@@ -53,7 +55,7 @@ pub struct PluginTool {
 
 impl Plugin {
     /// `name` is the one that the file claims.
-    pub fn check(name: &str, digest: Digest, manifest: Manifest) -> Result<Self, String> {
+    pub fn check(name: &str, digest: Digest, earlier_builds: &[Digest], manifest: Manifest) -> Result<Self, String> {
         names::check_plugin_name(name)?;
         if manifest.name != name {
             return Err(format!(
@@ -67,7 +69,7 @@ impl Plugin {
             if !seen.insert(names::fold(&declared.name)) {
                 return Err(format!("it declares {} twice (letter case is ignored)", quote(&declared.name)));
             }
-            tools.push(Arc::new(PluginTool::check(name, digest, declared)?));
+            tools.push(Arc::new(PluginTool::check(name, digest, earlier_builds, declared)?));
         }
         Ok(Self {
             name: manifest.name,
@@ -90,7 +92,7 @@ impl Plugin {
 }
 
 impl PluginTool {
-    fn check(plugin: &str, digest: Digest, declared: DeclaredTool) -> Result<Self, String> {
+    fn check(plugin: &str, digest: Digest, earlier_builds: &[Digest], declared: DeclaredTool) -> Result<Self, String> {
         let name = &declared.name;
         names::check_tool_name(name)?;
         let is_verb = |verb: &str| {
@@ -115,11 +117,16 @@ impl PluginTool {
             }
             reachable.insert(names::fold(catalogue::find(editor_tool).map_or(editor_tool, |tool| &tool.name)));
         }
-        Ok(Self { signature: Signature::from_schema(&schema), schema, declared, digest, reachable })
+        let (signature, earlier_builds) = (Signature::from_schema(&schema), earlier_builds.to_vec());
+        Ok(Self { signature, schema, declared, digest, earlier_builds, reachable })
     }
 
     pub fn name(&self) -> &str {
         &self.declared.name
+    }
+
+    pub(crate) fn matches_pin(&self, pin: Digest) -> bool {
+        pin == self.digest || self.earlier_builds.contains(&pin)
     }
 
     pub(crate) fn reaches(&self, editor_tool: &str) -> bool {

@@ -96,3 +96,8 @@ pub fn quote(text: &str) -> String {
     }
     format!("{shown:?}")
 }
+
+/// The word that JSON has for a code, a state or the like.
+pub fn word(value: &impl serde::Serialize) -> String {
+    serde_json::json!(value).as_str().unwrap_or_default().into()
+}

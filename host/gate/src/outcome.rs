@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::{Object, Verdict};
 
 /// What a tool returned.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Answer {
     pub result: Value,
     pub warnings: Vec<String>,
@@ -31,13 +31,28 @@ pub enum Code {
     Busy,
 }
 
+/// Something that keeps a call from starting.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Obstacle {
+    UnknownTool,
+    InvalidArguments,
+    OperatorOptInMissing,
+    ConfirmationMissing,
+    NeedsLiveEditor,
+    NeedsUnityCli,
+    /// One that only a newer gateway knows.
+    #[serde(other)]
+    Other,
+}
+
 /// Why a call did not succeed. Boxed, so that every `Result` that carries one stays small.
-#[derive(Clone, Debug, PartialEq, Serialize, thiserror::Error)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize, thiserror::Error)]
 #[serde(transparent)]
 #[error("{}", .0.message)]
 pub struct Failure(Box<FailureFields>);
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 pub struct FailureFields {
     /// What happened and what to do.
     #[serde(rename = "error")]
@@ -51,11 +66,14 @@ pub struct FailureFields {
     /// What a plugin's run had changed before it failed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<Change>>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    /// Of a call that did not start: everything that stands in its way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub obstacles: Vec<Obstacle>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub warnings: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Change {
     pub tool: String,
@@ -82,6 +100,7 @@ impl Failure {
             gate: None,
             details: None,
             changes: None,
+            obstacles: Vec::new(),
             warnings: Vec::new(),
         }))
     }

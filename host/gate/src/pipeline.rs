@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::Object;
-use crate::names::quote;
+use crate::names::{self, quote};
 
 pub const STATUS: &str = "unity.status";
 pub const LIST_COMMANDS: &str = "unity.listCommands";
@@ -51,6 +51,10 @@ pub fn check(tool: &str, parameters: &Object) -> Result<(), String> {
 /// The name under which the allowlist knows a `unity.command` call. A group and its command keep one space between.
 pub fn allowlist_name(parameters: &Object) -> String {
     format!("pipeline.{}", text(parameters, "name").split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+pub fn is_allowlist_name(name: &str) -> bool {
+    names::family(name).as_deref() == Some("pipeline")
 }
 
 /// What follows `unity` on the command line, short of the target and the output format.

@@ -1,7 +1,7 @@
 //! The words of a refusal: what was blocked, and how to allow it.
 
 use crate::decision::Cause;
-use crate::{Digest, Reason, Verdict, catalogue};
+use crate::{Digest, Reason, Verdict};
 
 /// A batch can hold thousands; the reply's `gate.tools` lists them all.
 const MAX_EXPLAINED_TOOLS: usize = 5;
@@ -12,8 +12,8 @@ pub(crate) fn message(tool: &str, verdict: &Verdict, causes: &[Cause]) -> String
     lines.extend(explained.map(|(tool, cause)| explain(tool, cause)));
     lines.push(
         if verdict.reason == Reason::OperatorOptInMissing {
-            "To run a project-changing tool, the operator starts the gateway with OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1, \
-             and the call carries confirm: true (--confirm)."
+            "To run a project-changing tool, the operator starts the gateway with `scenegate serve --allow-changes` \
+             (or OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1), and the call carries confirm: true (--confirm)."
         } else {
             "Once the user has approved this change, repeat the call with confirm: true (--confirm)."
         }
@@ -42,8 +42,7 @@ pub(crate) fn explain(tool: &str, cause: &Cause) -> String {
             "because its allowlist entry is pinned to a plugin's bytes, and this is an Editor custom tool.".into()
         }
     };
-    let hint = catalogue::suggest(tool).map(|meant| format!("\nIf you meant {meant}, call that.")).unwrap_or_default();
-    format!("{tool} counts as project-changing, {why}{hint}")
+    format!("{tool} counts as project-changing, {why}")
 }
 
 fn allowlist_entry(tool: &str, digest: Option<Digest>) -> String {

@@ -2,10 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use scenegate_system::Stamp;
 use scenegate_unity_files::{Entry, EntryKind, Files, paths};
 
 /// A project-relative folder, and where it really is.
@@ -19,36 +19,6 @@ pub(crate) struct Root {
 pub(crate) struct Disk {
     /// Longest path first, so that a package's own root wins over `Packages`.
     roots: Vec<(Root, Dir)>,
-}
-
-/// Tells one version of a file from the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Stamp {
-    length: u64,
-    identity: u64,
-    changed: SystemTime,
-}
-
-impl Stamp {
-    #[cfg(unix)]
-    fn of(metadata: &Metadata) -> Option<Self> {
-        use cap_std::fs::MetadataExt;
-        // Unlike the modification time, no tool can set this one back.
-        let changed = Duration::new(metadata.ctime().try_into().ok()?, metadata.ctime_nsec().try_into().ok()?);
-        Some(Self { length: metadata.len(), identity: metadata.ino(), changed: SystemTime::UNIX_EPOCH + changed })
-    }
-
-    #[cfg(not(unix))]
-    fn of(metadata: &Metadata) -> Option<Self> {
-        Some(Self { length: metadata.len(), identity: 0, changed: metadata.modified().ok()?.into_std() })
-    }
-
-    /// File clocks tick coarsely, so a file written just now can change again and keep its stamp.
-    pub fn is_settled(self) -> bool {
-        let since_epoch = self.changed.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-        let tick = Duration::from_millis(if since_epoch.subsec_nanos() == 0 { 2_000 } else { 30 });
-        self.changed.elapsed().unwrap_or_else(|ahead| ahead.duration()) > tick
-    }
 }
 
 impl Disk {
@@ -71,7 +41,7 @@ impl Disk {
 
     /// `None` if nothing is there.
     pub fn stamp(&self, path: &str) -> Option<Stamp> {
-        Stamp::of(&self.metadata(path).ok()?)
+        Stamp::from_metadata(&self.metadata(path).ok()?)
     }
 
     pub fn host_path(&self, path: &str) -> Option<PathBuf> {

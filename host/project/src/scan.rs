@@ -6,9 +6,10 @@ use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use scenegate_system::Stamp;
 use scenegate_unity_files::{AssetIndex, Entry, Files, Guid, Hidden, Listing, ReadError, meta_guid};
 
-use crate::disk::{Disk, Stamp};
+use crate::disk::Disk;
 use crate::watch::Watch;
 
 /// A watch hears nothing of what another machine writes to a shared drive.

@@ -5,12 +5,13 @@
 use std::cmp::Reverse;
 use std::fs;
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
 use scenegate_gate::{Digest, Manifest};
-use tempfile::NamedTempFile;
+use scenegate_system::FileError;
+use scenegate_system::write::{self, Readers};
 use wasmtime::Engine;
 use wasmtime::component::Component;
 
@@ -40,21 +41,16 @@ impl Cache {
         Some((manifest, load_native_code(&self.engine, parts.next()?).ok()?))
     }
 
-    pub fn write(&self, digest: Digest, manifest: &Manifest, code: &[u8]) -> io::Result<()> {
-        let rest = [&serde_json::to_vec(manifest)?[..], b"\n", code].concat();
-        fs::create_dir_all(&self.folder)?;
-        self.drop_oldest()?;
-        // With the suffix, what a kill leaves behind is dropped in its turn.
-        let mut file = NamedTempFile::with_suffix_in(SUFFIX, &self.folder)?;
-        file.write_all(&crc32fast::hash(&rest).to_le_bytes())?;
-        file.write_all(&rest)?;
-        file.persist(self.path(digest))?;
-        Ok(())
+    pub fn write(&self, digest: Digest, manifest: &Manifest, code: &[u8]) -> Result<(), FileError> {
+        let rest = [serde_json::json!(manifest).to_string().as_bytes(), b"\n", code].concat();
+        self.drop_oldest();
+        let entry = [&crc32fast::hash(&rest).to_le_bytes(), &rest[..]].concat();
+        write::replace(&self.path(digest), &entry, Readers::OwnerOnly)
     }
 
-    fn drop_oldest(&self) -> io::Result<()> {
-        let ours =
-            fs::read_dir(&self.folder)?.flatten().filter(|file| file.file_name().to_string_lossy().ends_with(SUFFIX));
+    fn drop_oldest(&self) {
+        let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let ours = files.filter(|file| file.file_name().to_string_lossy().ends_with(SUFFIX));
         let mut entries: Vec<_> = ours.filter_map(|file| Some((file.metadata().ok()?, file.path()))).collect();
         entries.sort_by_key(|(metadata, _)| Reverse(metadata.modified().ok()));
         let mut bytes = 0;
@@ -65,7 +61,6 @@ impl Cache {
                 let _ = fs::remove_file(path);
             }
         }
-        Ok(())
     }
 
     fn path(&self, digest: Digest) -> PathBuf {

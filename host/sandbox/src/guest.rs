@@ -1,14 +1,16 @@
 //! One fresh instance, and all that it can reach.
 
+use std::str::Utf8Error;
+
 use scenegate_gate::{Code, Failure, Limits, Manifest};
 use tokio::sync::{mpsc, oneshot, watch};
-use wasmtime::component::ResourceTable;
+use wasmtime::component::{ResourceTable, ResourceTableError};
 use wasmtime::{Store, Trap, UpdateDeadline, WasmBacktrace};
 use wasmtime_wasi::{FsPerms, I32Exit, WasiCtx, WasiCtxView, WasiView};
 
 use crate::Mount;
 use crate::bindings::{PluginPre, editor};
-use crate::limiter::MemoryBudget;
+use crate::limiter::{MAX_INSTANCES, MemoryBudget};
 use crate::stderr::Stderr;
 use crate::ticker::Ticker;
 
@@ -39,11 +41,11 @@ pub struct Launch {
     pub ticker: Ticker,
 }
 
-/// The guest's ends of its lines to the supervisor.
-pub struct Tether {
+/// The guest's ends of its channels to the supervisor.
+pub struct Channels {
     pub requests: mpsc::Sender<EditorRequest>,
     /// Closes when the guest must stop.
-    pub leave_to_run: watch::Receiver<()>,
+    pub stop: watch::Receiver<()>,
 }
 
 pub struct Guest {
@@ -54,8 +56,8 @@ pub struct Guest {
 }
 
 impl Launch {
-    pub async fn describe(self, tether: Tether) -> Result<Manifest, Failure> {
-        let mut store = self.store(tether, MAX_MANIFEST_BYTES)?;
+    pub async fn describe(self, channels: Channels) -> Result<Manifest, Failure> {
+        let mut store = self.store(channels, MAX_MANIFEST_BYTES)?;
         let described = async {
             let instance = self.component.instantiate_async(&mut store).await?;
             instance.scenegate_plugin_tools().call_describe(&mut store).await
@@ -64,8 +66,8 @@ impl Launch {
         described.map(Manifest::from).map_err(|error| self.explain(store.data(), Err(error)))
     }
 
-    pub async fn run(self, tether: Tether, tool: String, arguments: String) -> Result<String, Failure> {
-        let mut store = self.store(tether, self.limits.body_bytes().saturating_add(TRANSFER_SLACK_BYTES))?;
+    pub async fn run(self, channels: Channels, tool: String, arguments: String) -> Result<String, Failure> {
+        let mut store = self.store(channels, self.limits.body_bytes().saturating_add(TRANSFER_SLACK_BYTES))?;
         let ran = async {
             let instance = self.component.instantiate_async(&mut store).await?;
             instance.scenegate_plugin_tools().call_run(&mut store, &tool, &arguments).await
@@ -77,7 +79,7 @@ impl Launch {
         }
     }
 
-    fn store(&self, tether: Tether, transfer_bytes: usize) -> Result<Store<Guest>, Failure> {
+    fn store(&self, channels: Channels, transfer_bytes: usize) -> Result<Store<Guest>, Failure> {
         let mut wasi = WasiCtx::builder();
         wasi.allow_tcp(false).allow_udp(false).allow_ip_name_lookup(false);
         wasi.max_random_size(MAX_RANDOM_BYTES).stderr(self.stderr.clone());
@@ -91,7 +93,7 @@ impl Launch {
         let mut resources = ResourceTable::new();
         resources.set_max_capacity(MAX_RESOURCES);
         let memory = MemoryBudget::new(self.limits.memory_bytes());
-        let guest = Guest { wasi: wasi.build(), resources, memory, requests: tether.requests };
+        let guest = Guest { wasi: wasi.build(), resources, memory, requests: channels.requests };
 
         let mut store = Store::new(self.component.engine(), guest);
         store.limiter_async(|guest| &mut guest.memory);
@@ -101,7 +103,7 @@ impl Launch {
         store.set_epoch_deadline(TICKS_ON_A_SHARED_THREAD);
         let (ticker, mut has_yielded) = (self.ticker.clone(), false);
         ticker.keep_going();
-        store.epoch_deadline_callback(move |_| match tether.leave_to_run.has_changed() {
+        store.epoch_deadline_callback(move |_| match channels.stop.has_changed() {
             Ok(_) if std::mem::replace(&mut has_yielded, true) => {
                 // Otherwise a thread that wakes with a call waits out a whole time slice of each busy guest.
                 ticker.keep_going();
@@ -149,21 +151,22 @@ fn classify(error: &wasmtime::Error) -> (Code, String) {
     if let Some(I32Exit(status)) = error.downcast_ref() {
         return (Code::ToolFailed, format!("exited with status {status} instead of returning"));
     }
-    let cause = error.root_cause().to_string();
-    match error.downcast_ref() {
-        Some(Trap::StackOverflow) => (Code::LimitExceeded, "overflowed its stack".into()),
-        Some(_) => (Code::ToolFailed, format!("crashed ({cause})")),
-        // wasmtime has no public types for these errors.
-        None if cause.contains("hostcall") => {
-            (Code::LimitExceeded, "handed over more data at once than is allowed (max_body_mib)".into())
+    let cause = error.root_cause();
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(Trap::StackOverflow), _) => (Code::LimitExceeded, "overflowed its stack".into()),
+        (Some(_), _) => (Code::ToolFailed, format!("crashed ({cause})")),
+        (_, Some(ResourceTableError::Full)) => {
+            (Code::LimitExceeded, format!("holds too many files or streams: the limit is {MAX_RESOURCES}"))
         }
-        None if ["resource limit exceeded", "no free keys", "handle limit exceeded"]
-            .iter()
-            .any(|text| cause.contains(text)) =>
-        {
-            (Code::LimitExceeded, format!("holds too many files, streams or instances ({cause})"))
+        (_, Some(_)) => (Code::ToolFailed, format!("misused a file or stream ({cause})")),
+        _ if error.is::<Utf8Error>() => (Code::ToolFailed, "gave text that is not UTF-8".into()),
+        // What is left are wasmtime's own limits, whose errors have no public types.
+        _ => {
+            let limits = format!(
+                "It may hand over at most max_body_mib at once, and hold {MAX_HANDLES} handles and {MAX_INSTANCES} instances"
+            );
+            (Code::LimitExceeded, format!("was stopped ({cause}). {limits}"))
         }
-        None => (Code::ToolFailed, format!("was stopped ({cause})")),
     }
 }
 

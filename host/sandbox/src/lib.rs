@@ -1,30 +1,25 @@
 //! Loads plugins, and runs their tools in wasmtime.
 //!
-//! [`Sandbox::plugin`] finds and compiles a plugin; [`Sandbox::run`] runs a tool that the gate approved.
+//! [`Sandbox::plugin`] compiles a plugin; [`Sandbox::run`] runs a tool that the gate allowed.
 
 mod bindings;
 mod cache;
 mod compiler;
 mod engine;
-mod grant;
 mod guest;
+mod ledger;
 mod library;
 mod limiter;
 mod loader;
 mod origin;
 mod run;
-mod sources;
-mod stamp;
 mod stderr;
 mod supervisor;
 mod ticker;
 
-pub use compiler::{CompilerCommand, compile_stdin_to_stdout};
-pub use grant::EditorPort;
-pub use library::{Listed, Sandbox, Settings};
+pub use compiler::{Compiler, compile_stdin_to_stdout};
+pub use ledger::EditorPort;
+pub use library::Sandbox;
 pub use loader::Loaded;
-pub use origin::Origin;
+pub use origin::{Bundled, Origin};
 pub use run::Mount;
-pub use sources::{ProjectPlugins, Sources};
-pub use stamp::Stamp;
-pub use stderr::Progress;

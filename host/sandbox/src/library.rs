@@ -5,40 +5,30 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use futures_util::future::{BoxFuture, FutureExt, Shared};
-use futures_util::{StreamExt, stream};
 use parking_lot::Mutex;
 use scenegate_gate::{Code, Digest, Failure, Limits, names};
+use scenegate_system::Stamp;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
 use crate::loader::{Loader, off_thread};
 use crate::origin::too_large;
 use crate::ticker::Ticker;
-use crate::{CompilerCommand, Loaded, Origin, ProjectPlugins, Sources, Stamp};
+use crate::{Compiler, Loaded, Origin};
 
 /// With the memory limit, this bounds what all guests together can take.
 const MAX_RUNS: usize = 64;
-/// Each compile is a process that uses every core.
-const MAX_LISTING_LOADS: usize = 4;
 /// A load can fail for a passing reason, such as a full process table.
 const RETRY_FAILED_LOAD_AFTER: std::time::Duration = std::time::Duration::from_secs(60);
 
 type Load = Shared<BoxFuture<'static, Result<Arc<Loaded>, (String, Instant)>>>;
 
-pub struct Settings {
-    pub sources: Sources,
-    /// Whoever can write here can run code as the gateway.
-    pub cache_folder: PathBuf,
-    pub compiler: CompilerCommand,
-}
-
 pub struct Sandbox {
-    sources: Sources,
     loader: Arc<Loader>,
     /// By name and file, since two projects may each have a plugin of one name.
     slots: Mutex<HashMap<(String, Option<PathBuf>), Slot>>,
     closed: watch::Sender<bool>,
-    pub(crate) turns: Arc<Semaphore>,
+    pub(crate) places: Arc<Semaphore>,
     pub(crate) ticker: Ticker,
 }
 
@@ -49,30 +39,19 @@ struct Slot {
     load: Load,
 }
 
-pub struct Listed {
-    pub name: String,
-    pub origin: Origin,
-    pub loaded: Result<Arc<Loaded>, Failure>,
-}
-
 impl Sandbox {
-    /// Loads nothing yet, so no plugin can hold up the start.
-    pub fn new(settings: Settings) -> Result<Self, String> {
-        let loader = Loader::new(&settings.cache_folder, settings.compiler)
-            .map_err(|error| format!("The sandbox cannot start: {error:#}"))?;
+    /// Loads nothing yet, so no plugin can hold up the start. Whoever can write to `cache_folder` can run code as the
+    /// gateway.
+    pub fn new(cache_folder: &Path, compiler: Compiler) -> Result<Self, Failure> {
+        let loader = Loader::new(cache_folder, compiler)
+            .map_err(|error| Failure::invalid(format!("The sandbox cannot start: {error:#}")))?;
         Ok(Self {
-            sources: settings.sources,
             ticker: loader.ticker.clone(),
             loader: Arc::new(loader),
             slots: Mutex::default(),
             closed: watch::Sender::new(false),
-            turns: Arc::new(Semaphore::new(MAX_RUNS)),
+            places: Arc::new(Semaphore::new(MAX_RUNS)),
         })
-    }
-
-    /// The file that reserves `<name>.*`, whether or not it loads.
-    pub fn find(&self, name: &str, project: Option<&ProjectPlugins<'_>>) -> Option<Origin> {
-        self.sources.find(name, project).filter(|_| names::check_plugin_name(name).is_ok())
     }
 
     /// The present version of a plugin. Waits for this plugin's compile, and no other's.
@@ -92,19 +71,9 @@ impl Sandbox {
     pub async fn examine(&self, name: Option<&str>, bytes: &[u8], limits: &Limits) -> Result<Loaded, Failure> {
         let loaded = match bytes.len() > limits.component_bytes() {
             true => Err(too_large(limits.component_bytes())),
-            false => self.loader.clone().load(name, Digest::of(bytes), bytes, *limits).await,
+            false => self.loader.clone().load(name, Digest::of(bytes), &[], bytes, *limits).await,
         };
         loaded.map_err(|why| Failure::invalid(format!("The plugin cannot be loaded: {}.", why.trim_end_matches('.'))))
-    }
-
-    /// Loads every plugin, by name.
-    pub async fn list(&self, project: Option<&ProjectPlugins<'_>>, limits: &Limits) -> Vec<Listed> {
-        let loads = stream::iter(self.sources.all(project)).map(|(name, origin)| async move {
-            Listed { loaded: self.plugin(&name, &origin, limits).await, name, origin }
-        });
-        let mut listed: Vec<Listed> = loads.buffer_unordered(MAX_LISTING_LOADS).collect().await;
-        listed.sort_by(|left, right| left.name.cmp(&right.name));
-        listed
     }
 
     /// A load that failed may succeed under other limits.
@@ -133,21 +102,21 @@ impl Sandbox {
             return Ok(slot.load.clone());
         }
         let seen = seen.filter(|_| stamp.is_none_or(|stamp| stamp.is_settled()));
-        let (origin, max_bytes) = (origin.clone(), limits.component_bytes());
-        let (digest, bytes) = off_thread(move || origin.read(max_bytes)).await?;
+        let (to_read, max_bytes) = (origin.clone(), limits.component_bytes());
+        let (digest, bytes) = off_thread(move || to_read.read(max_bytes)).await?;
 
         let mut slots = self.slots.lock();
         let unchanged = slots.remove(&key).filter(|slot| slot.digest == digest && !slot.is_due_a_retry());
-        let load = unchanged.map_or_else(|| self.start_load(name, digest, bytes, *limits), |slot| slot.load);
+        let load = unchanged.map_or_else(|| self.start_load(name, origin, digest, bytes, *limits), |slot| slot.load);
         slots.insert(key, Slot { seen, digest, load: load.clone() });
         Ok(load)
     }
 
     /// A task of its own, so that a compile outlives a caller that gives up, and the next call finds it done.
-    fn start_load(&self, name: &str, digest: Digest, bytes: Vec<u8>, limits: Limits) -> Load {
-        let (loader, name) = (self.loader.clone(), name.to_owned());
+    fn start_load(&self, name: &str, origin: &Origin, digest: Digest, bytes: Vec<u8>, limits: Limits) -> Load {
+        let (loader, name, earlier_builds) = (self.loader.clone(), name.to_owned(), origin.earlier_builds());
         let task = tokio::spawn(async move {
-            let loaded = loader.load(Some(&name), digest, &bytes, limits).await;
+            let loaded = loader.load(Some(&name), digest, &earlier_builds, &bytes, limits).await;
             loaded.map(Arc::new).map_err(|why| (why, Instant::now()))
         });
         task.map(|joined| joined.unwrap_or_else(|error| Err((error.to_string(), Instant::now())))).boxed().shared()

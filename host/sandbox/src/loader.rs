@@ -11,7 +11,7 @@ use tokio::sync::Semaphore;
 use wasmtime::Engine;
 use wasmtime::component::{Component, Linker};
 
-use crate::CompilerCommand;
+use crate::Compiler;
 use crate::bindings::{self, PluginPre, editor};
 use crate::cache::{Cache, load_native_code};
 use crate::guest::{Guest, Launch};
@@ -32,7 +32,7 @@ pub struct Loaded {
 
 /// Of one tool.
 pub(crate) struct Runs {
-    pub turns: Arc<Semaphore>,
+    pub places: Arc<Semaphore>,
     /// Whether the latest was over so soon that the next may start on its caller's thread.
     pub are_quick: AtomicBool,
 }
@@ -42,11 +42,11 @@ pub struct Loader {
     pub ticker: Ticker,
     linker: Linker<Guest>,
     cache: Cache,
-    compiler: CompilerCommand,
+    compiler: Compiler,
 }
 
 impl Loader {
-    pub fn new(cache_folder: &Path, compiler: CompilerCommand) -> wasmtime::Result<Self> {
+    pub fn new(cache_folder: &Path, compiler: Compiler) -> wasmtime::Result<Self> {
         let engine = crate::engine::for_running()?;
         let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
         Ok(Self { ticker: Ticker::new(&engine), engine, linker, cache, compiler })
@@ -57,6 +57,7 @@ impl Loader {
         self: Arc<Self>,
         name: Option<&str>,
         digest: Digest,
+        earlier_builds: &[Digest],
         bytes: &[u8],
         limits: Limits,
     ) -> Result<Loaded, String> {
@@ -66,8 +67,8 @@ impl Loader {
             None => self.build(digest, bytes, limits).await?,
         };
         let name = name.unwrap_or(&manifest.name).to_owned();
-        let plugin = Plugin::check(&name, digest, manifest)?;
-        let none_yet = || Runs { turns: Arc::new(Semaphore::new(MAX_RUNS_PER_TOOL)), are_quick: false.into() };
+        let plugin = Plugin::check(&name, digest, earlier_builds, manifest)?;
+        let none_yet = || Runs { places: Arc::new(Semaphore::new(MAX_RUNS_PER_TOOL)), are_quick: false.into() };
         let runs = plugin.tools.iter().map(|tool| (tool.name().to_owned(), none_yet())).collect();
         Ok(Loaded { runs, plugin, component })
     }
@@ -125,7 +126,7 @@ impl Loader {
             stderr: Stderr::new(None),
             ticker: self.ticker.clone(),
         };
-        let mut guest = Supervised::start(&self.engine, &limits, None, |tether| launch.describe(tether));
+        let mut guest = Supervised::start(&self.engine, &limits, None, |channels| launch.describe(channels));
         loop {
             match guest.next().await {
                 Event::Ended(ending) => return ending.map_err(|failure| format!("its describe() failed. {failure}")),

@@ -1,13 +1,11 @@
 //! One plugin's bytes, wherever they lie.
 
 use std::fmt;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use scenegate_gate::Digest;
-
-use crate::Stamp;
+use scenegate_system::{Stamp, read};
 
 #[derive(Clone, PartialEq)]
 pub enum Origin {
@@ -17,13 +15,18 @@ pub enum Origin {
     Bundled(Bundled),
 }
 
-/// A plugin inside the binary. Its bytes never change, so they are not compared.
+/// A plugin inside the binary.
 #[derive(Clone, Copy)]
-pub struct Bundled(pub(crate) &'static [u8]);
+pub struct Bundled {
+    pub bytes: &'static [u8],
+    /// The digests of its released builds, one on each line. A pin on any of them holds for these bytes.
+    pub builds: &'static str,
+}
 
+/// The bytes never change, so they are not compared.
 impl PartialEq for Bundled {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.0, other.0)
+        std::ptr::eq(self.bytes, other.bytes)
     }
 }
 
@@ -35,6 +38,11 @@ impl Origin {
         }
     }
 
+    pub fn earlier_builds(&self) -> Vec<Digest> {
+        let Self::Bundled(bundled) = self else { return Vec::new() };
+        bundled.builds.lines().filter_map(|line| Digest::try_from(line.to_owned()).ok()).collect()
+    }
+
     pub(crate) fn stamp(&self) -> Option<Stamp> {
         Stamp::of(self.file()?)
     }
@@ -42,9 +50,12 @@ impl Origin {
     /// An error completes "The plugin cannot be loaded: …".
     pub fn read(&self, max_bytes: usize) -> Result<(Digest, Vec<u8>), String> {
         let bytes = match self {
-            Self::Bundled(Bundled(bytes)) => bytes.to_vec(),
+            Self::Bundled(bundled) => bundled.bytes.to_vec(),
             Self::File(path) | Self::Project(path, _) => {
-                read_file(path, max_bytes).map_err(|error| format!("it cannot be read: {error}"))?
+                read::bytes(path, max_bytes).map_err(|error| match error.cause.kind() {
+                    ErrorKind::FileTooLarge => too_large(max_bytes),
+                    _ => format!("it cannot be read: {}", error.cause),
+                })?
             }
         };
         let digest = Digest::of(&bytes);
@@ -57,20 +68,6 @@ impl Origin {
 
 pub(crate) fn too_large(max_bytes: usize) -> String {
     format!("it is larger than {} MiB (max_component_mib)", max_bytes >> 20)
-}
-
-fn read_file(path: &Path, max_bytes: usize) -> io::Result<Vec<u8>> {
-    let metadata = fs::metadata(path)?;
-    // Opening a pipe would wait for ever.
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > max_bytes as u64 {
-        return Err(io::Error::other(too_large(max_bytes)));
-    }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    File::open(path)?.take(max_bytes as u64).read_to_end(&mut bytes)?;
-    Ok(bytes)
 }
 
 impl fmt::Display for Origin {

@@ -1,20 +1,20 @@
-//! One run of one tool, from its turn to its reply.
+//! One run of one tool, from the wait for a free place to its reply.
 
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy, check_value_count};
+use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy, Progress, check_value_count};
 use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::timeout;
 
-use crate::grant::Ledger;
 use crate::guest::Launch;
+use crate::ledger::Ledger;
 use crate::loader::Runs;
 use crate::stderr::Stderr;
 use crate::supervisor::{Event, Supervised};
-use crate::{EditorPort, Loaded, Progress, Sandbox};
+use crate::{EditorPort, Loaded, Sandbox};
 
 const QUICK: Duration = Duration::from_millis(1);
 
@@ -39,10 +39,10 @@ impl Sandbox {
     ) -> Result<Answer, Failure> {
         let tool = run.tool();
         let runs = loaded.runs.get(tool.name()).filter(|_| tool.digest == loaded.plugin.digest);
-        let runs =
-            runs.ok_or_else(|| Failure::new(Code::Refused, "The approval is for another version of this plugin."))?;
+        let runs = runs
+            .ok_or_else(|| Failure::new(Code::Refused, "The gate's decision is for another version of this plugin."))?;
         let limits = policy.limits;
-        let [own_turn, _turn] = self.wait_for_turn(runs, tool.name(), &limits).await?;
+        let [own_place, _place] = self.wait_for_place(runs, tool.name(), &limits).await?;
         mounts.retain(|_| tool.declared.reads_project_files);
         let started = Instant::now();
         let ticker = (mounts.is_empty() && runs.are_quick.load(Ordering::Relaxed)).then_some(&self.ticker);
@@ -54,10 +54,10 @@ impl Sandbox {
             ticker: self.ticker.clone(),
         };
         let (name, arguments) = (tool.name().to_owned(), serde_json::to_string(run.arguments()).unwrap_or_default());
-        let mut guest = Supervised::start(loaded.component.engine(), &limits, ticker, move |tether| async move {
+        let mut guest = Supervised::start(loaded.component.engine(), &limits, ticker, move |channels| async move {
             // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.
-            let _own_turn = own_turn;
-            parse_result(&launch.run(tether, name, arguments).await?)
+            let _own_place = own_place;
+            parse_result(&launch.run(channels, name, arguments).await?)
         });
         let note_pace = || runs.are_quick.store(started.elapsed() < QUICK, Ordering::Relaxed);
         if ticker.is_some() {
@@ -89,20 +89,20 @@ impl Sandbox {
         ledger.close(port, ending)
     }
 
-    /// The tool's own turn comes first, so that calls queued for one slow tool take no place from the others.
-    async fn wait_for_turn(
+    /// The tool's own place comes first, so that calls queued for one slow tool take no place from the others.
+    async fn wait_for_place(
         &self,
         runs: &Runs,
         tool: &str,
         limits: &Limits,
     ) -> Result<[OwnedSemaphorePermit; 2], Failure> {
-        let turns = async {
-            let own = runs.turns.clone().acquire_owned().await.ok()?;
-            Some([own, self.turns.clone().acquire_owned().await.ok()?])
+        let places = async {
+            let own = runs.places.clone().acquire_owned().await.ok()?;
+            Some([own, self.places.clone().acquire_owned().await.ok()?])
         };
         tokio::select! {
             biased;
-            turns = timeout(limits.command_timeout(), turns) => turns.ok().flatten().ok_or_else(|| {
+            places = timeout(limits.command_timeout(), places) => places.ok().flatten().ok_or_else(|| {
                 Failure::new(Code::Busy, format!("{tool} did not start: too many runs are under way. Try again later."))
             }),
             failure = self.stopping() => Err(failure),

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 use parking_lot::Mutex;
-use serde::{Deserialize, Serialize};
+use scenegate_gate::Progress;
 use tokio::io::AsyncWrite;
 use tokio::sync::watch;
 use wasmtime_wasi::cli::{IsTerminal, StdoutStream};
@@ -16,31 +16,12 @@ const MAX_LINE_BYTES: usize = 500;
 const KEPT_LINES: usize = 24;
 const WRITE_PERMIT_BYTES: usize = 64 << 10;
 
-/// One line of a guest's stderr. `progress N/M text` gives the numbers.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
-pub struct Progress {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub done: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub total: Option<u64>,
-    pub text: String,
-    /// Set by the gateway, never by a guest, while the call waits for a person.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub approval: Option<serde_json::Value>,
-}
-
-impl Progress {
-    fn counted(line: &str) -> Option<Self> {
-        let rest = line.strip_prefix("progress ")?;
-        let (fraction, text) = rest.split_once(' ').unwrap_or((rest, ""));
-        let (done, total) = fraction.split_once('/')?;
-        Some(Self {
-            done: Some(done.parse().ok()?),
-            total: Some(total.parse().ok()?),
-            text: text.into(),
-            approval: None,
-        })
-    }
+/// From a line of the form `progress N/M text`.
+fn counted_progress(line: &str) -> Option<Progress> {
+    let rest = line.strip_prefix("progress ")?;
+    let (fraction, text) = rest.split_once(' ').unwrap_or((rest, ""));
+    let (done, total) = fraction.split_once('/')?;
+    Some(Progress { done: Some(done.parse().ok()?), total: Some(total.parse().ok()?), ..Progress::saying(text) })
 }
 
 /// Keeps a bounded tail and drops the rest, so that a chatty tool neither fails nor fills memory.
@@ -73,12 +54,12 @@ impl Lines {
         if line.is_empty() {
             return;
         }
-        let progress = Progress::counted(&line).unwrap_or_else(|| {
+        let progress = counted_progress(&line).unwrap_or_else(|| {
             if self.recent.len() == KEPT_LINES {
                 self.recent.pop_front();
             }
             self.recent.push_back(line.clone());
-            Progress { text: line, ..Progress::default() }
+            Progress::saying(line)
         });
         if let Some(listener) = &self.progress {
             listener.send_replace(progress);

@@ -13,7 +13,7 @@ use tokio::task::JoinHandle;
 use tokio::time::{Instant, sleep_until, timeout};
 use wasmtime::Engine;
 
-use crate::guest::{EditorRequest, Tether};
+use crate::guest::{Channels, EditorRequest};
 use crate::ticker::Ticker;
 
 const INTERRUPT_INTERVAL: Duration = Duration::from_millis(10);
@@ -40,14 +40,14 @@ pub enum Event<T> {
 
 impl<T: Send + 'static> Supervised<T> {
     /// With a `ticker`, the guest starts on this thread. It must have no files then, since a read can block.
-    pub fn start<F>(engine: &Engine, limits: &Limits, ticker: Option<&Ticker>, work: impl FnOnce(Tether) -> F) -> Self
+    pub fn start<F>(engine: &Engine, limits: &Limits, ticker: Option<&Ticker>, work: impl FnOnce(Channels) -> F) -> Self
     where
         F: Future<Output = Result<T, Failure>> + Send + 'static,
     {
         let started = Instant::now();
         let (request_sender, requests) = mpsc::channel(1);
-        let (leave_sender, mut leave_to_run) = watch::channel(());
-        let mut work = Box::pin(work(Tether { requests: request_sender, leave_to_run: leave_to_run.clone() }));
+        let (stop_sender, mut stop) = watch::channel(());
+        let mut work = Box::pin(work(Channels { requests: request_sender, stop: stop.clone() }));
         let early_ending = ticker.and_then(|ticker| ticker.during(|| work.as_mut().now_or_never())?);
         let thread = early_ending.is_none().then(|| {
             tokio::task::spawn_blocking(move || {
@@ -55,7 +55,7 @@ impl<T: Send + 'static> Supervised<T> {
                     // An epoch stops a guest that computes; this stops one that sleeps.
                     tokio::select! {
                         biased;
-                        _ = leave_to_run.changed() => None,
+                        _ = stop.changed() => None,
                         outcome = work => Some(outcome),
                     }
                 })
@@ -66,7 +66,7 @@ impl<T: Send + 'static> Supervised<T> {
             early_ending,
             thread,
             requests,
-            _leave_to_run: leave_sender,
+            _leave_to_run: stop_sender,
             own_time_left: limits.guest_timeout().saturating_sub(started.elapsed()),
             own_time_limit: limits.guest_timeout(),
         }

@@ -2,10 +2,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use scenegate_gate::Failure;
+use scenegate_gateway::{Gateway, ProgressSender, Request, Status};
+use scenegate_plugins::Listing;
 use serde_json::Value;
 
 use crate::client::Client;
-use crate::gateway::{Gateway, ProgressSender, Request, failed};
+use crate::fields::failed;
 
 /// A gateway, in this process or another. The commands and MCP do not care which.
 pub enum Access {
@@ -14,28 +16,25 @@ pub enum Access {
 }
 
 impl Access {
+    /// Gives the reply's JSON, so that what a newer gateway adds to it reaches the caller.
     pub async fn execute(&self, request: Request, progress: ProgressSender) -> Value {
         match self {
-            Self::Own(gateway) => gateway.clone().execute(request, progress).await,
-            Self::Remote(client) => client.execute(&request, progress).await.unwrap_or_else(|failure| failed(&failure)),
+            Self::Own(gateway) => gateway.clone().execute(request, progress).await.into_json(),
+            Self::Remote(client) => client.execute(&request, progress).await.unwrap_or_else(failed),
         }
     }
 
-    pub async fn status(&self) -> Result<Value, Failure> {
+    pub async fn status(&self) -> Result<Status, Failure> {
         match self {
             Self::Own(gateway) => Ok(gateway.status()),
-            Self::Remote(client) => client.get("/v1/status").await,
+            Self::Remote(client) => client.status().await,
         }
     }
 
-    pub async fn tools(&self, project: Option<&Path>) -> Result<Value, Failure> {
+    pub async fn tools(&self, project: Option<&Path>) -> Result<Listing, Failure> {
         match self {
             Self::Own(gateway) => Ok(gateway.tools(project).await),
-            Self::Remote(client) => {
-                let project = project.map(|folder| ("project", folder.to_string_lossy()));
-                let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(project).finish();
-                client.get(&format!("/v1/tools?{query}")).await
-            }
+            Self::Remote(client) => client.tools(project).await,
         }
     }
 }

@@ -1,80 +1,174 @@
-//! Talks to the running gateway. It dials that one address itself, so no proxy or redirect can see the token.
+//! Talks to the running gateway, with no proxy and no redirect, so that nobody else sees the token.
 
 use std::fmt::Display;
+use std::net::SocketAddr;
+use std::sync::OnceLock;
+use std::time::Duration;
 
-use anyhow::{Context, Result};
-use http_body_util::BodyExt;
-use hyper::body::Incoming;
-use hyper::http::{Method, StatusCode, header};
-use hyper_util::rt::TokioIo;
-use scenegate_bridge::Secret;
-use scenegate_gate::{Code, Failure};
-use scenegate_sandbox::Progress;
-use serde::Deserialize;
-use serde_json::Value;
-use tokio::net::TcpStream;
+use reqwest::{Method, RequestBuilder, Response, StatusCode, header, redirect};
+use scenegate_bridge::http::STREAM_TYPE;
+use scenegate_gate::{Approver, Code, Failure, Progress, Question};
+use scenegate_gateway::{ProgressSender, Request, Status};
+use scenegate_home::{Address, Home};
+use scenegate_plugins::Listing;
+use scenegate_plugins::transfer::{choose_cryptography, with_causes};
+use scenegate_system::Secret;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+use tokio::time::{sleep, timeout};
 
 use crate::fields::text;
-use crate::gateway::{ProgressSender, Request};
-use crate::server::STREAM_TYPE;
-use crate::settings::home::{Address, Home};
+
+/// A reply may rightly take minutes, so while one is awaited the gateway is asked this often whether it lives.
+const PROBE_INTERVAL: Duration = Duration::from_millis(500);
+/// With the interval, a gateway that does not answer is named within five seconds.
+const PROBE_PATIENCE: Duration = Duration::from_millis(3_500);
 
 pub struct Client {
     pub address: Address,
+    home: Home,
     token: Secret,
+    http: &'static reqwest::Client,
+}
+
+/// Why an operator wants the gateway to stop.
+#[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum StopReason {
+    /// A `serve` waits to take its place. Only an `mcp` gives way.
+    MakeWay,
+    Stop,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Stopping {
+    pub changes_in_flight: usize,
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Waiting {
+    pub waiting: Vec<Question>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Line {
-    Progress(Progress),
+    Progress(Box<Progress>),
     Reply(Value),
 }
 
 impl Client {
     /// `None` when no gateway is running.
-    pub fn find(home: &Home) -> Result<Option<Self>> {
+    pub fn find(home: &Home) -> Result<Option<Self>, Failure> {
         let Some(address) = home.running_gateway() else { return Ok(None) };
-        let token = home.caller_token().context("caller.token cannot be read. Restart the gateway")?;
-        Ok(Some(Self { address, token }))
+        let token = home.caller_token().map_err(|error| Failure::invalid(format!("{error}. Restart the gateway.")))?;
+        Ok(Some(Self { address, home: home.clone(), token, http: http_client()? }))
     }
 
-    pub async fn get(&self, route: &str) -> Result<Value, Failure> {
-        self.get_with(route, (header::AUTHORIZATION.as_str(), &self.bearer())).await
+    pub fn require(home: &Home) -> Result<Self, Failure> {
+        let absent = || Failure::new(Code::NoEditor, "No gateway is running. Start one with `scenegate serve`.");
+        Self::find(home)?.ok_or_else(absent)
     }
 
-    /// With another credential than the caller's.
-    pub async fn get_with(&self, route: &str, credential: (&str, &str)) -> Result<Value, Failure> {
-        let body = self.send(Method::GET, route, credential, String::new(), Code::NoEditor).await?;
-        read_json(body).await.map_err(|error| self.no_answer(Code::NoEditor, error))
+    pub async fn status(&self) -> Result<Status, Failure> {
+        self.fetch(self.request(Method::GET, "/v1/status")?.bearer_auth(self.token.expose())).await
     }
 
-    /// Calls a route under `/v1/operator`, with the operator's token.
-    pub async fn operator(&self, home: &Home, method: Method, route: &str, body: &Value) -> Result<Value, Failure> {
-        let token = home
-            .operator_token()
-            .map_err(|error| self.no_answer(Code::NoEditor, format!("operator.token: {error}")))?;
-        let credential = (header::AUTHORIZATION.as_str(), &*format!("Bearer {}", token.expose()));
-        let body = if body.is_null() { String::new() } else { body.to_string() };
-        let body = self.send(method, route, credential, body, Code::NoEditor).await?;
-        read_json(body).await.map_err(|error| self.no_answer(Code::NoEditor, error))
+    pub async fn tools(&self, project: Option<&std::path::Path>) -> Result<Listing, Failure> {
+        let project = project.map(|folder| ("project", folder.to_string_lossy()));
+        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(project).finish();
+        self.fetch(self.request(Method::GET, &format!("/v1/tools?{query}"))?.bearer_auth(self.token.expose())).await
     }
 
-    /// Dropping the future closes the connection, which cancels the call.
+    pub async fn accepts_bridge_token(&self, token: &Secret) -> bool {
+        let request = self.request(Method::GET, "/unity/status");
+        async { self.fetch::<Value>(request?.header("X-OpenClaw-Bridge-Token", token.expose())).await }.await.is_ok()
+    }
+
+    pub async fn waiting(&self) -> Result<Waiting, Failure> {
+        self.fetch(self.as_operator(Method::GET, "approvals")?).await
+    }
+
+    pub async fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<Value, Failure> {
+        let body = json!({"id": id, "approve": approve, "by": by});
+        self.fetch(self.as_operator(Method::POST, "approvals")?.body(body.to_string())).await
+    }
+
+    pub async fn console_link(&self) -> Result<String, Failure> {
+        Ok(text(&self.fetch(self.as_operator(Method::POST, "console")?).await?, "url").into())
+    }
+
+    /// The gateway stops once its changes in flight have ended.
+    pub async fn ask_to_stop(&self, reason: StopReason) -> Result<Stopping, Failure> {
+        // A request would wait for a suspended gateway, and stop it long after its sender was told that it had failed.
+        self.probe().await?;
+        self.fetch(self.as_operator(Method::POST, "stop")?.body(json!({"reason": reason}).to_string())).await
+    }
+
+    /// Gives the reply's JSON. Dropping the future closes the connection, which cancels the call.
     pub async fn execute(&self, request: &Request, progress: ProgressSender) -> Result<Value, Failure> {
+        if !request.may_change() {
+            return self.unless_silent(self.exchange(request, &progress)).await?;
+        }
+        // Sent to a suspended gateway, a change would run whenever that is resumed.
+        self.probe().await?;
+        let mut reply = std::pin::pin!(self.exchange(request, &progress));
+        match self.unless_silent(&mut reply).await {
+            Ok(reply) => reply,
+            // Hanging up would leave the change's fate unknown for good.
+            Err(silence) => {
+                let notice = format!("{silence} The change is still waited for.");
+                tracing::warn!("{notice}");
+                progress.iter().for_each(|listener| drop(listener.send_replace(Progress::saying(&notice))));
+                reply.await
+            }
+        }
+    }
+
+    /// Waits for `work`, for as long as the gateway shows that it lives.
+    pub async fn unless_silent<T>(&self, work: impl Future<Output = T>) -> Result<T, Failure> {
+        let silence = async {
+            loop {
+                sleep(PROBE_INTERVAL).await;
+                if let Err(failure) = self.probe().await {
+                    return failure;
+                }
+            }
+        };
+        tokio::select! {
+            biased;
+            outcome = work => Ok(outcome),
+            failure = silence => Err(failure),
+        }
+    }
+
+    /// Fails only on silence. A gateway that has gone shows in whatever else is asked of it.
+    pub async fn probe(&self) -> Result<(), Failure> {
+        let Address { url, pid, .. } = &self.address;
+        timeout(PROBE_PATIENCE, self.request(Method::GET, "/api/health")?.send()).await.map(drop).map_err(|_| {
+            let advice = "It may be suspended, as by Ctrl-Z: resume it with fg, or end that process.";
+            Failure::new(Code::NoEditor, format!("The gateway at {url}, process {pid}, does not answer. {advice}"))
+        })
+    }
+
+    async fn exchange(&self, request: &Request, progress: &ProgressSender) -> Result<Value, Failure> {
         let cut_off = |why: &dyn Display| self.no_answer(Code::OutcomeUnknown, why);
-        let request = serde_json::to_string(request).map_err(|error| Failure::invalid(error.to_string()))?;
-        let credential = (header::AUTHORIZATION.as_str(), &*self.bearer());
-        let mut body = self.send(Method::POST, "/v1/execute", credential, request, Code::OutcomeUnknown).await?;
+        let body = serde_json::to_string(request).map_err(|error| Failure::invalid(error.to_string()))?;
+        let request = self.request(Method::POST, "/v1/execute")?.bearer_auth(self.token.expose());
+        let mut response =
+            self.send(request.header(header::ACCEPT, STREAM_TYPE).body(body), Code::OutcomeUnknown).await?;
         let mut line = Vec::new();
-        while let Some(frame) = body.frame().await {
-            let chunk = frame.map_err(|error| cut_off(&error))?.into_data().unwrap_or_default();
+        while let Some(chunk) = response.chunk().await.map_err(|error| cut_off(&with_causes(&error)))? {
             for piece in chunk.split_inclusive(|byte| *byte == b'\n') {
                 line.extend_from_slice(piece);
                 if piece.ends_with(b"\n") {
                     match serde_json::from_slice(&std::mem::take(&mut line)).map_err(|error| cut_off(&error))? {
                         Line::Reply(reply) => return Ok(reply),
-                        Line::Progress(latest) => drop(progress.as_ref().map(|listener| listener.send_replace(latest))),
+                        Line::Progress(latest) => {
+                            drop(progress.as_ref().map(|listener| listener.send_replace(*latest)))
+                        }
                     }
                 }
             }
@@ -82,41 +176,46 @@ impl Client {
         Err(cut_off(&"the connection closed"))
     }
 
-    /// Gives the body of a 200; any other status means that nothing ran. `if_cut_off` is the code for a request that
-    /// was sent and not answered.
-    async fn send(
-        &self,
-        method: Method,
-        route: &str,
-        (credential, secret): (&str, &str),
-        body: String,
-        if_cut_off: Code,
-    ) -> Result<Incoming, Failure> {
-        let host = self.address.url.trim_start_matches("http://");
-        let connect = async {
-            let request = hyper::Request::builder().method(method).uri(route).header(header::HOST, host);
-            let request = request.header(credential, secret).header(header::ACCEPT, STREAM_TYPE).body(body)?;
-            let stream = TcpStream::connect(host.parse::<std::net::SocketAddr>()?).await?;
-            stream.set_nodelay(true)?;
-            let (sender, connection) = hyper::client::conn::http1::handshake(TokioIo::new(stream)).await?;
-            tokio::spawn(connection);
-            anyhow::Ok((sender, request))
+    async fn fetch<T: DeserializeOwned>(&self, request: RequestBuilder) -> Result<T, Failure> {
+        let unreadable = |why: &dyn Display| self.no_answer(Code::NoEditor, why);
+        let read = async {
+            let body = self.send(request, Code::NoEditor).await?.bytes().await.map_err(|error| unreadable(&error))?;
+            serde_json::from_slice(&body).map_err(|error| unreadable(&error))
         };
-        let (mut sender, request) = connect.await.map_err(|error| self.no_answer(Code::NoEditor, error))?;
-        let response = sender.send_request(request).await.map_err(|error| self.no_answer(if_cut_off, error))?;
+        self.unless_silent(read).await?
+    }
+
+    /// Any status but 200 means that nothing ran. `if_cut_off` is the code for a request that was sent and not answered.
+    async fn send(&self, request: RequestBuilder, if_cut_off: Code) -> Result<Response, Failure> {
+        let response = request.send().await.map_err(|error| {
+            let code = if error.is_connect() || error.is_builder() { Code::NoEditor } else { if_cut_off };
+            self.no_answer(code, with_causes(&error.without_url()))
+        })?;
         let status = response.status();
         let code = match status {
-            StatusCode::OK => return Ok(response.into_body()),
+            StatusCode::OK => return Ok(response),
             StatusCode::BAD_REQUEST => Code::InvalidArguments,
             StatusCode::PAYLOAD_TOO_LARGE => Code::LimitExceeded,
             _ => Code::NoEditor,
         };
-        let reply = read_json(response.into_body()).await.unwrap_or_default();
+        let reply = serde_json::from_slice(&response.bytes().await.unwrap_or_default()).unwrap_or_default();
         Err(Failure::new(code, format!("The gateway answered {status}. {}", text(&reply, "error"))))
     }
 
-    fn bearer(&self) -> String {
-        format!("Bearer {}", self.token.expose())
+    fn as_operator(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
+        let token = self.home.operator_token();
+        let token =
+            token.map_err(|error| Failure::new(Code::NoEditor, format!("Only the operator can do this: {error}.")))?;
+        Ok(self.request(method, &format!("/v1/operator/{route}"))?.bearer_auth(token.expose()))
+    }
+
+    fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
+        Ok(self.http.request(method, format!("http://{}{route}", self.socket()?)))
+    }
+
+    /// An address in numbers, so that no name is looked up.
+    pub fn socket(&self) -> Result<SocketAddr, Failure> {
+        self.address.url.trim_start_matches("http://").parse().map_err(|error| self.no_answer(Code::NoEditor, error))
     }
 
     fn no_answer(&self, code: Code, why: impl Display) -> Failure {
@@ -125,6 +224,13 @@ impl Client {
     }
 }
 
-async fn read_json(body: Incoming) -> Result<Value> {
-    Ok(serde_json::from_slice(&body.collect().await?.to_bytes())?)
+/// It keeps no connection, which could outlive its gateway, and loads no certificate, which would slow each command.
+fn http_client() -> Result<&'static reqwest::Client, Failure> {
+    static CLIENT: OnceLock<reqwest::Result<reqwest::Client>> = OnceLock::new();
+    let built = CLIENT.get_or_init(|| {
+        choose_cryptography();
+        let builder = reqwest::Client::builder().no_proxy().redirect(redirect::Policy::none());
+        builder.pool_max_idle_per_host(0).tls_certs_only([]).build()
+    });
+    built.as_ref().map_err(|error| Failure::new(Code::NoEditor, format!("No request can be made: {error}.")))
 }

@@ -1,6 +1,8 @@
-//! Reads replies and listings, in which a missing key is as good as an empty one.
+//! A reply's JSON, as the entrances print it. A missing key is as good as an empty one.
 
-use serde_json::Value;
+use scenegate_gate::Failure;
+use scenegate_gateway::Reply;
+use serde_json::{Value, json};
 
 pub fn text<'a>(object: &'a Value, key: &str) -> &'a str {
     object.get(key).and_then(Value::as_str).unwrap_or_default()
@@ -20,4 +22,19 @@ pub fn merged(mut object: Value, more: Value) -> Value {
         fields.extend(more);
     }
     object
+}
+
+pub fn failed(failure: Failure) -> Value {
+    Reply::from(failure).into_json()
+}
+
+pub fn with_warnings(mut reply: Value, warnings: impl IntoIterator<Item = String>) -> Value {
+    for warning in warnings {
+        if let Some(Value::Array(earlier)) =
+            reply.as_object_mut().map(|fields| fields.entry("warnings").or_insert(json!([])))
+        {
+            earlier.push(warning.into());
+        }
+    }
+    reply
 }

@@ -1,4 +1,4 @@
-//! Runs approved calls through Unity's own command line.
+//! Runs allowed calls through Unity's own command line.
 
 mod exit_codes;
 mod once;
@@ -21,12 +21,12 @@ use reply::{Ending, Question, Reply};
 pub use settings::Settings;
 use shell::{Parked, Shell};
 
-/// The turn to talk to one project's Editor, and the shell for it if one is warm.
-type Turn = Arc<tokio::sync::Mutex<Option<Parked>>>;
+/// Calls to one project's Editor wait here, one behind the other. It holds their shell, if one is warm.
+type Queue = Arc<tokio::sync::Mutex<Option<Parked>>>;
 
 #[derive(Default)]
 pub struct UnityCli {
-    turns: Mutex<HashMap<Option<PathBuf>, Turn>>,
+    queues: Mutex<HashMap<Option<PathBuf>, Queue>>,
 }
 
 impl UnityCli {
@@ -65,7 +65,7 @@ impl UnityCli {
 
     /// Closes the idle shells.
     pub fn close(&self) {
-        self.turns.lock().clear();
+        self.queues.lock().clear();
     }
 
     async fn ask_editor(
@@ -75,8 +75,8 @@ impl UnityCli {
         arguments: &[String],
         budget: &Budget<'_>,
     ) -> Result<Reply, Failure> {
-        let turn = self.turn(settings, project, budget.limits)?;
-        let parked = timeout_at(budget.deadline, turn.lock()).await.ok().filter(|_| Instant::now() < budget.deadline);
+        let queue = self.queue(settings, project, budget.limits)?;
+        let parked = timeout_at(budget.deadline, queue.lock()).await.ok().filter(|_| Instant::now() < budget.deadline);
         let mut parked = parked.ok_or_else(|| {
             Failure::new(
                 Code::Timeout,
@@ -104,18 +104,18 @@ impl UnityCli {
     }
 
     /// Also closes the idle shells that were started with other settings.
-    fn turn(&self, settings: &Settings, project: Option<&Path>, limits: &Limits) -> Result<Turn, Failure> {
-        let mut turns = self.turns.lock();
-        let is_warm = |turn: &Turn| {
-            turn.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| shell.suits(settings)))
+    fn queue(&self, settings: &Settings, project: Option<&Path>, limits: &Limits) -> Result<Queue, Failure> {
+        let mut queues = self.queues.lock();
+        let is_warm = |queue: &Queue| {
+            queue.try_lock().is_ok_and(|parked| parked.as_ref().is_some_and(|shell| shell.suits(settings)))
         };
-        turns.retain(|_, turn| Arc::strong_count(turn) > 1 || is_warm(turn));
-        let turn = turns.entry(project.map(Path::to_owned)).or_default();
+        queues.retain(|_, queue| Arc::strong_count(queue) > 1 || is_warm(queue));
+        let queue = queues.entry(project.map(Path::to_owned)).or_default();
         // The map and the running call hold it too.
-        if Arc::strong_count(turn) > limits.queued_calls() + 1 {
+        if Arc::strong_count(queue) > limits.queued_calls() + 1 {
             return Err(Failure::new(Code::Busy, "Too many calls wait for Unity's CLI (max_queued_calls). Try again."));
         }
-        Ok(turn.clone())
+        Ok(queue.clone())
     }
 }
 

@@ -37,7 +37,7 @@ fn a_malformed_batch_is_project_changing_and_never_sent() {
     for arguments in malformed.map(batch).into_iter().chain([json!({}), nested(33)]) {
         let refused = World::default().decide("batch.execute", &arguments, true);
         assert_eq!(refused.verdict().risk, ProjectChanging, "{arguments}");
-        assert_eq!(refused.approve().unwrap_err().code, Code::Refused);
+        assert_eq!(refused.allow().unwrap_err().code, Code::Refused);
         assert_invalid("batch.execute", arguments, "batch.execute");
     }
 }
@@ -56,7 +56,7 @@ fn the_limit_on_a_batch_counts_nested_commands() {
 fn a_custom_tool_is_read_only_when_allowlisted_and_is_sent_in_a_trusted_spelling() {
     assert_eq!(World::default().risk("mygame.getScore", json!({})), ProjectChanging);
     let sent_as = |world: World| {
-        let call = world.decide("MYGAME.getscore", &json!({}), false).approve().unwrap().into_editor_call().unwrap();
+        let call = world.decide("MYGAME.getscore", &json!({}), false).allow().unwrap().into_editor_call().unwrap();
         call.command().tool.to_owned()
     };
     let allowing = || World::default().allowing(&[("MyGame.GetScore", None)]);
@@ -86,7 +86,7 @@ fn custom_names_that_differ_only_by_case_are_never_exempt_or_guessed() {
     let world = World::opted_in().allowing(&[("a.peek", None)]).announcing(&["a.peek", "a.Peek"]);
     assert_eq!(world.risk("a.peek", json!({})), ProjectChanging);
     assert_eq!(world.decide("a.Peek", &json!({}), true).call().tool(), "a.Peek");
-    assert_eq!(world.decide("A.PEEK", &json!({}), true).approve().unwrap_err().code, Code::InvalidArguments);
+    assert_eq!(world.decide("A.PEEK", &json!({}), true).allow().unwrap_err().code, Code::InvalidArguments);
 }
 
 #[test]
@@ -105,13 +105,14 @@ fn a_plugins_tool_is_read_only_when_it_says_so_and_the_operator_agrees() {
 #[test]
 fn a_pinned_entry_does_not_cover_an_editor_tool_of_that_name() {
     let world = World::default().allowing(&[("a.peek", Some(Digest::of(b"")))]).announcing(&["a.peek"]);
-    assert!(world.decide("a.peek", &json!({}), false).approve().unwrap_err().message.contains("Editor custom tool"));
+    assert!(world.decide("a.peek", &json!({}), false).allow().unwrap_err().message.contains("Editor custom tool"));
 }
 
 #[test]
-fn a_misspelt_catalogue_name_is_refused_with_the_right_one() {
+fn a_misspelt_catalogue_name_is_unknown_unless_an_editor_has_announced_it() {
     for typo in ["scene.getActiv", "scen.getActive"] {
-        let refusal = World::default().decide(typo, &json!({}), false).approve().unwrap_err();
-        assert!(refusal.message.contains("If you meant scene.getActive"), "{refusal}");
+        assert_eq!(World::default().decide(typo, &json!({}), false).call().unknown_tool(), Some(typo));
+        assert_eq!(World::default().announcing(&[typo]).decide(typo, &json!({}), false).call().unknown_tool(), None);
+        assert_eq!(scenegate_gate::catalogue::suggest(typo), Some("scene.getActive"));
     }
 }

@@ -1,7 +1,7 @@
 //! Seeded random calls, judged by rules that share no code with the gate.
 
 use fastrand::Rng;
-use scenegate_gate::{Approved, Call, Consent, EditorCall, Risk, catalogue, decide};
+use scenegate_gate::{Allowed, Call, Consent, EditorCall, Risk, catalogue, decide};
 use serde_json::{Value, json};
 
 use crate::world::*;
@@ -94,7 +94,7 @@ fn no_change_is_sent_without_both_opt_ins_and_what_is_sent_is_what_was_classifie
         let (world, confirmed, (name, arguments)) = (any_world(rng), rng.bool(), any_command(rng, 6));
         let decision = world.decide(&name, &arguments, confirmed);
         let (verdict, previewed) = (decision.verdict().clone(), decision.call().parameters().clone());
-        let Ok(call) = decision.approve().and_then(Approved::into_editor_call) else {
+        let Ok(call) = decision.allow().and_then(Allowed::into_editor_call) else {
             stopped += 1;
             continue;
         };
@@ -122,10 +122,10 @@ fn a_run_sends_only_declared_tools_and_changes_only_when_it_declared_that_and_wa
         let declared: Vec<&str> = names.filter(|_| rng.u32(..5) > 0).collect();
         let (access, confirmed) = (rng.choice([Risk::ReadOnly, Risk::ProjectChanging]).unwrap(), rng.bool());
         let call = Call::to_plugin(&plugin_tool("lint.check", access, json!({}), &declared), &json!({}));
-        let Ok(Approved::Plugin(run)) = decide(&world.policy, call, confirmed).approve() else { continue };
+        let Ok(Allowed::Plugin(run)) = decide(&world.policy, call, confirmed).allow() else { continue };
 
         let (name, arguments) = any_command(rng, 3);
-        let Ok(call) = run.approve(&world.policy, world.call(&name, &arguments)).and_then(Approved::into_editor_call)
+        let Ok(call) = run.allow(&world.policy, world.call(&name, &arguments)).and_then(Allowed::into_editor_call)
         else {
             continue;
         };
@@ -146,18 +146,18 @@ fn planning_never_yields_a_change_that_could_be_sent_and_lists_every_change() {
         let (world, (name, arguments)) = (any_world(rng), any_command(rng, 3));
         let names: Vec<&str> = catalogue::tools().iter().map(|tool| tool.name.as_str()).collect();
         let tool = Call::to_plugin(&plugin_tool("lint.fix", Risk::ProjectChanging, json!({}), &names), &json!({}));
-        let approved = match decide(&world.policy, tool, Consent::PlanOnly).approve() {
-            Ok(Approved::Plugin(run)) if rng.bool() => {
+        let approved = match decide(&world.policy, tool, Consent::PlanOnly).allow() {
+            Ok(Allowed::Plugin(run)) if rng.bool() => {
                 assert!(run.ending(true).is_none(), "seed {seed}");
-                run.approve(&world.policy, world.call(&name, &arguments))
+                run.allow(&world.policy, world.call(&name, &arguments))
             }
-            _ => decide(&world.policy, world.call(&name, &arguments), Consent::PlanOnly).approve(),
+            _ => decide(&world.policy, world.call(&name, &arguments), Consent::PlanOnly).allow(),
         };
         match approved {
-            Ok(Approved::Editor(call)) => assert!(tools_on_the_wire(&call).iter().all(|tool| only_reads(tool))),
-            Ok(Approved::Planned(call)) => {
+            Ok(Allowed::Editor(call)) => assert!(tools_on_the_wire(&call).iter().all(|tool| only_reads(tool))),
+            Ok(Allowed::Planned(call)) => {
                 assert!(world.policy.allow_changes, "seed {seed}");
-                let sent = world.decide(&name, &arguments, true).approve().unwrap().into_editor_call().unwrap();
+                let sent = world.decide(&name, &arguments, true).allow().unwrap().into_editor_call().unwrap();
                 let changing: Vec<String> =
                     tools_on_the_wire(&sent).into_iter().filter(|tool| !only_reads(tool)).collect();
                 assert_eq!(

@@ -70,7 +70,7 @@ impl World {
 
 /// What a confirmed call would send.
 pub fn approved(tool: &str, arguments: Value) -> Result<EditorCall, Failure> {
-    World::opted_in().decide(tool, &arguments, true).approve()?.into_editor_call()
+    World::opted_in().decide(tool, &arguments, true).allow()?.into_editor_call()
 }
 
 pub fn sent(tool: &str, arguments: Value) -> Value {
@@ -94,7 +94,7 @@ pub fn plugin_tool(name: &str, access: Risk, schema: Value, editor_tools: &[&str
         reads_project_files: false,
     };
     let manifest = Manifest { name: "lint".into(), version: "1".into(), description: String::new(), tools: vec![tool] };
-    Plugin::check("lint", Digest::of(b"lint"), manifest).unwrap().tools.remove(0)
+    Plugin::check("lint", Digest::of(b"lint"), &[], manifest).unwrap().tools.remove(0)
 }
 
 pub fn batch(commands: Value) -> Value {

@@ -65,15 +65,18 @@ impl OfflineEditor {
         tool == BATCH || tools::find(tool).is_ok()
     }
 
+    /// Fails unless saved files can answer the call, and every command in it.
+    pub fn check(call: &EditorCall) -> Result<(), Failure> {
+        let mut commands = call.command().flatten().into_iter().filter(|command| command.tool != BATCH);
+        commands.try_for_each(|command| tools::find(command.tool).map(drop))
+    }
+
     /// Blocks while it reads files.
     pub fn answer(&self, project: &Project, call: &EditorCall) -> Result<Answer, Failure> {
-        let command = call.command();
-        for member in command.flatten().iter().filter(|member| member.tool != BATCH) {
-            tools::find(member.tool)?;
-        }
+        Self::check(call)?;
         let caches = self.caches(&project.layout().roots);
         let reader = Reader::new(project, &caches.files);
-        let outcome = batch::run(&reader, &caches.scenes, command);
+        let outcome = batch::run(&reader, &caches.scenes, call.command());
         let warnings = reader.warnings.take();
         match outcome {
             Ok(result) => Ok(Answer { result, warnings }),

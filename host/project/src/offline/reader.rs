@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
+use scenegate_system::Stamp;
 use scenegate_unity_files::{
     Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, Warnings, meta_guid,
 };
@@ -12,7 +13,7 @@ use scenegate_unity_files::{
 use super::csharp::Outline;
 use super::outcome::{Outcome, failed};
 use crate::cache::Cache;
-use crate::disk::{Disk, Stamp};
+use crate::disk::Disk;
 use crate::project::Project;
 use crate::scan::{Scan, Scanner};
 

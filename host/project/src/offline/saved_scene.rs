@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::sync::{Arc, Weak};
 
 use scenegate_gate::{Code, Failure};
+use scenegate_system::Stamp;
 use scenegate_unity_files::scene::{Object, Part, Prefabs, Scene, SceneError};
 use scenegate_unity_files::{Guid, ReadError, Reference, UnityFile};
 
@@ -11,7 +12,6 @@ use super::outcome::{Outcome, unreadable};
 use super::reader::Reader;
 use super::script_class::{ScriptClass, UNKNOWN_SCRIPT};
 use crate::cache::Cache;
-use crate::disk::Stamp;
 use crate::scan::Scan;
 
 const MAX_NAMED_SCRIPTS: usize = 5;

@@ -63,7 +63,7 @@ impl Game {
     pub fn call(&self, tool: &str, parameters: Value) -> Result<Answer, Failure> {
         let policy = Policy::default();
         let decision = decide(&policy, Call::to_editor(tool, &parameters, &policy, &NothingElse), false);
-        let call = decision.approve().unwrap().into_editor_call().unwrap();
+        let call = decision.allow().unwrap().into_editor_call().unwrap();
         let outcome = self.editor.answer(&Project::open(self.folder.path(), &[]).unwrap(), &call);
         let result = outcome.as_ref().map_or_else(|failure| failure.details.as_ref(), |answer| Some(&answer.result));
         if let Some(result) = result {

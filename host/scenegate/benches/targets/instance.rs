@@ -1,7 +1,7 @@
 //! The sandbox alone, in this process.
 
-use scenegate_gate::{Answer, Approved, Call, Failure, Policy, decide};
-use scenegate_sandbox::{CompilerCommand, EditorPort, Sandbox, Settings, Sources};
+use scenegate_gate::{Allowed, Answer, Call, Failure, Policy, decide};
+use scenegate_sandbox::{Compiler, EditorPort, Sandbox};
 use serde_json::{Value, json};
 
 use crate::measure::{at_most, compare};
@@ -14,7 +14,7 @@ impl EditorPort for NoEditor {
         &mut self,
         _: &str,
         _: &Value,
-        _: &mut (impl FnMut(Call) -> Result<Approved, Failure> + Send),
+        _: &mut (impl FnMut(Call) -> Result<Allowed, Failure> + Send),
     ) -> Result<Answer, Failure> {
         panic!("an echo calls no Editor")
     }
@@ -23,18 +23,12 @@ impl EditorPort for NoEditor {
 pub fn run() {
     let scratch = Scratch::with_probe();
     let runtime = tokio::runtime::Runtime::new().unwrap();
-    let sandbox = Sandbox::new(Settings {
-        sources: Sources::new(Vec::new(), scratch.path("home/plugins"), &[]),
-        cache_folder: scratch.path("home/cache"),
-        compiler: CompilerCommand {
-            program: env!("CARGO_BIN_EXE_scenegate").into(),
-            arguments: vec!["compile-component".into()],
-        },
-    });
+    let (program, arguments) = (env!("CARGO_BIN_EXE_scenegate").into(), vec!["compile-component".into()]);
+    let sandbox = Sandbox::new(&scratch.path("home/cache"), Compiler::Child { program, arguments });
     let (sandbox, policy) = (sandbox.unwrap(), Policy { allow_changes: true, ..Policy::default() });
     let loaded = runtime.block_on(sandbox.examine(None, &Scratch::probe(), &policy.limits)).unwrap();
     let call = Call::to_plugin(loaded.plugin.tool("probe.echo").unwrap(), &json!({"text": "hello"}));
-    let Ok(Approved::Plugin(run)) = decide(&policy, call, true).approve() else { panic!("the echo was refused") };
+    let Ok(Allowed::Plugin(run)) = decide(&policy, call, true).allow() else { panic!("the echo was refused") };
     let mut echo = || {
         let answer = runtime.block_on(sandbox.run(&loaded, &run, &policy, Vec::new(), &mut NoEditor, None));
         assert_eq!(answer.unwrap().result["text"], "hello");

@@ -1,40 +1,29 @@
 //! `scenegate audit`
 
-use std::collections::{HashSet, VecDeque};
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Write};
+use std::ops::ControlFlow;
 use std::sync::mpsc;
-use std::time::SystemTime;
 
 use anyhow::{Context, Result};
 use clap::Args;
 use notify::{RecursiveMode, Watcher};
-use same_file::Handle;
-use scenegate_gate::names;
-use serde_json::Value;
+use scenegate_home::Home;
+use scenegate_home::audit::{AuditReader, Place, Record};
+use serde_json::json;
 
-use crate::cli::Output;
-use crate::fields::text;
-use crate::settings::home::Home;
-use crate::{Exit, audit, terminal};
+use super::audit_filter::Filter;
+use super::audit_text;
+use super::flags::Output;
+use crate::exit::Exit;
+use crate::fields::merged;
+use crate::terminal::{say, say_json, warn};
 
 #[derive(Args)]
 pub struct Audit {
-    /// Only this tool, or this plugin or family of tools, with the Editor calls that it made
-    #[arg(long, value_name = "NAME")]
-    tool: Option<String>,
-    /// Only this outcome, such as done, refused or tool-failed
-    #[arg(long)]
-    outcome: Option<String>,
-    /// Only this caller (cli, http, mcp, local-bridge) or agent id
-    #[arg(long)]
-    caller: Option<String>,
-    /// Only project-changing calls
-    #[arg(long)]
-    changes: bool,
-    /// Only since a while ago, such as 2h, or since a time in UTC, such as "2026-12-24 18:00:00"
-    #[arg(long, value_name = "WHEN", value_parser = parse_time)]
-    since: Option<String>,
+    #[command(flatten)]
+    filter: Filter,
+    /// Only the records after this one, named by the position that --json gave it
+    #[arg(long, value_name = "POSITION", value_parser = parse_position)]
+    after: Option<String>,
     /// Only the last N records
     #[arg(short = 'n', long, value_name = "N")]
     last: Option<usize>,
@@ -45,110 +34,73 @@ pub struct Audit {
     output: Output,
 }
 
-/// In the log's own form, which sorts as text.
-fn parse_time(text: &str) -> Result<String, String> {
-    let ago = humantime::parse_duration(text.trim()).ok().and_then(|ago| SystemTime::now().checked_sub(ago));
-    let time = ago.or_else(|| humantime::parse_rfc3339_weak(text.trim()).ok());
-    let time = time.ok_or("give a while, such as 2h, or a time in UTC, such as \"2026-12-24 18:00:00\"")?;
-    Ok(humantime::format_rfc3339_millis(time.max(SystemTime::UNIX_EPOCH)).to_string())
+fn parse_position(text: &str) -> Result<String, &'static str> {
+    let is_one = text.trim().split_once('/').is_some_and(|(time, _)| humantime::parse_rfc3339(time).is_ok());
+    is_one.then(|| text.trim().into()).ok_or("give the position of a record, as `audit --json` printed it")
 }
 
 pub fn run(arguments: &Audit) -> Result<Exit> {
     let home = Home::locate()?;
-    let follower = arguments.follow.then(|| Follower::start(&home)).transpose()?;
-    let mut latest = VecDeque::new();
-    // A follower starts at the newest file's first line, and must not print those again.
-    let mut seen = HashSet::new();
-    for record in audit::read(&home).filter(|record| arguments.matches(record)) {
-        seen.extend(follower.as_ref().map(|_| key(&record)));
-        match arguments.last {
-            Some(count) => {
-                latest.push_back(record);
-                latest.drain(..latest.len().saturating_sub(count));
-            }
-            None => arguments.show(&record),
-        }
+    // First, so that no record can slip in between the reading and the watching.
+    let watch = arguments.follow.then(|| watch(&home)).transpose()?;
+    let mut position = arguments.after.clone();
+    match (&position, arguments.last) {
+        (None, None) => AuditReader::open(&home)?.oldest_first(|record| {
+            position = Some(record.position());
+            Some(record).filter(|record| arguments.filter.matches(record)).inspect(|record| arguments.show(record));
+        })?,
+        (_, last) => arguments.show_since(&home, &mut position, last.unwrap_or(usize::MAX))?,
     }
-    latest.iter().for_each(|record| arguments.show(record));
-    if let Some(follower) = follower {
-        follower.follow(&home, |record| {
-            if arguments.matches(record) && !seen.remove(&key(record)) {
-                arguments.show(record);
-            }
-        })?;
+    let Some((_watcher, events)) = watch else { return Ok(Exit::Done) };
+    loop {
+        while events.recv()??.kind.is_access() {}
+        events.try_iter().for_each(drop);
+        arguments.show_since(&home, &mut position, usize::MAX)?;
     }
-    Ok(Exit::Done)
 }
 
-fn key(record: &Value) -> String {
-    format!("{} {}", text(record, "id"), text(record, "outcome"))
+fn watch(home: &Home) -> Result<(impl Watcher, mpsc::Receiver<notify::Result<notify::Event>>)> {
+    home.create()?;
+    let (sender, events) = mpsc::channel();
+    let mut watcher = notify::recommended_watcher(sender).context("The log cannot be watched")?;
+    let watched = watcher.watch(home.folder(), RecursiveMode::NonRecursive);
+    watched.with_context(|| format!("{} cannot be watched", home.folder().display()))?;
+    Ok((watcher, events))
 }
 
 impl Audit {
-    fn matches(&self, record: &Value) -> bool {
-        let is = |key, wanted: &String| names::fold(text(record, key)) == names::fold(wanted);
-        let is_tool = |wanted: &String| {
-            let in_family = |key| names::family(text(record, key)) == Some(names::fold(wanted));
-            ["tool", "parentTool"].into_iter().any(|key| is(key, wanted) || in_family(key))
-        };
-        self.tool.as_ref().is_none_or(is_tool)
-            && self.outcome.as_ref().is_none_or(|outcome| is("outcome", outcome))
-            && self.caller.as_ref().is_none_or(|caller| is("caller", caller) || is("agentId", caller))
-            && self.since.as_deref().is_none_or(|since| text(record, "time") >= since)
-            && (!self.changes || text(record, "risk") == "project-changing")
+    /// Shows the last `count` matching records after `position`, and moves that to the end of the log.
+    fn show_since(&self, home: &Home, position: &mut Option<String>, count: usize) -> Result<()> {
+        let (start, mut newest, mut found_in, mut records) = (position.clone(), None, None, Vec::new());
+        AuditReader::open(home)?.newest_first(|record, place| {
+            newest.get_or_insert_with(|| record.position());
+            if start.as_ref().is_some_and(|start| *start == record.position()) {
+                found_in = Some(place);
+                return ControlFlow::Break(());
+            }
+            records.extend(Some(record).filter(|record| records.len() < count && self.filter.matches(record)));
+            if records.len() < count { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        if let Some(start) = start.filter(|_| found_in != Some(Place::Rolling)) {
+            let is_cut_short = records.len() == count;
+            if found_in.is_none() && !is_cut_short {
+                // A position starts with its time.
+                records.retain(|record| record.position() > start);
+            }
+            if records.len() < count {
+                warn("That position has rotated out of the log, so the reads that followed it may be missing.");
+            }
+        }
+        records.iter().rev().for_each(|record| self.show(record));
+        *position = newest.or(position.take());
+        Ok(())
     }
 
-    fn show(&self, record: &Value) {
+    fn show(&self, record: &Record) {
         if self.output.json {
-            return terminal::say_json(record);
+            say_json(&merged(json!(record), json!({"position": record.position()})));
+        } else {
+            audit_text::lines(record, &self.filter).iter().for_each(|line| say(line));
         }
-        let [time, caller, outcome, tool, run] =
-            ["time", "caller", "outcome", "tool", "parentTool"].map(|key| text(record, key));
-        let via = if run.is_empty() { String::new() } else { format!("{run} > ") };
-        let parameters = record.get("parameters").unwrap_or(&Value::Null).to_string();
-        let parameters: String = parameters.chars().take(MAX_SHOWN_CHARS).collect();
-        terminal::say(&format!("{time}  {caller:<4}  {outcome:<9}  {via}{tool} {parameters}").replace('\n', r"\n"));
-    }
-}
-
-const MAX_SHOWN_CHARS: usize = 160;
-
-struct Follower {
-    changes: mpsc::Receiver<notify::Result<notify::Event>>,
-    file: Option<BufReader<File>>,
-    _watcher: notify::RecommendedWatcher,
-}
-
-impl Follower {
-    fn start(home: &Home) -> Result<Self> {
-        home.create()?;
-        let (sender, changes) = mpsc::channel();
-        let mut watcher = notify::recommended_watcher(sender).context("The log cannot be watched")?;
-        watcher.watch(home.folder(), RecursiveMode::NonRecursive).context("The log cannot be watched")?;
-        Ok(Self { changes, file: File::open(home.audit_file(0)).ok().map(BufReader::new), _watcher: watcher })
-    }
-
-    fn follow(mut self, home: &Home, mut show: impl FnMut(&Value)) -> Result<()> {
-        let mut line = Vec::new();
-        loop {
-            // Looked at first, so that a rotated file has had its last line by the time that it is read to its end.
-            let newest = Handle::from_path(home.audit_file(0)).ok().filter(|newest| !self.is_reading(newest));
-            while let Some(file) = &mut self.file
-                && file.read_until(b'\n', &mut line)? > 0
-                && line.ends_with(b"\n")
-            {
-                audit::parse(&std::mem::take(&mut line)).iter().for_each(&mut show);
-            }
-            io::stdout().flush()?;
-            match newest {
-                Some(newest) => (self.file, line) = (Some(BufReader::new(newest.as_file().try_clone()?)), Vec::new()),
-                None => while self.changes.recv()??.kind.is_access() {},
-            }
-        }
-    }
-
-    fn is_reading(&self, other: &Handle) -> bool {
-        let own = self.file.as_ref().and_then(|file| Handle::from_file(file.get_ref().try_clone().ok()?).ok());
-        own.as_ref() == Some(other)
     }
 }

@@ -5,17 +5,17 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use scenegate_gate::{Code, Failure};
-use scenegate_sandbox::Progress;
+use scenegate_gate::{Caller, Code, Failure, Progress};
+use scenegate_gateway::{PlanSummary, Request};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
-use crate::Exit;
-use crate::cli::{Output, Setup};
-use crate::fields::{is_true, list, merged, text};
-use crate::gateway::{Caller, Request, failed, with_warnings};
-use crate::install::{Edit, Place};
+use super::flags::{GatewayFlags, Output};
+use super::gateway_access::with_access;
+use crate::exit::Exit;
+use crate::fields::{failed, is_true, list, merged, text, with_warnings};
+use crate::setup::{Edit, Place};
 use crate::terminal::{self, ProgressBar, complain, outline, say};
 
 #[derive(Args, Default)]
@@ -52,7 +52,7 @@ pub struct Call {
     #[command(flatten)]
     pub output: Output,
     #[command(flatten)]
-    pub setup: Setup,
+    pub flags: GatewayFlags,
 }
 
 pub fn run(call: &Call) -> Result<Exit> {
@@ -61,9 +61,8 @@ pub fn run(call: &Call) -> Result<Exit> {
 
 /// A program that asked for JSON gets a reply, whatever went wrong.
 pub fn reply(call: &Call) -> Value {
-    execute(call).unwrap_or_else(|error| {
-        failed(&error.downcast().unwrap_or_else(|error| Failure::invalid(format!("{error:#}"))))
-    })
+    execute(call)
+        .unwrap_or_else(|error| failed(error.downcast().unwrap_or_else(|error| Failure::invalid(format!("{error:#}")))))
 }
 
 /// Prints the reply.
@@ -89,7 +88,7 @@ fn execute(call: &Call) -> Result<Value> {
     let case = call.record.as_ref().map(|file| (file, json!({"tool": call.tool, "parameters": parameters})));
     let request = Request {
         session_id: call.session.clone(),
-        project: call.setup.project_folder()?,
+        project: call.flags.project_folder()?,
         confirm: call.confirm.into(),
         dry_run: call.dry_run.into(),
         plan: call.plan.into(),
@@ -99,7 +98,7 @@ fn execute(call: &Call) -> Result<Value> {
         agent_id: call.agent_id.clone(),
         ..Request::new(&call.tool, parameters)
     };
-    let reply = super::with_access(&call.setup, async |access| {
+    let reply = with_access(&call.flags, async |access| {
         let mut bar = ProgressBar::default();
         let (sender, mut progress) = watch::channel(Progress::default());
         let mut reply = std::pin::pin!(access.execute(request, Some(sender)));
@@ -112,7 +111,7 @@ fn execute(call: &Call) -> Result<Value> {
     })?;
     // The call has run, so its reply stands whatever becomes of the file.
     let unsaved = case.and_then(|(file, case)| save_recording(file, case, &reply).err());
-    Ok(with_warnings(reply, Vec::from_iter(unsaved.map(|error| format!("{error:#}")))))
+    Ok(with_warnings(reply, unsaved.map(|error| format!("{error:#}"))))
 }
 
 fn save_recording(file: &Path, case: Value, reply: &Value) -> Result<()> {
@@ -142,8 +141,8 @@ fn show(reply: &Value) {
     if reply.get("dryRun").is_some() {
         return show_dry_run(reply);
     }
-    if let Some(plan) = reply.get("plan").filter(|_| !is_true(reply, "executed")) {
-        return show_plan(plan);
+    if let Some(Ok(plan)) = reply.get("plan").filter(|_| !is_true(reply, "executed")).map(PlanSummary::deserialize) {
+        return show_plan(&plan);
     }
     if let Some(result) = reply.get("result") {
         terminal::warn_of(result);
@@ -162,18 +161,15 @@ fn show(reply: &Value) {
     }
 }
 
-fn show_plan(plan: &Value) {
-    match list(plan, "changes") {
+fn show_plan(plan: &PlanSummary) {
+    match plan.changes.as_slice() {
         [] => say("The call would change nothing."),
         changes => {
             say(&format!(
                 "Nothing has changed yet. The call would make these changes:\n{}",
                 terminal::changes(changes)
             ));
-            say(&format!(
-                "To make them, repeat the call with --confirm --plan-id {} in place of --plan.",
-                text(plan, "id")
-            ));
+            say(&format!("To make them, repeat the call with --confirm --plan-id {} in place of --plan.", plan.id));
         }
     }
 }

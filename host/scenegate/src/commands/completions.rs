@@ -1,23 +1,14 @@
 //! `scenegate completions`
 
-use anyhow::Result;
-use clap::{CommandFactory, Subcommand};
 use clap_complete::Shell;
 
-use crate::Exit;
-use crate::cli::Cli;
+use crate::exit::Exit;
 use crate::terminal::say;
 
-#[derive(Subcommand)]
-pub enum Command {
-    /// Print a shell's completion script
-    Completions { shell: Shell },
-}
-
-pub fn run(Command::Completions { shell }: Command) -> Result<Exit> {
+pub fn run(shell: Shell, mut commands: clap::Command) -> Exit {
     // Into memory, because the generator panics when a pipe closes.
     let mut script = Vec::new();
-    clap_complete::generate(shell, &mut Cli::command(), env!("CARGO_BIN_NAME"), &mut script);
+    clap_complete::generate(shell, &mut commands, env!("CARGO_BIN_NAME"), &mut script);
     say(String::from_utf8_lossy(&script).trim_end());
-    Ok(Exit::Done)
+    Exit::Done
 }

@@ -3,23 +3,38 @@
 use std::path::Path;
 
 use anyhow::Result;
+use clap::Args;
+use scenegate_bridge::{Authentication, SessionState};
 use scenegate_gate::names;
+use scenegate_gateway::Status;
+use scenegate_home::{BRIDGE_TOKEN_FILE, Launch, read_token, token_folder};
+use scenegate_plugins::{Listing, PluginState};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::Exit;
+use super::flags::{GatewayFlags, Output};
+use super::gateway_access::{block_on_one_thread, with_access};
+use super::installation::Installation;
+use super::plugin_command::{is_built_in, shadowing};
 use crate::access::Access;
-use crate::cli::Doctor;
 use crate::client::Client;
+use crate::exit::Exit;
 use crate::fields::{list, text};
-use crate::host::listen;
-use crate::install::addon::{Addon, State};
-use crate::install::agents::{AGENTS, GRANT_ADVICE};
-use crate::install::openclaw;
-use crate::plugins::allowlist;
-use crate::settings::Settings;
-use crate::settings::home::{BRIDGE_TOKEN_FILE, read_token, token_folder};
-use crate::terminal::{say, say_json};
+use crate::listener::{DEFAULT_PORT, listen};
+use crate::setup::addon::{Addon, State};
+use crate::setup::agents::{AGENTS, GRANT_ADVICE};
+use crate::setup::openclaw;
+
+#[derive(Args)]
+pub struct Doctor {
+    /// The port to check while no gateway is running
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
+    port: u16,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
 
 #[derive(Default, Serialize)]
 struct Report {
@@ -37,31 +52,37 @@ struct Check {
 
 pub fn run(arguments: &Doctor) -> Result<Exit> {
     let mut report = Report::default();
-    let project = arguments.setup.project_folder()?;
-    match Settings::resolve(&arguments.setup) {
-        Ok(settings) => super::block_on_one_thread(report.gateway(&settings, arguments.port))??,
-        Err(error) => report.fault(
-            "config",
-            format!("{error:#}"),
-            "Mend that. Until then, no gateway starts or takes up an edit.",
-        ),
+    let project = arguments.flags.project_folder()?;
+    let mend_config = "Mend that. Until then, no gateway starts or takes up an edit.";
+    let launch =
+        arguments.flags.launch().inspect_err(|error| report.fault("config", format!("{error:#}"), mend_config));
+    let mut is_silent = false;
+    if let Ok(launch) = &launch {
+        let config_fault = launch.check().err();
+        if config_fault.is_none() || launch.home.is_occupied() {
+            is_silent = !block_on_one_thread(report.gateway(launch, arguments.port))??;
+        }
+        if let Some(fault) = config_fault.filter(|_| !report.mentions("config")) {
+            report.fault("config", fault.to_string(), mend_config);
+        }
     }
     if let Some(project) = &project {
         report.addon(project)?;
     }
     report.agents(project.as_deref())?;
     let survey = async |access: Access| Ok((access.status().await?, access.tools(project.as_deref()).await?));
-    // If this fails, the config or the caller token has been reported above.
-    if let Ok((status, listing)) = super::with_access(&arguments.setup, survey) {
+    // If this fails, the config or the gateway has been reported above.
+    if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
         report.plugins(&listing);
         report.allowlist(&status, &listing);
     }
-
-    if arguments.output.json {
-        say_json(&json!(report));
-    } else {
-        report.checks.iter().for_each(|check| say(&check.line()));
+    for found in Installation::as_named(&arguments.flags).iter().flat_map(|installation| installation.search().in_use())
+    {
+        if is_built_in(&found.name) {
+            report.pass("plugins", shadowing(&found));
+        }
     }
+    arguments.output.print(&report, &Vec::from_iter(report.checks.iter().map(Check::line)));
     Ok(if report.checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
 }
 
@@ -82,55 +103,70 @@ impl Report {
     }
 
     fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
-        if !self.checks.iter().any(|check| check.subject == subject) {
+        if !self.mentions(subject) {
             self.pass(subject, message);
         }
     }
 
-    async fn gateway(&mut self, settings: &Settings, port: u16) -> Result<()> {
-        let Some(client) = Client::find(&settings.home).transpose() else {
+    fn mentions(&self, subject: &str) -> bool {
+        self.checks.iter().any(|check| check.subject == subject)
+    }
+
+    /// False if there is one, and it does not answer.
+    async fn gateway(&mut self, launch: &Launch, port: u16) -> Result<bool> {
+        let Some(client) = Client::find(&launch.home).transpose() else {
             let fix = "Run `scenegate serve`, or start an agent that runs `scenegate mcp`.";
             self.fault("gateway", "None is running, so no Editor can connect.", fix);
             match listen(port, "--port").await {
                 Ok(_) => self.pass("port", format!("{port} is free.")),
                 Err(error) => self.fault("port", format!("{error:#}"), "Free it, or run `scenegate serve --port 0`."),
             }
-            return Ok(());
+            return Ok(true);
         };
-        let reached = async {
-            let client = client?;
-            anyhow::Ok((client.get("/v1/status").await?, client))
-        };
-        match reached.await {
-            Ok((status, client)) => self.running_gateway(&status, &client, settings).await?,
-            Err(error) => self.fault("token", format!("{error:#}"), "Restart the gateway, which rereads caller.token."),
-        }
-        Ok(())
-    }
-
-    async fn running_gateway(&mut self, status: &Value, client: &Client, settings: &Settings) -> Result<()> {
-        let (address, changes) = (&client.address, text(status, "destructiveOperations"));
-        self.pass("gateway", format!("Process {} runs it. Project-changing tools are {changes}.", address.pid));
-        self.pass("port", format!("It answers at {}.", address.url));
-        if text(status, "version") != env!("CARGO_PKG_VERSION") {
+        if let Ok(client) = &client
+            && let Err(silence) = client.probe().await
+        {
+            let pid = client.address.pid;
             self.fault(
                 "gateway",
-                format!("It is version {}, unlike this program.", text(status, "version")),
-                "Restart it.",
+                silence.to_string(),
+                format!("Resume or end process {pid}. Plugins were not checked."),
             );
+            return Ok(false);
         }
-        if let Some(error) = status.get("configError").and_then(Value::as_str) {
-            self.fault("config", error, format!("Mend {}.", text(status, "config")));
+        let reached = async {
+            let client = client?;
+            anyhow::Ok((client.status().await?, client))
+        };
+        match reached.await {
+            Ok((status, client)) => self.running_gateway(&status, &client, launch).await?,
+            Err(error) => self.fault("token", format!("{error:#}"), "Restart the gateway, which rereads caller.token."),
         }
-        if let Some(error) = status.get("auditError").and_then(Value::as_str) {
+        Ok(true)
+    }
+
+    async fn running_gateway(&mut self, status: &Status, client: &Client, launch: &Launch) -> Result<()> {
+        let (address, changes) = (&client.address, names::word(&status.bridge.destructive_operations));
+        self.pass("gateway", format!("Process {} runs it. Project-changing tools are {changes}.", address.pid));
+        self.pass("port", format!("It answers at {}.", address.url));
+        if status.version != env!("CARGO_PKG_VERSION") {
+            self.fault("gateway", format!("It is version {}, unlike this program.", status.version), "Restart it.");
+        }
+        if let Some(error) = &status.config_error {
+            self.fault("config", error, format!("Mend {}.", status.config.as_deref().unwrap_or_default()));
+        }
+        if let Some(error) = &status.audit_error {
             self.fault("audit", error, "Mend that. Until then, every change is refused.");
         }
-        if text(status, "auth") != "token" {
+        if let Some(notice) = &status.rules_notice {
+            self.pass("rules", notice);
+        }
+        if status.bridge.auth != Authentication::Token {
             self.fault("token", "The bridge is unauthenticated.", "Restart without ALLOW_LEGACY_UNAUTHENTICATED.");
         }
         let file = token_folder()?.join(BRIDGE_TOKEN_FILE);
-        let token = read_token(&file).map(|token| token.expose().to_owned()).unwrap_or_default();
-        if client.get_with("/unity/status", ("X-OpenClaw-Bridge-Token", &token)).await.is_err() {
+        let is_accepted = async { Some(client.accepts_bridge_token(&read_token(&file).ok()?).await) };
+        if is_accepted.await != Some(true) && status.bridge.auth == Authentication::Token {
             let message = format!("{} is missing, or another process has overwritten it.", file.display());
             self.fault(
                 "token",
@@ -140,14 +176,13 @@ impl Report {
         }
         self.pass_unless_faulty("token", "The gateway accepts both token files.".into());
 
-        let is_the_projects = |session: &&Value| {
-            let folder = Path::new(text(session, "projectPath"));
-            folder.as_os_str().is_empty() || settings.project.as_ref().is_none_or(|project| project == folder)
-        };
-        for session in list(status, "sessions").iter().filter(is_the_projects) {
-            let message = format!("{}: {}", names::quote(text(session, "project")), text(session, "detail"));
-            match text(session, "state") {
-                "blocked" | "gone" | "silent" => self.fault("editor", message, "Look at Unity, and close any dialog."),
+        for session in status.bridge.sessions.iter().filter(|session| session.may_have_open(launch.project.as_deref()))
+        {
+            let message = format!("{}: {}", names::quote(&session.project), session.detail);
+            match session.state {
+                SessionState::Blocked | SessionState::Gone | SessionState::Silent => {
+                    self.fault("editor", message, "Look at Unity, and close any dialog.");
+                }
                 _ => self.pass("editor", message),
             }
         }
@@ -215,18 +250,17 @@ impl Report {
         }
     }
 
-    fn plugins(&mut self, listing: &Value) {
-        let plugins = list(listing, "plugins");
-        for plugin in plugins.iter().filter(|plugin| text(plugin, "state") == "refused") {
-            self.fault("plugins", text(plugin, "error"), format!("Rebuild or delete {}.", text(plugin, "origin")));
+    fn plugins(&mut self, listing: &Listing) {
+        for plugin in listing.plugins.iter().filter(|plugin| plugin.is(PluginState::Refused)) {
+            self.fault("plugins", plugin.error(), format!("Rebuild or delete {}.", plugin.origin()));
         }
         let loaded =
-            plugins.iter().filter(|plugin| text(plugin, "state") == "loaded").map(|plugin| text(plugin, "name"));
+            listing.plugins.iter().filter(|plugin| plugin.is(PluginState::Loaded)).map(|plugin| plugin.name.as_str());
         self.pass_unless_faulty("plugins", format!("Loaded: {}.", loaded.collect::<Vec<_>>().join(", ")));
     }
 
-    fn allowlist(&mut self, status: &Value, listing: &Value) {
-        let findings = allowlist::check(status, listing);
+    fn allowlist(&mut self, status: &Status, listing: &Listing) {
+        let findings = status.check_allowlist(listing);
         for finding in findings.iter().filter(|finding| finding.is_certain) {
             if let Some(fix) = &finding.fix {
                 self.fault("allowlist", format!("{}: {}", names::quote(&finding.tool), finding.message), fix);

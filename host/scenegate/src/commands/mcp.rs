@@ -3,50 +3,44 @@
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use clap::Args;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
-use tokio::net::TcpListener;
-use tokio::sync::oneshot;
 
-use crate::Exit;
-use crate::cli::{DEFAULT_PORT, Mcp};
-use crate::host::{Host, listen, stop_signal};
+use super::flags::GatewayFlags;
+use super::gateway_access::block_on;
+use crate::exit::Exit;
 use crate::mcp::{Attachment, Server, stdio};
-use crate::settings::Settings;
-use crate::settings::home::Home;
+use crate::process::{own_compiler, stop_signal};
+use crate::takeover::Hosting;
 
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
 
-pub fn run(arguments: Mcp) -> Result<Exit> {
-    let home = Home::locate()?;
-    let settings = match Settings::resolve(&arguments.setup) {
-        // The running gateway still has its last good config.
-        Err(error) if home.running_gateway().is_some() => {
-            tracing::warn!("{error:#}");
-            None
-        }
-        resolved => Some(resolved?),
-    };
-    super::block_on(async {
+#[derive(Args)]
+pub struct Mcp {
+    /// The loopback port, if this process hosts the gateway [default: 27183, or a free one if that is taken]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
+
+pub fn run(arguments: &Mcp) -> Result<Exit> {
+    // Both are settled now, so that nothing that happens to a file meanwhile can keep this process from taking over.
+    let (launch, compiler) = (arguments.flags.launch()?, own_compiler()?);
+    block_on(async {
         let stop = stop_signal()?;
-        let attachment = Arc::new(Attachment::new(home, settings.as_ref().map(Settings::policy_digest)));
-        let server = Server::new(attachment.clone(), arguments.setup.project_folder()?);
-        let line_limit =
-            settings.as_ref().map(|settings| settings.rules().policy.limits).unwrap_or_default().body_bytes();
-        // The first attempt comes before any request, so that a fault in it ends the process at once.
-        let mut host = match settings {
-            Some(settings) => try_to_host(settings, arguments.port, &attachment).await?,
-            None => None,
-        };
+        let attachment = Arc::new(Attachment::new(launch.home.clone(), Some(launch.policy_digest())));
+        let server = Server::new(attachment.clone(), launch.project.clone());
+        let line_limit = launch.check().map(|config| config.limits).unwrap_or_default().body_bytes();
+        let mut hosting = Hosting::begin(launch, compiler, arguments.port, attachment).await?;
         let outcome = tokio::select! {
             outcome = converse(server, line_limit) => outcome,
-            Err(error) = take_over(&mut host, &arguments, &attachment) => Err(error),
+            never = hosting.keep_up() => match never {},
             () = stop => Ok(()),
         };
-        if let Some(host) = host {
-            host.stop().await;
-        }
+        hosting.end().await;
         outcome.map(|()| Exit::Done)
     })?
 }
@@ -73,43 +67,5 @@ async fn converse(server: Server, line_limit: usize) -> Result<()> {
             outcome
         }
         _ = &mut write => Ok(()),
-    }
-}
-
-/// Becomes the host when the present one goes away, so that the Editor stays connected.
-async fn take_over(host: &mut Option<Host>, arguments: &Mcp, attachment: &Attachment) -> Result<()> {
-    while host.is_none() {
-        if let Some(warning) = attachment.policy_warning().await {
-            tracing::warn!("{warning}");
-        }
-        let (vacated, vacancy) = oneshot::channel();
-        let home = attachment.home.clone();
-        // A plain thread, which the end of the process need not wait for.
-        std::thread::spawn(move || vacated.send(home.await_vacancy()));
-        vacancy.await??;
-        *host = try_to_host(Settings::resolve(&arguments.setup)?, arguments.port, attachment).await?;
-    }
-    Ok(())
-}
-
-async fn try_to_host(settings: Settings, port: Option<u16>, attachment: &Attachment) -> Result<Option<Host>> {
-    let Some(tenancy) = settings.home.occupy()? else { return Ok(None) };
-    let host = Host::start(settings, tenancy, listen_somewhere(port).await?, None)?;
-    attachment.host(host.gateway.clone());
-    Ok(Some(host))
-}
-
-/// An agent cannot choose another port, and our add-on finds any through `gateway.json`.
-async fn listen_somewhere(chosen: Option<u16>) -> Result<TcpListener> {
-    match listen(chosen.unwrap_or(DEFAULT_PORT), "--port").await {
-        Err(error) if chosen.is_none() => {
-            let listener = listen(0, "--port").await?;
-            tracing::warn!(
-                "{error:#} Until then the gateway is at {}, where a stock add-on will not look.",
-                listener.local_addr()?
-            );
-            Ok(listener)
-        }
-        bound => bound,
     }
 }

@@ -1,20 +1,37 @@
 //! `scenegate setup`
 
 use std::io::{self, IsTerminal};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use clap::Args;
+use scenegate_home::project_folder;
 use scenegate_project::Project;
 
-use crate::Exit;
-use crate::cli::{Install, Target};
-use crate::install::addon::{self, Addon, State};
-use crate::install::agents::AGENTS;
-use crate::install::openclaw;
-use crate::settings::project_folder;
+use crate::exit::Exit;
+use crate::setup::addon::{self, Addon, State};
+use crate::setup::agents::{AGENTS, Target};
+use crate::setup::openclaw;
 use crate::terminal::{complain, say};
 
-pub fn run(arguments: &Install) -> Result<Exit> {
+#[derive(Args)]
+pub struct Setup {
+    target: Target,
+    /// The Unity project [default: the one around the working directory]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// Change the agent's config for all projects, even from inside one
+    #[arg(long, conflicts_with = "project")]
+    user: bool,
+    /// Show what would be written, and change nothing
+    #[arg(long)]
+    print: bool,
+    /// Replace the stock OpenClaw add-on without asking
+    #[arg(long)]
+    replace_stock: bool,
+}
+
+pub fn run(arguments: &Setup) -> Result<Exit> {
     let project = if arguments.user { None } else { project_folder(arguments.project.as_deref())? };
     if let Some(folder) = &project {
         Project::open(folder, &[])?;
@@ -44,14 +61,12 @@ pub fn run(arguments: &Install) -> Result<Exit> {
         }
     }
     if !arguments.print {
-        say(
-            "Restart the agent. Changes stay blocked unless the gateway starts with OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1.",
-        );
+        say("Restart the agent. Changes stay blocked until you run `scenegate serve --allow-changes`.");
     }
     Ok(Exit::Done)
 }
 
-fn unity(project: &Path, arguments: &Install) -> Result<Exit> {
+fn unity(project: &Path, arguments: &Setup) -> Result<Exit> {
     let addon = Addon::in_project(project)?;
     let (state, stock) = (addon.state(), addon.stock()?);
     let (folder, stock_places) = (project.join(addon::FOLDER), stock.places().join(", "));

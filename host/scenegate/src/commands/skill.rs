@@ -3,12 +3,13 @@
 use anyhow::Result;
 use clap::Subcommand;
 
-use crate::Exit;
-use crate::cli::Setup;
-use crate::install::agents::ENTRY_NAME;
-use crate::install::{Edit, Place, skill};
-use crate::plugins::commands::Installation;
-use crate::plugins::skills;
+use super::flags::GatewayFlags;
+use super::installation::Installation;
+use super::plugin_command::is_built_in;
+use crate::exit::Exit;
+use crate::setup::agents::ENTRY_NAME;
+use crate::setup::plugin_sections::sections;
+use crate::setup::{Edit, Place, skill};
 use crate::terminal::say;
 
 #[derive(Subcommand)]
@@ -19,7 +20,7 @@ pub enum Command {
         #[arg(long)]
         print: bool,
         #[command(flatten)]
-        setup: Setup,
+        flags: GatewayFlags,
     },
     #[command(flatten)]
     Fetch(super::skill_fetch::Command),
@@ -27,15 +28,16 @@ pub enum Command {
 
 pub fn run(command: Command) -> Result<Exit> {
     match command {
-        Command::Rebuild { print, setup } => rebuild(print, &setup),
+        Command::Rebuild { print, flags } => rebuild(print, &flags),
         Command::Fetch(command) => super::skill_fetch::run(command),
     }
 }
 
-fn rebuild(print: bool, setup: &Setup) -> Result<Exit> {
-    let listing = super::tools::listing(setup)?;
+fn rebuild(print: bool, flags: &GatewayFlags) -> Result<Exit> {
+    let installation = Installation::locate(flags)?;
+    let listing = installation.listing()?;
     super::tools::warn_of_plugins(&listing);
-    let text = skill::compose(&listing) + &skills::sections(&Installation::locate(setup)?);
+    let text = skill::compose(&listing) + &sections(installation.search(), installation.project(), is_built_in);
     if print {
         say(text.trim_end());
         return Ok(Exit::Done);

@@ -7,12 +7,13 @@ use std::process::Stdio;
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 use scenegate_gate::Digest;
-use serde::Deserialize;
+use scenegate_home::config::Skills;
+use scenegate_system::FileContext;
 use tempfile::TempDir;
 
-use crate::Exit;
-use crate::cli::Setup;
-use crate::install::{Edit, Place};
+use super::flags::GatewayFlags;
+use crate::exit::Exit;
+use crate::setup::{Edit, Place};
 use crate::terminal::{complain, say};
 
 /// Set when this runs inside a git hook, where they would turn git on the user's own repository.
@@ -29,27 +30,8 @@ pub enum Command {
     },
 }
 
-/// The `[skills]` table of the config.
-#[derive(Debug, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub struct Settings {
-    /// Empty turns fetching off.
-    repository: String,
-    #[serde(rename = "ref")]
-    revision: String,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            repository: "https://github.com/Unity-Technologies/skills".into(),
-            revision: "87fac23d66a1f44f5e06c2935eccce0b40b9715a".into(),
-        }
-    }
-}
-
 pub fn run(Command::Fetch { config }: Command) -> Result<Exit> {
-    let operator = crate::settings::Settings::resolve(&Setup { config, ..Setup::default() })?;
+    let operator = GatewayFlags { config, ..GatewayFlags::default() }.settings()?;
     let rules = operator.rules();
     let settings = &rules.config.skills;
     if settings.repository.trim().is_empty() {
@@ -62,7 +44,7 @@ pub fn run(Command::Fetch { config }: Command) -> Result<Exit> {
         "ref under [skills] must be a commit, a tag or a branch, and {:?} is not one.",
         settings.revision
     );
-    let cache = operator.home.cache().join("unity-skills");
+    let cache = operator.home().cache().join("unity-skills");
     let latest = Place::of_user(&cache.join("latest"));
     let mut name = Digest::of(format!("{}\n{}", settings.repository, settings.revision).as_bytes()).to_string();
     // Short, because paths on Windows are.
@@ -82,22 +64,21 @@ pub fn run(Command::Fetch { config }: Command) -> Result<Exit> {
 }
 
 /// The folder appears whole or not at all.
-fn fetch_once(settings: &Settings, cache: &Path, name: &str) -> Result<()> {
+fn fetch_once(settings: &Skills, cache: &Path, name: &str) -> Result<()> {
     let folder = cache.join(name);
     if !skills_in(&folder).is_empty() {
         return Ok(());
     }
-    fs::create_dir_all(cache)?;
-    let work = TempDir::new_in(cache)?;
+    let work = fs::create_dir_all(cache).and_then(|()| TempDir::new_in(cache)).cannot_be("written", cache)?;
     git(work.path(), &["init", "--quiet", "--template="])?;
     git(work.path(), &["fetch", "--quiet", "--depth=1", "--no-tags", "--", &settings.repository, &settings.revision])?;
     git(work.path(), &["checkout", "--quiet", "--detach", "FETCH_HEAD"])?;
     ensure!(!skills_in(work.path()).is_empty(), "it has no skills/<name>/SKILL.md");
-    fs::remove_dir_all(work.path().join(".git"))?;
+    fs::remove_dir_all(work.path().join(".git")).cannot_be("tidied", work.path())?;
     // Another fetch may have finished meanwhile. What has no skills is the remains of one that was partly deleted.
     if skills_in(&folder).is_empty() {
         let _ = fs::remove_dir_all(&folder);
-        fs::rename(work.path(), &folder)?;
+        fs::rename(work.path(), &folder).cannot_be("created", &folder)?;
     }
     Ok(())
 }

@@ -1,69 +1,62 @@
 //! `scenegate status` and `scenegate sessions`
 
 use anyhow::Result;
-use serde_json::{Value, json};
+use scenegate_bridge::SessionStatus;
+use scenegate_gate::names::word;
+use scenegate_gateway::Status;
+use scenegate_home::{Address, Home};
+use serde_json::json;
 
-use crate::Exit;
-use crate::cli::Output;
+use super::flags::Output;
+use super::gateway_access::block_on_one_thread;
 use crate::client::Client;
-use crate::fields::{list, merged, text};
-use crate::settings::home::Home;
-use crate::terminal::{self, complain, say, say_json, table};
+use crate::exit::Exit;
+use crate::fields::merged;
+use crate::terminal::{say_json, table, warn};
 
 pub fn gateway(output: Output) -> Result<Exit> {
-    let Some(status) = fetch(output)? else { return Ok(Exit::NoAnswer) };
-    if output.json {
-        say_json(&status);
-        return Ok(Exit::Done);
-    }
-    let or_none = |key| Some(text(&status, key)).filter(|value| !value.is_empty()).unwrap_or("none");
-    let process = status.get("pid").unwrap_or(&Value::Null);
-    let gateway = format!("{} (version {}, process {process})", text(&status, "url"), text(&status, "version"));
+    let (status, address) = fetch(output)?;
+    let or_none = |value: &Option<String>| value.clone().unwrap_or_else(|| "none".into());
     let rows = [
-        ["Gateway", &gateway],
-        ["Project-changing tools", text(&status, "destructiveOperations")],
-        ["Bridge authentication", text(&status, "auth")],
-        ["Approval by a person", text(&status, "approval")],
-        ["Config", or_none("config")],
-        ["Default project", or_none("project")],
+        ("Gateway", format!("{} (version {}, process {})", address.url, status.version, address.pid)),
+        ("Project-changing tools", word(&status.bridge.destructive_operations)),
+        ("Bridge authentication", word(&status.bridge.auth)),
+        ("Approval by a person", word(&status.approval)),
+        ("Config", or_none(&status.config)),
+        ("Default project", or_none(&status.project)),
     ];
-    say(&format!("{}\n\n{}", table(rows.map(|row| row.map(str::to_owned))), editors(&status)));
-    terminal::warn_of(&status);
+    let lines =
+        [table(rows.map(|(label, value)| [label.into(), value])), String::new(), editors(&status.bridge.sessions)];
+    output.print(&merged(json!(status), json!(address)), &lines);
+    if !output.json {
+        status.warnings.iter().for_each(warn);
+    }
     Ok(Exit::Done)
 }
 
 pub fn sessions(output: Output) -> Result<Exit> {
-    let Some(status) = fetch(output)? else { return Ok(Exit::NoAnswer) };
-    let sessions = list(&status, "sessions");
-    if output.json {
-        say_json(&json!({"sessions": sessions, "sessionCount": sessions.len()}));
-    } else {
-        say(&editors(&status));
-    }
+    let sessions = fetch(output)?.0.bridge.sessions;
+    output.print(&json!({"sessions": sessions, "sessionCount": sessions.len()}), &[editors(&sessions)]);
     Ok(Exit::Done)
 }
 
-/// Says so itself when no gateway is running.
-fn fetch(output: Output) -> Result<Option<Value>> {
-    let Some(client) = Client::find(&Home::locate()?)? else {
-        if output.json {
-            say_json(&json!({"running": false, "sessions": [], "sessionCount": 0}));
-        }
-        complain("No gateway is running. Start one with `scenegate serve`.");
-        return Ok(None);
-    };
-    let status = super::block_on_one_thread(client.get("/v1/status"))??;
-    Ok(Some(merged(status, json!(client.address))))
+fn fetch(output: Output) -> Result<(Status, Address)> {
+    let home = Home::locate()?;
+    if output.json && home.running_gateway().is_none() {
+        say_json(&json!({"running": false, "sessions": [], "sessionCount": 0}));
+    }
+    let client = Client::require(&home)?;
+    Ok((block_on_one_thread(client.status())??, client.address))
 }
 
-fn editors(status: &Value) -> String {
-    let sessions = list(status, "sessions");
+fn editors(sessions: &[SessionStatus]) -> String {
     if sessions.is_empty() {
         return "No Editor is connected.".into();
     }
     let heading = ["SESSION", "PROJECT", "UNITY", "ADD-ON", "FOLDER", "STATE"].map(str::to_owned);
-    let row = |session| {
-        ["sessionId", "project", "version", "addon", "projectPath", "detail"].map(|key| text(session, key).to_owned())
+    let row = |session: &SessionStatus| {
+        let SessionStatus { session_id, project, version, addon, project_path, detail, .. } = session.clone();
+        [session_id, project, version, addon, project_path.unwrap_or_default(), detail]
     };
     table([heading].into_iter().chain(sessions.iter().map(row)))
 }

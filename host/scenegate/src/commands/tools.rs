@@ -1,68 +1,72 @@
 //! `scenegate tools`
 
 use anyhow::{Result, ensure};
+use clap::Args;
+use scenegate_gate::names::word;
+use scenegate_plugins::{Listing, PluginState, ToolEntry};
 use serde_json::{Value, json};
 
-use crate::Exit;
-use crate::cli::{Setup, Tools};
+use super::flags::{GatewayFlags, Output};
+use super::gateway_access::listing;
+use crate::exit::Exit;
 use crate::fields::{list, text};
-use crate::gateway::narrow;
-use crate::terminal::{self, complain, outline, say, table};
+use crate::terminal::{outline, say, say_json, table, warn};
+
+#[derive(Args)]
+pub struct Tools {
+    /// A tool's name, or words to search for
+    query: Option<String>,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
 
 pub fn run(arguments: &Tools) -> Result<Exit> {
-    let mut listing = listing(&arguments.setup)?;
-    if let (Some(query), Some(Value::Array(tools))) = (&arguments.query, listing.get_mut("tools")) {
-        narrow(tools, query);
+    let mut listing = listing(&arguments.flags)?;
+    if let Some(query) = &arguments.query {
+        listing.narrow(query);
     }
     if arguments.output.json {
-        terminal::say_json(&listing);
+        say_json(&listing);
         return Ok(Exit::Done);
     }
     warn_of_plugins(&listing);
-    let tools = list(&listing, "tools");
-    ensure!(!tools.is_empty(), "No tool matches. `scenegate tools` lists them all.");
-    match tools {
+    ensure!(!listing.tools.is_empty(), "No tool matches. `scenegate tools` lists them all.");
+    match listing.tools.as_slice() {
         [only] => say(&describe(only)),
-        _ => {
-            say(&table(tools.iter().map(|tool| ["name", "risk", "description"].map(|key| text(tool, key).to_owned()))))
-        }
+        tools => say(&table(tools.iter().map(|tool| [tool.name.clone(), word(&tool.risk), tool.description.clone()]))),
     }
     Ok(Exit::Done)
 }
 
-pub fn listing(setup: &Setup) -> Result<Value> {
-    let project = setup.project_folder()?;
-    super::with_access(setup, async |access| Ok(access.tools(project.as_deref()).await?))
-}
-
-pub fn warn_of_plugins(listing: &Value) {
-    for plugin in list(listing, "plugins") {
-        terminal::warn_of(plugin);
-        match text(plugin, "state") {
-            "untrusted" => complain(&format!("warning: {}: {}", text(plugin, "origin"), text(plugin, "error"))),
-            "refused" => complain(&format!("warning: {}", text(plugin, "error"))),
+pub fn warn_of_plugins(listing: &Listing) {
+    for plugin in &listing.plugins {
+        plugin.warnings().iter().for_each(warn);
+        match plugin.state {
+            Some(PluginState::Untrusted) => warn(format!("{}: {}", plugin.origin(), plugin.error())),
+            Some(PluginState::Refused) => warn(plugin.error()),
             _ => {}
         }
     }
 }
 
-fn describe(tool: &Value) -> String {
-    let mut parts = vec![format!("{} ({})\n{}", text(tool, "name"), text(tool, "risk"), text(tool, "description"))];
-    let schema = tool.get("inputSchema").unwrap_or(&Value::Null);
-    let properties = schema.get("properties").and_then(Value::as_object).filter(|properties| !properties.is_empty());
-    parts.extend(properties.map(|properties| {
-        table(properties.iter().map(|(name, property)| {
-            let need = if list(schema, "required").contains(&json!(name)) { "required" } else { "" };
-            [format!("  {name}"), type_of(property), need.into(), text(property, "description").into()]
-        }))
+fn describe(tool: &ToolEntry) -> String {
+    let heading = format!("{} ({})\n{}", tool.name, word(&tool.risk), tool.description);
+    let parameters = table(tool.parameters().map(|(name, property)| {
+        let need = if tool.requires(name) { "required" } else { "" };
+        [format!("  {name}"), type_of(property), need.into(), text(property, "description").into()]
     }));
-    let details = ["example", "declaredAccess", "editorTools", "readsProjectFiles", "sha256"];
-    let details = details.into_iter().filter_map(|key| match tool.get(key)? {
-        example @ Value::Object(_) => Some(format!("{key}: scenegate call {} '{example}'", text(tool, "name"))),
-        value => Some(outline(&json!({key: value}))),
-    });
-    parts.push(details.collect::<Vec<_>>().join("\n"));
-    parts.join("\n\n").trim_end().into()
+    let example = tool.example.as_ref().map(|example| format!("example: scenegate call {} '{example}'", tool.name));
+    let facts = [
+        ("declaredAccess", json!(tool.declared_access)),
+        ("editorTools", json!(tool.editor_tools)),
+        ("readsProjectFiles", json!(tool.reads_project_files)),
+        ("sha256", json!(tool.sha256)),
+    ];
+    let facts = facts.into_iter().filter(|(_, fact)| !fact.is_null()).map(|(key, fact)| outline(&json!({key: fact})));
+    let details = example.into_iter().chain(facts).collect::<Vec<_>>().join("\n");
+    [heading, parameters, details].into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join("\n\n")
 }
 
 fn type_of(property: &Value) -> String {

@@ -2,23 +2,23 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow};
 use axum::Router;
 use axum::body::Body;
 use axum::extract::{Path, State};
 use axum::http::StatusCode;
 use axum::routing::{get, post};
 use scenegate_bridge::http::HttpError;
-use scenegate_gate::{Digest, names};
+use scenegate_gate::{Approver, Digest, Risk, names};
+use scenegate_gateway::Gateway;
+use scenegate_home::audit::AuditReader;
+use scenegate_plugins::{Listing, ToolEntry, ToolSource, allowlist};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
-use super::{Reply, bad_request, limits, live, read, reply};
-use crate::audit;
-use crate::fields::{list, merged, text};
-use crate::gateway::{Approver, Gateway};
-use crate::plugins::{allowlist, config_edit};
-use crate::settings::environment;
+use super::exchange::{Reply, bad_request, edit_config, read, reply};
+use super::{limits, live};
+use crate::fields::merged;
 
 const AUDIT_ENTRIES: usize = 300;
 
@@ -36,9 +36,9 @@ struct Choice {
     sha256: Option<Digest>,
 }
 
-pub fn routes(gateway: Arc<Gateway>) -> Router {
+pub fn routes(gateway: Arc<Gateway>, closing: watch::Receiver<()>) -> Router {
     Router::new()
-        .route("/live", get(live::stream))
+        .route("/live", get(async |State(gateway)| live::stream(gateway, closing)))
         .route("/pictures/{id}", get(picture))
         .route("/audit", get(audit_log))
         .route("/plugins", get(plugins))
@@ -50,32 +50,30 @@ pub fn routes(gateway: Arc<Gateway>) -> Router {
 }
 
 async fn picture(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>) -> Reply {
-    let picture = gateway.activity.picture(&id);
+    let picture = gateway.activity().picture(&id);
     let (kind, data) =
         picture.ok_or_else(|| HttpError::new(StatusCode::NOT_FOUND, "That picture is no longer kept."))?;
     reply(json!({"url": format!("data:{kind};base64,{data}")}))
 }
 
 async fn audit_log(State(gateway): State<Arc<Gateway>>) -> Reply {
-    reply(on_disk(|| Ok(audit::latest(&gateway.settings.home, AUDIT_ENTRIES)))?.into())
+    let latest = || AuditReader::open(gateway.settings().home())?.latest(AUDIT_ENTRIES, |_| true);
+    reply(json!(tokio::task::block_in_place(latest).map_err(bad_request)?))
 }
 
 async fn plugins(State(gateway): State<Arc<Gateway>>) -> Reply {
     let listing = listing(&gateway).await;
-    let present = |tool: &Value| {
-        let can_be_allowed =
-            text(tool, "risk") != "read-only" && allowlist::entries_for(text(tool, "name"), &listing).is_ok();
-        merged(tool.clone(), json!({"canBeAllowed": can_be_allowed}))
+    let present = |tool: &ToolEntry| {
+        let can_be_allowed = tool.risk != Risk::ReadOnly && allowlist::entries_for(&tool.name, &listing).is_ok();
+        merged(json!(tool), json!({"canBeAllowed": can_be_allowed}))
     };
-    let tools: Value =
-        list(&listing, "tools").iter().filter(|tool| text(tool, "source") != "catalogue").map(present).collect();
-    let allowlist = allowlist::check(&gateway.status(), &listing);
-    reply(json!({"plugins": listing.get("plugins"), "tools": tools, "allowlist": allowlist}))
+    let tools: Value = listing.tools.iter().filter(|tool| tool.source != ToolSource::Catalogue).map(present).collect();
+    reply(json!({"plugins": listing.plugins, "tools": tools, "allowlist": gateway.status().check_allowlist(&listing)}))
 }
 
 async fn answer(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>, body: Body) -> Reply {
     let Answer { approve } = read(body).await?;
-    gateway.approvals.answer(&id, approve, Approver::Console).map_err(bad_request)?;
+    gateway.approvals().answer(&id, approve, Approver::Console).map_err(bad_request)?;
     reply(json!({}))
 }
 
@@ -83,31 +81,24 @@ async fn allow(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
     let Choice { tool, sha256 } = read(body).await?;
     let entries = allowlist::entries_for(&tool, &listing(&gateway).await).map_err(bad_request)?;
     if entries.iter().any(|entry| entry.sha256 != sha256) {
-        return Err(bad_request(anyhow!(
-            "Nothing was allowed: the plugin has changed since it was shown. Read it again."
-        )));
+        return Err(bad_request("Nothing was allowed: the plugin has changed since it was shown. Read it again."));
     }
-    on_disk(|| config_edit::allow(&gateway.settings.config_file, &entries))?;
+    edit_config(&gateway, |config| config.allow(&entries))?;
     reply(json!({}))
 }
 
 async fn revoke(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
     let Choice { tool, .. } = read(body).await?;
-    on_disk(|| config_edit::revoke(&gateway.settings.config_file, &tool))?;
+    edit_config(&gateway, |config| config.revoke(&tool))?;
     let is_named = |name: &String| names::fold(name) == names::fold(&tool);
-    if environment::read_only_tools().iter().any(is_named) {
-        return Err(bad_request(anyhow!("READONLY_CUSTOM_TOOLS names it. Restart the gateway without that variable.")));
+    if scenegate_home::environment::read_only_tools().iter().any(is_named) {
+        return Err(bad_request("READONLY_CUSTOM_TOOLS names it. Restart the gateway without that variable."));
     }
     reply(json!({}))
 }
 
 /// With the plugins of the gateway's project, or else of the first Editor's.
-async fn listing(gateway: &Gateway) -> Value {
-    let status = gateway.bridge.status();
-    let open = list(&status, "sessions").iter().find_map(|editor| editor.get("projectPath")?.as_str());
-    gateway.tools(gateway.settings.project.as_deref().or(open.map(std::path::Path::new))).await
-}
-
-pub(super) fn on_disk<T>(work: impl FnOnce() -> Result<T>) -> Result<T, HttpError> {
-    tokio::task::block_in_place(work).map_err(bad_request)
+async fn listing(gateway: &Gateway) -> Listing {
+    let open = gateway.bridge().status().sessions.into_iter().find_map(|editor| editor.project_path);
+    gateway.tools(gateway.settings().project().or(open.as_deref().map(std::path::Path::new))).await
 }

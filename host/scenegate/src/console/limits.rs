@@ -2,18 +2,15 @@
 
 use std::sync::Arc;
 
-use anyhow::anyhow;
 use axum::body::Body;
 use axum::extract::State;
 use scenegate_gate::names::quote;
 use scenegate_gate::{Limits, Object};
+use scenegate_gateway::Gateway;
 use serde_json::{Value, json};
 
-use super::api::on_disk;
-use super::{Reply, bad_request, read, reply};
-use crate::gateway::Gateway;
+use super::exchange::{Reply, bad_request, edit_config, read, reply};
 use crate::mcp::MIN_CAP_BYTES;
-use crate::plugins::config_edit;
 
 /// Each one's key, label and least value.
 const EDITABLE: [(&str, &str, usize); 9] = [
@@ -43,19 +40,17 @@ pub async fn show(State(gateway): State<Arc<Gateway>>) -> Reply {
 pub async fn save(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
     let values: Object = read(body).await?;
     let edits = values.iter().map(|(key, value)| Ok((key, checked(key, value)?)));
-    let edits = edits.collect::<anyhow::Result<Vec<_>>>().map_err(bad_request)?;
-    on_disk(|| {
-        edits.iter().try_for_each(|(key, value)| config_edit::set_limit(&gateway.settings.config_file, key, *value))
-    })?;
+    let edits = edits.collect::<Result<Vec<_>, String>>().map_err(bad_request)?;
+    edit_config(&gateway, |config| edits.iter().try_for_each(|(key, value)| config.set_limit(key, *value)))?;
     show(State(gateway)).await
 }
 
-fn checked(key: &str, value: &Value) -> anyhow::Result<Option<i64>> {
+fn checked(key: &str, value: &Value) -> Result<Option<i64>, String> {
     let limit = EDITABLE.iter().find(|(editable, ..)| *editable == key);
-    let (.., least) = limit.ok_or_else(|| anyhow!("Nothing was saved: the console cannot change {}.", quote(key)))?;
+    let (.., least) = limit.ok_or_else(|| format!("Nothing was saved: the console cannot change {}.", quote(key)))?;
     match value.as_i64() {
         Some(number) if (*least as i64..=MOST.into()).contains(&number) => Ok(Some(number)),
         None if value.is_null() => Ok(None),
-        _ => Err(anyhow!("Nothing was saved: {key} must be a whole number from {least} to {MOST}.")),
+        _ => Err(format!("Nothing was saved: {key} must be a whole number from {least} to {MOST}.")),
     }
 }

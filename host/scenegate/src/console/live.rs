@@ -6,17 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::header;
-use axum::response::IntoResponse;
-use futures_util::stream;
+use axum::response::{IntoResponse, Response};
+use futures_util::{StreamExt, stream};
+use scenegate_bridge::http::STREAM_TYPE;
+use scenegate_gateway::Gateway;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
-use crate::fields::{list, text};
-use crate::gateway::Gateway;
-use crate::server::STREAM_TYPE;
+use crate::fields::merged;
 
 /// A burst of calls becomes one update.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -25,15 +24,16 @@ const SECOND_LOOK: Duration = Duration::from_secs(3);
 
 struct Feed {
     gateway: Arc<Gateway>,
-    changes: watch::Receiver<()>,
+    news: watch::Receiver<()>,
     /// What the page has of each part.
     sent: HashMap<&'static str, Value>,
 }
 
-pub async fn stream(State(gateway): State<Arc<Gateway>>) -> impl IntoResponse {
-    let feed = Feed { changes: gateway.changes(), gateway, sent: HashMap::new() };
+pub fn stream(gateway: Arc<Gateway>, mut closing: watch::Receiver<()>) -> Response {
+    let feed = Feed { news: gateway.news(), gateway, sent: HashMap::new() };
     let lines = stream::unfold(feed, async |mut feed| Some((Ok::<_, Infallible>(feed.next_line().await), feed)));
-    ([(header::CONTENT_TYPE, STREAM_TYPE)], Body::from_stream(lines))
+    let lines = lines.take_until(async move { closing.changed().await });
+    ([(header::CONTENT_TYPE, STREAM_TYPE)], Body::from_stream(lines)).into_response()
 }
 
 impl Feed {
@@ -41,7 +41,7 @@ impl Feed {
         loop {
             if !self.sent.is_empty() {
                 sleep(PAUSE).await;
-                let _ = timeout(SECOND_LOOK, self.changes.changed()).await;
+                let _ = timeout(SECOND_LOOK, self.news.changed()).await;
             }
             let mut news = Vec::new();
             for (name, part) in self.parts() {
@@ -58,17 +58,18 @@ impl Feed {
     }
 
     fn parts(&self) -> [(&'static str, Value); 4] {
-        let status = self.gateway.status();
-        let standing = json!({
-            "allowsChanges": text(&status, "destructiveOperations") == "enabled",
-            "asksForApproval": text(&status, "approval") == "ask",
-            "fault": self.gateway.rules().fault.clone().or_else(|| self.gateway.audit.fault()),
+        let (gateway, rules) = (&self.gateway, self.gateway.rules());
+        let in_force = json!({
+            "allowsChanges": rules.policy.allow_changes,
+            "asksForApproval": rules.asks_a_person(),
+            "fault": rules.fault.clone().or_else(|| gateway.log().fault()).or_else(|| rules.notice.clone()),
         });
+        let call = |(record, has_picture)| merged(json!(record), json!({"hasPicture": has_picture}));
         [
-            ("standing", standing),
-            ("editors", without_clocks(list(&status, "sessions").into())),
-            ("approvals", self.gateway.approvals.waiting().into()),
-            ("calls", self.gateway.activity.recent().into()),
+            ("standing", in_force),
+            ("editors", without_clocks(json!(gateway.bridge().status().sessions))),
+            ("approvals", json!(gateway.approvals().waiting())),
+            ("calls", gateway.activity().recent().into_iter().map(call).collect()),
         ]
     }
 }

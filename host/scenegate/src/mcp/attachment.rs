@@ -1,77 +1,83 @@
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::time::Duration;
 
-use scenegate_gate::{Code, Digest, Failure, Limits};
-use serde::Deserialize;
+use parking_lot::Mutex;
+use scenegate_gate::{Approver, Code, Digest, Failure, Limits};
+use scenegate_gateway::Gateway;
+use scenegate_home::Home;
 
 use crate::access::Access;
 use crate::client::Client;
-use crate::console::answer_remotely;
-use crate::fields::text;
-use crate::gateway::{Approver, Gateway};
-use crate::settings::home::Home;
 
 /// Between two hosts there is a moment without one. Its end is a file that another process writes.
-const HANDOVER_CHECKS: usize = 250;
+const HANDOVER_CHECKS: usize = 225;
 const HANDOVER_INTERVAL: Duration = Duration::from_millis(20);
 
-/// An MCP server's gateway: this process's own once it hosts one, and until then whichever is running.
+/// An MCP server's gateway: this process's own while it hosts one, and otherwise whichever is running.
 pub struct Attachment {
-    pub home: Home,
+    home: Home,
     /// What to compare another host's with, if anything.
     own_policy: Option<Digest>,
-    hosted: OnceLock<Arc<Gateway>>,
+    hosted: Mutex<Option<Arc<Gateway>>>,
+    /// Why no gateway is on its way, while that is so.
+    absence: Mutex<Option<String>>,
 }
 
 impl Attachment {
     pub fn new(home: Home, own_policy: Option<Digest>) -> Self {
-        Self { home, own_policy, hosted: OnceLock::new() }
+        Self { home, own_policy, hosted: Mutex::default(), absence: Mutex::default() }
     }
 
-    pub fn host(&self, gateway: Arc<Gateway>) {
-        self.hosted.get_or_init(|| gateway);
+    pub fn set_hosted(&self, gateway: Option<Arc<Gateway>>) {
+        self.explain_absence(None);
+        *self.hosted.lock() = gateway;
+    }
+
+    /// Gives the earlier explanation.
+    pub fn explain_absence(&self, why: Option<String>) -> Option<String> {
+        std::mem::replace(&mut self.absence.lock(), why)
     }
 
     pub async fn access(&self) -> Result<Access, Failure> {
+        let absent = |why: &str| Failure::new(Code::NoEditor, format!("Nothing was sent. {why}"));
         for _ in 0..HANDOVER_CHECKS {
-            if let Some(gateway) = self.hosted.get() {
-                return Ok(Access::Own(gateway.clone()));
+            if let Some(gateway) = self.hosted.lock().clone() {
+                return Ok(Access::Own(gateway));
             }
-            match Client::find(&self.home) {
-                Ok(Some(client)) => return Ok(Access::Remote(client)),
-                Ok(None) => tokio::time::sleep(HANDOVER_INTERVAL).await,
-                Err(error) => return Err(Failure::new(Code::NoEditor, format!("{error:#}"))),
+            if let Some(client) = Client::find(&self.home).map_err(|failure| absent(&failure.message))? {
+                return Ok(Access::Remote(client));
             }
+            if let Some(why) = &*self.absence.lock() {
+                return Err(absent(why));
+            }
+            tokio::time::sleep(HANDOVER_INTERVAL).await;
         }
-        Err(Failure::new(Code::NoEditor, "Nothing was sent: no gateway has started. Run `scenegate doctor`."))
+        Err(absent("No gateway has started. Run `scenegate doctor`."))
     }
 
     /// The host's, as it is now.
     pub async fn output_cap(&self) -> usize {
-        let limits = async {
+        let cap = async {
             match self.access().await.ok()? {
-                Access::Own(gateway) => Some(gateway.rules().policy.limits),
-                remote => Limits::deserialize(remote.status().await.ok()?.get("limits")?).ok(),
+                Access::Own(gateway) => Some(gateway.rules().policy.limits.output_bytes()),
+                remote => remote.status().await.ok()?.limits.get("output_max_bytes")?.as_u64()?.try_into().ok(),
             }
         };
-        limits.await.unwrap_or_default().output_bytes()
+        cap.await.unwrap_or_else(|| Limits::default().output_bytes())
     }
 
     /// An answer that comes too late is dropped: the call's own reply says what became of it.
     pub async fn answer(&self, id: &str, approve: bool) {
         match self.access().await {
-            Ok(Access::Own(gateway)) => drop(gateway.approvals.answer(id, approve, Approver::Elicitation)),
-            Ok(Access::Remote(client)) => {
-                drop(answer_remotely(&client, &self.home, id, approve, Approver::Elicitation).await)
-            }
+            Ok(Access::Own(gateway)) => drop(gateway.approvals().answer(id, approve, Approver::Elicitation)),
+            Ok(Access::Remote(client)) => drop(client.answer(id, approve, Approver::Elicitation).await),
             Err(_) => {}
         }
     }
 
     pub async fn policy_warning(&self) -> Option<String> {
         let Access::Remote(client) = self.access().await.ok()? else { return None };
-        let status = client.get("/v1/status").await.ok()?;
-        (text(&status, "policyDigest") != self.own_policy?.to_string()).then(|| {
+        (client.status().await.ok()?.policy_digest != self.own_policy?).then(|| {
             format!(
                 "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, config or \
                  plugin folders differ. This process's own settings do not apply.",

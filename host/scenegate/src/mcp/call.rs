@@ -9,13 +9,13 @@ use futures_util::future::BoxFuture;
 use rmcp::model::{CallToolRequestParams, CallToolResponse, ProgressNotificationParam};
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer};
-use scenegate_sandbox::Progress;
+use scenegate_gate::{Progress, Question};
 use serde_json::Value;
 use tokio::sync::watch;
 
 use super::Server;
 use super::elicitation::{self, Manner};
-use crate::gateway::failed;
+use crate::fields::failed;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 /// Clients give up on a silent request, and a compile or a test run reports nothing for minutes.
@@ -68,7 +68,7 @@ impl Server {
         let sender = Some(progress.clone());
         let reply = async move {
             let outcome = server.run_tool(&name, arguments.unwrap_or_default(), sender).await?;
-            Some(outcome.unwrap_or_else(|failure| failed(&failure)))
+            Some(outcome.unwrap_or_else(failed))
         };
         Running { reply: reply.boxed(), progress }
     }
@@ -80,10 +80,13 @@ pub async fn unless_cancelled<T>(context: &Context, work: impl Future<Output = T
 }
 
 /// Until the call waits for an approval that the client's user may give.
-async fn approval_in(mut progress: watch::Receiver<Progress>) -> Value {
+async fn approval_in(mut progress: watch::Receiver<Progress>) -> Question {
     let is_open = |progress: &Progress| progress.approval.as_ref().is_some_and(elicitation::can_put);
     let waiting = progress.wait_for(is_open).await.ok().and_then(|progress| progress.approval.clone());
-    waiting.unwrap_or_default()
+    match waiting {
+        Some(question) => question,
+        None => pending().await,
+    }
 }
 
 async fn report(context: &Context, mut progress: watch::Receiver<Progress>) -> Infallible {

@@ -11,16 +11,16 @@ use rmcp::model::{
     InputRequiredResult, ProtocolVersion, RequestId, ServerRequest,
 };
 use rmcp::service::PeerRequestOptions;
-use scenegate_bridge::Secret;
-use scenegate_gate::Digest;
+use scenegate_gate::{Digest, Question};
+use scenegate_system::Secret;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::task::JoinSet;
 
 use super::Server;
 use super::call::{Context, Running};
-use crate::fields::{is_true, text};
-use crate::{console, terminal};
+use crate::fields::text;
+use crate::terminal;
 
 const QUESTION_KEY: &str = "approval";
 /// Nobody reads more in a dialog, and what is approved must have been shown.
@@ -59,13 +59,13 @@ impl Manner {
 
 impl Server {
     /// If the client fails to ask, the call goes on waiting for the console or the terminal.
-    pub(super) async fn ask(&self, waiting: &Value, context: &Context, open: &mut Option<RequestId>) -> Option<()> {
+    pub(super) async fn ask(&self, waiting: &Question, context: &Context, open: &mut Option<RequestId>) -> Option<()> {
         let request = ServerRequest::ElicitRequest(question(waiting).ok()?);
         let sent = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await.ok()?;
         *open = Some(sent.id.clone());
         let response = sent.await_response().await;
         *open = None;
-        self.attachment.answer(text(waiting, "id"), approves(&json!(response.ok()?))).await;
+        self.attachment.answer(&waiting.id, approves(&json!(response.ok()?))).await;
         Some(())
     }
 
@@ -89,16 +89,16 @@ impl Parked {
         &self,
         request: &CallToolRequestParams,
         running: Running,
-        waiting: &Value,
+        waiting: &Question,
     ) -> Result<InputRequiredResult, ErrorData> {
         let requests = [(QUESTION_KEY.into(), InputRequest::Elicitation(question(waiting)?))];
         // The call goes on meanwhile, since it may expire or be answered elsewhere. Dropping the set ends it.
         let mut task = JoinSet::from_iter([running.reply]);
         let reply = async move { task.join_next().await?.ok()? }.boxed();
-        let expires_in = Duration::from_millis(waiting.get("expiresInMs").and_then(Value::as_u64).unwrap_or_default());
+        let expires_in = Duration::from_millis(waiting.expires_in_ms);
         let call = ParkedCall {
             request: essence(request),
-            approval_id: text(waiting, "id").into(),
+            approval_id: waiting.id.clone(),
             running: Running { reply, ..running },
             forgotten_at: Instant::now() + expires_in + REPLY_KEPT_FOR,
         };
@@ -111,8 +111,8 @@ impl Parked {
 }
 
 /// Whether the client's user may answer for this waiting call.
-pub fn can_put(waiting: &Value) -> bool {
-    is_true(waiting, "byElicitation") && console::describe(waiting).len() <= MAX_QUESTION_BYTES
+pub fn can_put(waiting: &Question) -> bool {
+    waiting.by_elicitation && terminal::question(waiting).len() <= MAX_QUESTION_BYTES
 }
 
 /// Closes the client's dialog, once the call has been answered elsewhere or has ended.
@@ -126,11 +126,11 @@ fn essence(request: &CallToolRequestParams) -> Value {
     json!([request.name, request.arguments])
 }
 
-fn question(waiting: &Value) -> Result<ElicitRequest, ErrorData> {
+fn question(waiting: &Question) -> Result<ElicitRequest, ErrorData> {
     let approve = json!({"type": "boolean", "title": "Approve this change", "default": false});
     let parameters = ElicitRequestParams::deserialize(json!({
         "mode": "form",
-        "message": format!("An agent wants to change the Unity project:\n{}", terminal::inert(&console::describe(waiting))),
+        "message": format!("An agent wants to change the Unity project:\n{}", terminal::inert(&terminal::question(waiting))),
         "requestedSchema": {"type": "object", "properties": {"approve": approve}, "required": ["approve"]},
     }));
     parameters.map(ElicitRequest::new).map_err(|error| ErrorData::internal_error(error.to_string(), None))

@@ -23,8 +23,8 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, ServerHandler};
 use scenegate_gate::names::quote;
+use scenegate_gateway::Gateway;
 
-use crate::gateway::Gateway;
 pub use attachment::Attachment;
 use call::{Context, unless_cancelled};
 use elicitation::Parked;
@@ -61,8 +61,8 @@ impl Server {
 pub fn http_service(gateway: Arc<Gateway>) -> StreamableHttpService<Server, LocalSessionManager> {
     let limits = &gateway.rules().policy.limits;
     let config = StreamableHttpServerConfig::default().with_max_request_body_bytes(limits.body_bytes());
-    let server = Server::new(Arc::new(Attachment::new(gateway.settings.home.clone(), None)), None);
-    server.attachment.host(gateway);
+    let server = Server::new(Arc::new(Attachment::new(gateway.settings().home().clone(), None)), None);
+    server.attachment.set_hosted(Some(gateway));
     StreamableHttpService::new(move || Ok(server.clone()), Arc::default(), config)
 }
 

@@ -2,11 +2,11 @@
 
 use rmcp::model::Resource;
 use scenegate_gate::{Object, catalogue};
+use scenegate_gateway::Request;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::fields::text;
-use crate::gateway::{Request, with_warnings};
+use crate::fields::{text, with_warnings};
 
 pub const MIME_TYPE: &str = "application/json";
 
@@ -49,6 +49,6 @@ impl Server {
             _ => return Some(reply),
         };
         let warning = format!("No Editor has the project open, so {substitute} answered in place of {tool}.");
-        Some(with_warnings(self.execute(Request::new(substitute, parameters), None).await, vec![warning]))
+        Some(with_warnings(self.execute(Request::new(substitute, parameters), None).await, [warning]))
     }
 }

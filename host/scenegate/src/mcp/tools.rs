@@ -2,14 +2,15 @@
 
 use rmcp::model::Tool;
 use scenegate_gate::names::quote;
-use scenegate_gate::{Code, Failure, Object};
+use scenegate_gate::{Caller, Code, Failure, Object};
+use scenegate_gateway::{ProgressSender, Request};
+use scenegate_plugins::ToolEntry;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::fields::{is_true, list, merged, text};
-use crate::gateway::{Caller, ProgressSender, Request, failed, narrow, with_warnings};
+use crate::fields::{failed, text, with_warnings};
 
 pub const DEFINITIONS: &str = include_str!("tools.json");
 const CLI_DEFINITIONS: &str = include_str!("cli_tools.json");
@@ -40,8 +41,18 @@ impl Server {
     pub(super) async fn listed_tools(&self) -> serde_json::Result<Vec<Tool>> {
         let mut tools: Vec<Tool> = serde_json::from_str(DEFINITIONS)?;
         let status = async { self.attachment.access().await?.status().await };
-        if status.await.is_ok_and(|status| is_true(&status, "unityCli")) {
-            tools.append(&mut serde_json::from_str(CLI_DEFINITIONS)?);
+        match status.await {
+            Ok(status) if status.unity_cli => tools.append(&mut serde_json::from_str(CLI_DEFINITIONS)?),
+            Ok(_) => {}
+            // An error would leave the client without tools until it is restarted.
+            Err(failure) => {
+                tracing::warn!("{failure}");
+                for tool in tools.iter_mut().filter(|tool| tool.name == "unity_sessions") {
+                    let usual = tool.description.take().unwrap_or_default();
+                    let note = "When this list was made, the gateway could not be asked, so Unity's CLI is left out:";
+                    tool.description = Some(format!("{usual} {note} {failure}").into());
+                }
+            }
         }
         Ok(tools)
     }
@@ -76,7 +87,7 @@ impl Server {
             Request { project: self.project.clone(), caller: Caller::Mcp, agent_id: self.agent_id.clone(), ..request };
         match self.attachment.access().await {
             Ok(access) => access.execute(request, progress).await,
-            Err(failure) => failed(&failure),
+            Err(failure) => failed(failure),
         }
     }
 
@@ -96,7 +107,7 @@ impl Server {
         }
         let mut reply = self.execute(parse(arguments)?, progress).await;
         if text(&reply, "code") == "refused" {
-            reply = with_warnings(reply, Vec::from_iter(self.attachment.policy_warning().await));
+            reply = with_warnings(reply, self.attachment.policy_warning().await);
         }
         Ok(reply)
     }
@@ -112,22 +123,23 @@ impl Server {
 
     async fn sessions(&self) -> Result<Value, Failure> {
         let status = self.attachment.access().await?.status().await?;
-        let project = self.project.as_ref().map(|folder| json!(folder.to_string_lossy()));
+        let project = self.project.as_ref().map(|folder| folder.to_string_lossy().into_owned());
         let reply = json!({
             "success": true,
-            "sessions": status.get("sessions"),
-            "sessionCount": status.get("sessionCount"),
-            "destructiveOperations": status.get("destructiveOperations"),
-            "project": project.as_ref().or(status.get("project")),
+            "sessions": status.bridge.sessions,
+            "sessionCount": status.bridge.session_count,
+            "destructiveOperations": status.bridge.destructive_operations,
+            "project": project.or(status.project),
         });
-        Ok(with_warnings(reply, Vec::from_iter(self.attachment.policy_warning().await)))
+        let warnings = [self.attachment.policy_warning().await, status.config_error, status.rules_notice];
+        Ok(with_warnings(reply, warnings.into_iter().flatten()))
     }
 
     async fn search(&self, arguments: Object) -> Result<Value, Failure> {
         let Search { query } = parse(arguments)?;
-        let listing = self.attachment.access().await?.tools(self.project.as_deref()).await?;
-        let mut tools = list(&listing, "tools").to_vec();
-        narrow(&mut tools, &query.unwrap_or_default());
+        let mut listing = self.attachment.access().await?.tools(self.project.as_deref()).await?;
+        listing.narrow(&query.unwrap_or_default());
+        let tools = listing.tools;
         let (keeps_details, next) = match tools.len() {
             0 => (false, "Nothing matches. Try fewer words, or no query."),
             1..=MAX_DESCRIBED => (true, "Call a read-only tool with unity_read, and any other with unity_execute."),
@@ -148,11 +160,13 @@ fn parse<T: DeserializeOwned>(arguments: Object) -> Result<T, Failure> {
     T::deserialize(Value::Object(arguments)).map_err(|error| Failure::invalid(format!("Nothing was run: {error}.")))
 }
 
-fn present(mut tool: Value, keeps_details: bool) -> Value {
-    if is_true(&tool, "thirdParty") {
-        let marked = json!({"description": format!("{THIRD_PARTY_MARK}{}", text(&tool, "description"))});
-        tool = merged(tool, marked);
+fn present(mut tool: ToolEntry, keeps_details: bool) -> Value {
+    if tool.third_party == Some(true) {
+        tool.description.insert_str(0, THIRD_PARTY_MARK);
     }
+    // It costs an agent more to read than the result itself.
+    tool.output_schema = None;
+    let mut tool = json!(tool);
     if let Some(fields) = tool.as_object_mut().filter(|_| !keeps_details) {
         fields.retain(|key, _| matches!(key.as_str(), "name" | "risk" | "wouldRun" | "description" | "thirdParty"));
     }
@@ -163,6 +177,9 @@ fn present(mut tool: Value, keeps_details: bool) -> Value {
 pub fn next_step(reply: &Value) -> Option<&'static str> {
     let reason = reply.pointer("/gate/reason").and_then(Value::as_str);
     Some(match Code::deserialize(reply.get("code")?).ok()? {
+        _ if reply.pointer("/obstacles/0").is_some_and(|first| first == "unknown-tool") => {
+            "Check the tool's name with unity_tools."
+        }
         Code::Refused if reason == Some("confirmation-missing") => {
             "Tell the user what this would change. If they approve, send it with confirm: true (unity_read cannot)."
         }

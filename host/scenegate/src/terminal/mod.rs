@@ -2,6 +2,7 @@
 
 mod outline;
 mod progress;
+mod question;
 
 use std::io::{self, Write};
 
@@ -10,9 +11,10 @@ use tracing::Level;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
 
-use crate::fields::{is_true, list, text};
+use crate::fields::list;
 pub use outline::outline;
 pub use progress::ProgressBar;
+pub use question::{changes, question};
 
 pub fn start_logging(is_gateway: bool) {
     // Libraries log requests, which hold users' text.
@@ -30,29 +32,27 @@ pub fn say(text: &str) {
     let _ = writeln!(io::stdout(), "{}", inert(text));
 }
 
-pub fn say_json(value: &Value) {
-    let _ = writeln!(io::stdout(), "{value}");
+pub fn say_json(value: &impl serde::Serialize) {
+    let _ = writeln!(io::stdout(), "{}", serde_json::to_string(value).unwrap_or_default());
 }
 
 pub fn complain(text: &str) {
     let _ = writeln!(io::stderr(), "{}", inert(text));
 }
 
-/// Shows the `warnings` of a reply or a result.
-pub fn warn_of(value: &Value) {
-    for warning in list(value, "warnings").iter().filter_map(Value::as_str) {
-        complain(&format!("warning: {warning}"));
-    }
+pub fn warn(warning: impl std::fmt::Display) {
+    complain(&format!("warning: {warning}"));
 }
 
-/// A plan's changes, numbered, each with its parameters whole.
-pub fn changes(changes: &[Value]) -> String {
-    let line = |(index, change): (usize, &Value)| {
-        let caution = if is_true(change, "undoable") { "" } else { "  (Undo cannot restore this)" };
-        let parameters = change.get("parameters").unwrap_or(&Value::Null);
-        format!("{:>4}. {} {parameters}{caution}", index + 1, text(change, "tool"))
-    };
-    changes.iter().enumerate().map(line).collect::<Vec<_>>().join("\n")
+/// Shows the `warnings` of a reply or a result.
+pub fn warn_of(value: &Value) {
+    list(value, "warnings").iter().filter_map(Value::as_str).for_each(warn);
+}
+
+/// One word for a POSIX shell.
+pub fn shell_word(text: &str) -> String {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "/._-:".contains(letter);
+    if text.chars().all(is_plain) { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// Rows of cells, in aligned columns.

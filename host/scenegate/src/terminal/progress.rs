@@ -1,5 +1,5 @@
 use indicatif::ProgressStyle;
-use scenegate_sandbox::Progress;
+use scenegate_gate::Progress;
 
 /// Appears on stderr with a tool's first progress line, if that is a terminal, and goes when dropped.
 #[derive(Default)]

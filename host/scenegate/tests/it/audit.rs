@@ -61,7 +61,7 @@ fn every_call_refusal_and_nested_call_is_recorded_with_caller_digest_verdict_and
         assert_eq!(records(&scratch, filters).len(), count, "{filters:?}");
     }
     assert_mentions(&scratch.run(&["audit"]).stdout, "probe.change > gameobject.create {\"name\":\"A\"}");
-    scratch.run(&["audit", "--since", "yesterday"]).assert_stopped(2, "such as 2h");
+    scratch.run(&["audit", "--since", "last week"]).assert_stopped(2, "such as 2h");
 }
 
 #[test]

@@ -56,7 +56,8 @@ fn permissions_are_kept_unless_the_file_is_the_owners_alone() {
 
     let folder = tempdir().unwrap();
     let file = folder.path().join("file");
-    for (readers, mode) in [(Readers::AsBefore, 0o664), (Readers::AsBeforeOrUsual, 0o664), (Readers::OwnerOnly, 0o600)] {
+    for (readers, mode) in [(Readers::AsBefore, 0o664), (Readers::AsBeforeOrUsual, 0o664), (Readers::OwnerOnly, 0o600)]
+    {
         fs::write(&file, "").unwrap();
         fs::set_permissions(&file, fs::Permissions::from_mode(0o664)).unwrap();
         replace(&file, b"new", readers).unwrap();

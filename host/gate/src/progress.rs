@@ -1,0 +1,48 @@
+//! What a caller hears while its call is under way.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Caller, Digest, Object, PlannedChange};
+
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
+pub struct Progress {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub done: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub total: Option<u64>,
+    pub text: String,
+    /// Set by the gateway, never by a guest, while the call waits for a person.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub approval: Option<Question>,
+}
+
+/// A change that waits for a person, whole, as it will be sent.
+#[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Question {
+    pub id: String,
+    pub tool: String,
+    pub parameters: Object,
+    pub caller: Caller,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent_id: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session_id: Option<String>,
+    /// Of the plugin that would run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<Digest>,
+    /// Those of its plan, if it has one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Vec<PlannedChange>>,
+    /// Whether the user of the caller's MCP client may answer.
+    pub by_elicitation: bool,
+    pub expires_in_ms: u64,
+}
+
+impl Progress {
+    pub fn saying(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}

@@ -1,0 +1,117 @@
+//! Confirmed changes that wait for a person.
+
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use scenegate_gate::{Approver, Code, Failure, Question};
+use tokio::sync::{oneshot, watch};
+use tokio::time::{Instant, timeout_at};
+
+/// More than a person would read.
+const MAX_WAITING: usize = 100;
+
+pub struct Approvals {
+    /// `None` unless this is the running gateway, the only one that a person can reach. Oldest first.
+    waiting: Mutex<Option<Vec<Waiting>>>,
+    news: watch::Sender<()>,
+}
+
+pub(crate) enum PersonsAnswer {
+    Approved(Approver),
+    Denied(Approver),
+}
+
+struct Waiting {
+    question: Question,
+    deadline: Instant,
+    answer: oneshot::Sender<PersonsAnswer>,
+}
+
+/// A question that has been put. Dropping it takes the question back.
+pub(crate) struct Asked<'a> {
+    approvals: &'a Approvals,
+    id: String,
+    limit: Duration,
+    deadline: Instant,
+    answered: oneshot::Receiver<PersonsAnswer>,
+}
+
+impl Approvals {
+    pub(crate) fn new(news: watch::Sender<()>) -> Self {
+        Self { waiting: Mutex::default(), news }
+    }
+
+    pub(crate) fn open(&self) {
+        self.waiting.lock().get_or_insert_default();
+    }
+
+    pub(crate) fn close(&self) {
+        self.waiting.lock().take();
+    }
+
+    pub fn count(&self) -> usize {
+        self.waiting.lock().as_ref().map_or(0, Vec::len)
+    }
+
+    pub fn waiting(&self) -> Vec<Question> {
+        let as_of_now = |waiting: &Waiting| {
+            let left = waiting.deadline.saturating_duration_since(Instant::now());
+            Question { expires_in_ms: left.as_millis() as u64, ..waiting.question.clone() }
+        };
+        self.waiting.lock().iter().flatten().map(as_of_now).collect()
+    }
+
+    pub fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<(), Failure> {
+        let gone =
+            || Failure::invalid("No call with that id is waiting. It may have expired, or been answered or cancelled.");
+        let mut waiting = self.waiting.lock();
+        let waiting = waiting.as_mut().ok_or_else(gone)?;
+        let (index, call) =
+            waiting.iter().enumerate().find(|(_, call)| call.question.id == id.trim()).ok_or_else(gone)?;
+        if by == Approver::Elicitation && !call.question.by_elicitation {
+            return Err(Failure::new(Code::Refused, "Elicitation counts only with approval_by_elicitation = true."));
+        }
+        let answer = if approve { PersonsAnswer::Approved(by) } else { PersonsAnswer::Denied(by) };
+        waiting.remove(index).answer.send(answer).map_err(|_| gone())
+    }
+
+    pub(crate) fn ask(&self, question: Question) -> Result<Asked<'_>, Failure> {
+        let (id, limit) = (question.id.clone(), Duration::from_millis(question.expires_in_ms));
+        let ((answer, answered), deadline) = (oneshot::channel(), Instant::now() + limit);
+        match self.waiting.lock().as_mut() {
+            None => return Err(refusal("it needs a person's approval, which only a running gateway can ask for")),
+            Some(waiting) if waiting.len() >= MAX_WAITING => {
+                return Err(Failure::new(Code::Busy, "Nothing was run: too many calls already wait for approval."));
+            }
+            Some(waiting) => waiting.push(Waiting { question, deadline, answer }),
+        }
+        self.news.send_replace(());
+        Ok(Asked { approvals: self, id, limit, deadline, answered })
+    }
+}
+
+impl Asked<'_> {
+    pub async fn answer(mut self) -> Result<PersonsAnswer, Failure> {
+        match timeout_at(self.deadline, &mut self.answered).await {
+            Ok(Ok(answer)) => Ok(answer),
+            Ok(Err(_)) => Err(refusal("the gateway shut down before anyone approved it")),
+            Err(_) => Err(refusal(&format!(
+                "nobody approved it within {:?} (approval_timeout_ms). A person approves with `scenegate approve` or in \
+                 `scenegate console`",
+                self.limit
+            ))),
+        }
+    }
+}
+
+impl Drop for Asked<'_> {
+    fn drop(&mut self) {
+        let Approvals { waiting, news } = self.approvals;
+        waiting.lock().iter_mut().for_each(|waiting| waiting.retain(|other| other.question.id != self.id));
+        news.send_replace(());
+    }
+}
+
+pub(crate) fn refusal(why: &str) -> Failure {
+    Failure::new(Code::Refused, format!("The call was refused, and nothing was run: {why}."))
+}

@@ -1,0 +1,162 @@
+//! Tells callers which tools there are, and whether each would run now.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::sync::Arc;
+
+use futures_util::{StreamExt, stream};
+use scenegate_gate::{Call, Obstacle, PluginTool, Risk, catalogue, decide};
+use scenegate_home::Rules;
+use scenegate_plugins::report::Report;
+use scenegate_plugins::{
+    Found, Listing, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, third_party_text,
+};
+use scenegate_sandbox::Loaded;
+use serde_json::Value;
+
+use crate::availability::{Availability, is_answered_offline};
+use crate::normalise::Normaliser;
+use crate::services::Services;
+
+/// Each compile is a process that uses every core.
+const MAX_LOADS_AT_ONCE: usize = 4;
+
+/// Describes tools as they stand under some rules, with what is connected now.
+#[derive(Clone, Copy)]
+struct Describer<'a> {
+    rules: &'a Rules,
+    availability: Availability,
+}
+
+pub async fn listing(services: &Services, project: Option<&Path>) -> Listing {
+    let rules = &*services.rules();
+    let search = services.finder.search(rules, project.or(services.settings.project()));
+    let (components, untrusted) = load_components(services, rules, search).await;
+    let describer = Describer { rules, availability: Availability::now(services, rules, project) };
+
+    let mut listing = Listing::default();
+    listing.tools.extend(catalogue::tools().iter().map(|tool| describer.catalogued(tool)));
+    let mut reserved = HashSet::new();
+    for (found, loaded) in components {
+        let tools = loaded.iter().flat_map(|loaded| &loaded.plugin.tools);
+        listing.tools.extend(tools.map(|tool| describer.sandboxed(tool, found.scope != Scope::Bundled)));
+        let refused = |why| PluginEntry::unusable(PluginState::Refused, why);
+        listing.plugins.push(loaded.map_or_else(refused, |loaded| PluginEntry::loaded(&loaded.plugin)).at(&found));
+        reserved.insert(found.name);
+    }
+    listing.plugins.extend(untrusted.iter().map(untrusted_entry));
+    add_scripts(&mut listing, &mut reserved, search, describer);
+
+    let is_plugin = &|name: &str| reserved.contains(name);
+    let normaliser = Normaliser { bridge: &services.bridge, rules, session_id: None, folder: None, is_plugin };
+    for (name, description) in services.bridge.custom_tools(None) {
+        let (call, _) = normaliser.normalise(&name, &Value::Null);
+        if call.fault().is_none() {
+            listing.tools.push(describer.custom(call, &description));
+        }
+    }
+    listing
+}
+
+/// Of a plugin that is not installed.
+pub fn report(services: &Services, loaded: &Loaded) -> Report {
+    let rules = &*services.rules();
+    let describer = Describer { rules, availability: Availability::now(services, rules, None) };
+    let tools = loaded.plugin.tools.iter().map(|tool| describer.sandboxed(tool, true));
+    Report::new(PluginEntry::loaded(&loaded.plugin), tools.collect())
+}
+
+/// The WASM plugins in use, by name, and those of the project that are not trusted.
+async fn load_components(
+    services: &Services,
+    rules: &Rules,
+    search: Search<'_>,
+) -> (Vec<(Found, Result<Arc<Loaded>, String>)>, Vec<Found>) {
+    let (mut in_use, mut untrusted, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
+    for found in search.components() {
+        match search.usable_origin(&found) {
+            Some(origin) if taken.insert(found.name.clone()) => in_use.push((found, origin)),
+            Some(_) => {}
+            None => untrusted.push(found),
+        }
+    }
+    let loads = stream::iter(in_use).map(|(found, origin)| async move {
+        let loaded = services.sandbox.plugin(&found.name, &origin, &rules.policy.limits).await;
+        (found, loaded.map_err(|failure| failure.to_string()))
+    });
+    let mut loaded: Vec<_> = loads.buffer_unordered(MAX_LOADS_AT_ONCE).collect().await;
+    loaded.sort_by(|left, right| left.0.name.cmp(&right.0.name));
+    (loaded, untrusted)
+}
+
+fn add_scripts(listing: &mut Listing, reserved: &mut HashSet<String>, search: Search<'_>, describer: Describer<'_>) {
+    let mut taken = HashSet::new();
+    for found in search.scripts() {
+        let entry = match search.trusted_script(&found) {
+            None => untrusted_entry(&found),
+            Some(_) if !taken.insert(found.name.clone()) => continue,
+            Some(Err(why)) => {
+                PluginEntry::unusable(PluginState::Refused, third_party_text::prose(&why.message)).at(&found)
+            }
+            Some(Ok(script)) => {
+                if reserved.insert(found.name.clone()) {
+                    let missing = describer.availability.of_editor_tool("script.execute");
+                    listing
+                        .tools
+                        .extend(script.tools().into_iter().map(|tool| describer.with_prospects(tool, missing)));
+                }
+                PluginEntry::loaded(&script.plugin).at(&found)
+            }
+        };
+        listing.plugins.push(entry);
+    }
+}
+
+fn untrusted_entry(found: &Found) -> PluginEntry {
+    PluginEntry::unusable(PluginState::Untrusted, found.how_to_trust()).at(found)
+}
+
+impl Describer<'_> {
+    fn catalogued(self, tool: &catalogue::Tool) -> ToolEntry {
+        // A batch takes the risk of its commands, and can hold reads alone.
+        let least_risk = if tool.name == catalogue::BATCH { Risk::ReadOnly } else { tool.risk };
+        let entry = ToolEntry {
+            input_schema: Some(tool.signature.to_schema()),
+            output_schema: Some(tool.output_schema()),
+            example: Some(tool.example.clone().into()),
+            works_offline: Some(is_answered_offline(&tool.name)),
+            ..ToolEntry::new(&tool.name, ToolSource::Catalogue, least_risk, tool.description.clone())
+        };
+        ToolEntry { risk: tool.risk, ..self.with_prospects(entry, self.availability.of_editor_tool(&tool.name)) }
+    }
+
+    fn sandboxed(self, tool: &Arc<PluginTool>, is_third_party: bool) -> ToolEntry {
+        let decision = decide(&self.rules.policy, Call::to_plugin(tool, &Value::Null), false);
+        let entry = ToolEntry {
+            why: Some(decision.explanation()),
+            third_party: Some(is_third_party),
+            works_offline: Some(tool.declared.editor_tools.iter().all(|name| is_answered_offline(name))),
+            reads_project_files: Some(tool.declared.reads_project_files),
+            ..ToolEntry::of_plugin(tool, ToolSource::Plugin, decision.verdict().risk)
+        };
+        self.with_prospects(entry, self.availability.of_plugin_tool(&tool.declared))
+    }
+
+    fn custom(self, call: Call, description: &str) -> ToolEntry {
+        let decision = decide(&self.rules.policy, call, false);
+        let (name, description) = (decision.call().tool(), third_party_text::prose(description));
+        let entry = ToolEntry {
+            why: Some(decision.explanation()),
+            third_party: Some(true),
+            ..ToolEntry::new(name, ToolSource::Editor, decision.verdict().risk, description)
+        };
+        self.with_prospects(entry, self.availability.of_editor_tool(name))
+    }
+
+    /// Says whether the tool would run now, and if not, why.
+    fn with_prospects(self, entry: ToolEntry, missing_backend: Option<Obstacle>) -> ToolEntry {
+        let is_blocked = entry.risk == Risk::ProjectChanging && !self.rules.policy.allow_changes;
+        let obstacle = is_blocked.then_some(Obstacle::OperatorOptInMissing).or(missing_backend);
+        ToolEntry { would_run: Some(obstacle.is_none()), obstacle, ..entry }
+    }
+}

@@ -1,0 +1,120 @@
+//! A request, from its name to its reply.
+
+use scenegate_bridge::Deliveries;
+use scenegate_gate::{Allowed, Consent, Failure, Reason};
+use scenegate_home::audit::Outcome;
+
+use crate::apply::apply_plan;
+use crate::choose::Chooser;
+use crate::context::{Context, ProgressSender};
+use crate::obstacles;
+use crate::planning::make_plan;
+use crate::plugin_run::run_plugin;
+use crate::record::Entry;
+use crate::recording::Recording;
+use crate::reply::{DryRun, Reply, Success};
+use crate::request::{Intent, Request};
+use crate::resolve::{Subject, resolve};
+use crate::send::send;
+use crate::services::Services;
+
+pub async fn reply_to(
+    services: &Services,
+    request: &Request,
+    deliveries: Deliveries,
+    progress: ProgressSender,
+) -> Reply {
+    let rules = &*services.rules();
+    let recording = request.record.then(|| Recording::within(rules.policy.limits.body_bytes()));
+    let context = &Context { services, rules, request, deliveries, progress, recording };
+    let mut entry = services.recorder.begin(request, rules);
+    let outcome = match (request.intent(), Chooser::new(context)) {
+        (Ok(intent), Ok(mut chooser)) => follow(context, &mut chooser, &mut entry, intent).await,
+        (Err(failure), _) | (_, Err(failure)) => {
+            entry.note_given(&request.parameters);
+            Err(failure)
+        }
+    };
+    match &outcome {
+        Ok(Success::Done { answer, .. } | Success::Applied { answer, .. }) => {
+            entry.end_as(Outcome::Done, Some(&answer.result))
+        }
+        Ok(Success::Planned { .. }) => entry.end_as(Outcome::Planned, None),
+        Ok(Success::DryRun(_)) => entry.end_as(Outcome::DryRun, None),
+        Err(failure) => entry.fail(failure),
+    }
+    let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
+    Reply { outcome, editor_calls }.with_warnings(cut.flatten())
+}
+
+async fn follow(
+    context: &Context<'_>,
+    chooser: &mut Chooser<'_>,
+    entry: &mut Entry,
+    intent: Intent<'_>,
+) -> Result<Success, Failure> {
+    let subject = &resolve(context, chooser, entry).await;
+    let mut outcome = match intent {
+        Intent::Preview(consent) => Ok(dry_run(context, chooser, entry, subject, consent)),
+        Intent::Plan => make_plan(context, chooser, entry, subject).await,
+        Intent::Apply { plan_id } => apply_plan(context, chooser, entry, subject, plan_id).await,
+        Intent::Run(consent) => run(context, chooser, entry, subject, consent).await,
+    };
+    entry.note_destination(&chooser.destination());
+    if let Err(failure) = &mut outcome {
+        obstacles::name_all(failure, context, chooser, subject, intent.consent());
+        failure.warnings.extend(obstacles::untrusted_plugin(context, chooser));
+    }
+    outcome
+}
+
+async fn run(
+    context: &Context<'_>,
+    chooser: &mut Chooser<'_>,
+    entry: &mut Entry,
+    subject: &Subject<'_>,
+    consent: Consent,
+) -> Result<Success, Failure> {
+    let mut decide = || {
+        let (decision, _) = subject.decide(context, chooser, consent);
+        entry.note_decision(&decision);
+        decision
+    };
+    let answer = match subject {
+        Subject::Editor(tool) => send(context, chooser, entry, (tool, consent), None).await?,
+        Subject::Plugin(loaded, _) => {
+            let decision = decide();
+            run_plugin(context, chooser, entry, (loaded, decision), None).await?.0
+        }
+        Subject::Unservable(why) => return Err(decide().failure().unwrap_or_else(|| why.clone())),
+    };
+    Ok(Success::Done { answer, source: chooser.destination().source })
+}
+
+fn dry_run(
+    context: &Context<'_>,
+    chooser: &Chooser<'_>,
+    entry: &mut Entry,
+    subject: &Subject<'_>,
+    consent: Consent,
+) -> Success {
+    let (decision, editor) = subject.decide(context, chooser, consent);
+    entry.note_decision(&decision);
+    let verdict = decision.verdict().clone();
+    let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
+    let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
+        (Allowed::Editor(call), Some(editor)) => editor.check(&call),
+        _ => Ok(Vec::new()),
+    });
+    let (mut warnings, mut failure) =
+        checked.map_or_else(|failure| (Vec::new(), Some(failure)), |warnings| (warnings, None));
+    if let Some(failure) = &mut failure {
+        obstacles::name_all(failure, context, chooser, subject, consent);
+        warnings.append(&mut failure.warnings);
+    }
+    if verdict.reason == Reason::Confirmed && context.rules.asks_a_person() {
+        warnings.push("The call would wait for a person's approval.".into());
+    }
+    let allows_changes = context.rules.policy.allow_changes;
+    Success::DryRun(DryRun { tool, parameters, verdict, allows_changes, failure, warnings })
+}

@@ -1,0 +1,106 @@
+use std::path::PathBuf;
+
+use scenegate_gate::{Caller, Consent, Failure};
+use scenegate_home::environment::parse_switch;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The body of `POST /v1/execute`. An unknown key is an error, so that a mistyped dry run never runs.
+#[derive(Deserialize, Serialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Request {
+    pub tool: String,
+    #[serde(default)]
+    pub parameters: Value,
+    pub session_id: Option<String>,
+    pub project: Option<PathBuf>,
+    #[serde(default = "no")]
+    pub confirm: Value,
+    #[serde(default = "no")]
+    pub dry_run: Value,
+    #[serde(default = "no")]
+    pub plan: Value,
+    pub plan_id: Option<String>,
+    pub call_id: Option<String>,
+    /// Adds a plugin's Editor calls to the reply.
+    #[serde(default)]
+    pub record: bool,
+    /// For the audit log alone, like `agent_id`. Both are the caller's word.
+    #[serde(default)]
+    pub caller: Caller,
+    pub agent_id: Option<String>,
+}
+
+/// What a request asks to be done with its call.
+#[derive(Clone, Copy)]
+pub(crate) enum Intent<'a> {
+    Preview(Consent),
+    Plan,
+    Run(Consent),
+    Apply { plan_id: &'a str },
+}
+
+impl Intent<'_> {
+    pub fn consent(self) -> Consent {
+        match self {
+            Self::Preview(consent) | Self::Run(consent) => consent,
+            Self::Plan => Consent::PlanOnly,
+            Self::Apply { .. } => Consent::Confirmed,
+        }
+    }
+}
+
+fn no() -> Value {
+    Value::Bool(false)
+}
+
+impl Request {
+    /// Unconfirmed, and for no Editor in particular.
+    pub fn new(tool: impl Into<String>, parameters: Value) -> Self {
+        Self {
+            tool: tool.into(),
+            parameters,
+            session_id: None,
+            project: None,
+            confirm: no(),
+            dry_run: no(),
+            plan: no(),
+            plan_id: None,
+            call_id: None,
+            record: false,
+            caller: Caller::default(),
+            agent_id: None,
+        }
+    }
+
+    /// A dry run or a plan. It must not use up the `callId` of the call that it shows.
+    pub(crate) fn only_shows(&self) -> bool {
+        matches!(self.intent(), Ok(Intent::Preview(_) | Intent::Plan))
+    }
+
+    /// Whether the gateway could send a change for it.
+    pub fn may_change(&self) -> bool {
+        matches!(self.intent(), Ok(Intent::Run(Consent::Confirmed) | Intent::Apply { .. }))
+    }
+
+    pub(crate) fn intent(&self) -> Result<Intent<'_>, Failure> {
+        let strict = |name, value| {
+            switch(value).ok_or_else(|| Failure::invalid(format!("{name} must be true or false. Nothing was run.")))
+        };
+        let (is_dry_run, is_plan) = (strict("dryRun", &self.dry_run)?, strict("plan", &self.plan)?);
+        let consent = if is_plan { Consent::PlanOnly } else { (switch(&self.confirm) == Some(true)).into() };
+        match (consent, self.plan_id.as_deref()) {
+            (Consent::PlanOnly, Some(_)) => {
+                Err(Failure::invalid("Nothing was run: plan makes a plan and planId applies one. Give one of the two."))
+            }
+            _ if is_dry_run => Ok(Intent::Preview(consent)),
+            (Consent::PlanOnly, None) => Ok(Intent::Plan),
+            (Consent::Confirmed, Some(plan_id)) => Ok(Intent::Apply { plan_id }),
+            _ => Ok(Intent::Run(consent)),
+        }
+    }
+}
+
+fn switch(value: &Value) -> Option<bool> {
+    value.as_bool().or_else(|| parse_switch(value.as_str()?))
+}

@@ -1,0 +1,117 @@
+//! An Editor call's way from its name to its back end, whoever makes it: a caller, a plugin or a plan.
+
+use std::sync::Arc;
+
+use scenegate_bridge::Editor;
+use scenegate_gate::catalogue::BATCH;
+use scenegate_gate::{Allowed, Answer, Call, Consent, EditorCall, Failure, PlannedCall, decide};
+use serde_json::json;
+
+use crate::backends::{Backend, Step};
+use crate::choose::Chooser;
+use crate::clear::{Clearance, Cleared, clear};
+use crate::context::Context;
+use crate::destination::Source;
+use crate::record::Entry;
+use crate::resolve::EditorTool;
+
+/// A call that the gate has allowed, and the back end that it was normalised for.
+pub struct Addressed {
+    call: EditorCall,
+    backend: Arc<dyn Backend>,
+}
+
+pub enum Next {
+    Send(Addressed),
+    /// A change that may only be shown.
+    Plan(PlannedCall),
+}
+
+/// A call that nothing stands in the way of any more.
+pub struct Ready {
+    cleared: Cleared<EditorCall>,
+    backend: Arc<dyn Backend>,
+}
+
+/// Normalises a call, passes it to `allow`, and chooses its back end.
+pub async fn address(
+    chooser: &mut Chooser<'_>,
+    entry: &mut Entry,
+    tool: &EditorTool<'_>,
+    allow: &mut (impl FnMut(Call) -> Result<Allowed, Failure> + Send),
+) -> Result<Next, Failure> {
+    let mut pass_gate = |call: Call| {
+        entry.note_call(&call);
+        allow(call).inspect(|allowed| entry.note_allowed(allowed))
+    };
+    // The gate speaks before an Editor is chosen, since choosing may ask one where its project is.
+    let (call, needs) = chooser.normalise(tool.name, &tool.parameters, None);
+    let is_batch = call.tool() == BATCH;
+    let mut allowed = pass_gate(call)?;
+    let backend = chooser.backend_for(tool.name, needs.folder).await?;
+    if tool.is_script && backend.destination().is_stock() {
+        let message =
+            "Nothing was sent: the stock add-on cannot compile a script plugin's C#. Run `scenegate setup unity`.";
+        return Err(Failure::invalid(message));
+    }
+    if needs.folder || needs.custom_tools {
+        let normalise = || chooser.normalise(tool.name, &tool.parameters, backend.destination().folder.as_deref()).0;
+        // A batch can have thousands of paths to look up.
+        allowed = pass_gate(if is_batch { tokio::task::block_in_place(normalise) } else { normalise() })?;
+    }
+    match allowed {
+        Allowed::Planned(call) => Ok(Next::Plan(call)),
+        allowed => Ok(Next::Send(Addressed { call: allowed.into_editor_call()?, backend })),
+    }
+}
+
+/// The whole way, for a call that is no plugin's.
+pub async fn send(
+    context: &Context<'_>,
+    chooser: &mut Chooser<'_>,
+    entry: &mut Entry,
+    (tool, consent): (&EditorTool<'_>, Consent),
+    part_of: Option<&Clearance>,
+) -> Result<Answer, Failure> {
+    let allow = &mut |call| decide(&context.rules.policy, call, consent).allow();
+    match address(chooser, entry, tool, allow).await? {
+        Next::Send(addressed) => addressed.clear(context, chooser, entry, part_of).await?.deliver(context, None).await,
+        Next::Plan(_) => Err(Failure::invalid("A planned change cannot be sent to an Editor.")),
+    }
+}
+
+impl Addressed {
+    pub async fn clear(
+        self,
+        context: &Context<'_>,
+        chooser: &Chooser<'_>,
+        entry: &mut Entry,
+        part_of: Option<&Clearance>,
+    ) -> Result<Ready, Failure> {
+        let Self { call, backend } = self;
+        entry.note_destination(backend.destination());
+        backend.check(&call)?;
+        let cleared = clear(context, entry, call, backend.destination(), part_of).await?;
+        if entry.was_approved() {
+            // A link may have been redirected while the person made up their mind.
+            let (command, folder) = (cleared.work().command(), backend.destination().folder.as_deref());
+            let (again, _) =
+                tokio::task::block_in_place(|| chooser.normalise(command.tool, &json!(command.parameters), folder));
+            again.fault().cloned().map_or(Ok(()), Err)?;
+        }
+        Ok(Ready { cleared, backend })
+    }
+}
+
+impl Ready {
+    /// The Editor that this would change, if it is one with our add-on.
+    pub fn changed_editor(&self) -> Option<&Editor> {
+        let destination = self.backend.destination();
+        let is_ours = destination.source == Source::Editor && !destination.is_stock();
+        destination.editor.as_ref().filter(|_| is_ours && self.cleared.work().is_change())
+    }
+
+    pub async fn deliver(self, context: &Context<'_>, step: Option<Step>) -> Result<Answer, Failure> {
+        self.backend.deliver(context, self.cleared, step).await
+    }
+}

@@ -1,0 +1,111 @@
+//! The operator's `config.toml`.
+
+use std::num::NonZeroU32;
+use std::path::{Path, PathBuf};
+
+use scenegate_gate::{AllowlistEntry, Digest, Limits};
+use serde::{Deserialize, Serialize};
+
+use crate::error::HomeError;
+use crate::outside_projects::ensure_outside_projects;
+
+/// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Config {
+    pub read_only: Vec<AllowlistEntry>,
+    pub trusted: Vec<Trusted>,
+    pub limits: Limits,
+    /// Folders outside a project that its links and `file:` packages may lead to.
+    pub linked_folders: Vec<PathBuf>,
+    pub approval: Approval,
+    pub approval_by_elicitation: bool,
+    pub unity_cli: scenegate_unity_cli::Settings,
+    pub skills: Skills,
+    pub audit: Audit,
+}
+
+/// Where `skill fetch` gets Unity's own skills.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Skills {
+    /// Empty turns fetching off.
+    pub repository: String,
+    #[serde(rename = "ref")]
+    pub revision: String,
+}
+
+impl Default for Skills {
+    fn default() -> Self {
+        Self {
+            repository: "https://github.com/Unity-Technologies/skills".into(),
+            revision: "87fac23d66a1f44f5e06c2935eccce0b40b9715a".into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(default, deny_unknown_fields)]
+pub struct Audit {
+    /// How long changes, denials and the operator's edits stay on record.
+    pub keep_days: NonZeroU32,
+}
+
+impl Default for Audit {
+    fn default() -> Self {
+        Self { keep_days: const { NonZeroU32::new(90).unwrap() } }
+    }
+}
+
+/// A project's plugin that may load.
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(deny_unknown_fields)]
+pub struct Trusted {
+    pub plugin: String,
+    pub sha256: Digest,
+}
+
+/// Whether a confirmed change also waits for a person.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(try_from = "String", rename_all = "lowercase")]
+pub enum Approval {
+    #[default]
+    Off,
+    Ask,
+}
+
+impl TryFrom<String> for Approval {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "off" => Ok(Self::Off),
+            "ask" => Ok(Self::Ask),
+            _ => Err(r#"approval is "ask" or "off""#),
+        }
+    }
+}
+
+impl Config {
+    /// `file` is where `text` lies, or will.
+    pub(crate) fn parse(text: &str, file: &Path) -> Result<Self, HomeError> {
+        ensure_outside_projects("The config", file)?;
+        let mut config: Self = toml::from_str(text).map_err(|error| invalid(file, &error))?;
+        for folder in &mut config.linked_folders {
+            *folder = file.parent().unwrap_or(file).join(&folder);
+        }
+        Ok(config)
+    }
+}
+
+/// A missing file is an empty one.
+pub(crate) fn read(file: &Path) -> Result<String, HomeError> {
+    match scenegate_system::read::text(file) {
+        Err(error) if error.is_not_found() => Ok(String::new()),
+        text => Ok(text?),
+    }
+}
+
+pub(crate) fn invalid(file: &Path, why: &impl ToString) -> HomeError {
+    HomeError::ConfigInvalid { file: file.into(), why: why.to_string() }
+}

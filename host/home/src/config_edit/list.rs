@@ -1,0 +1,158 @@
+//! A list of `{name, sha256}` entries, written as `[[tables]]` or inline.
+//!
+//! toml_edit ties a comment to the item below it, so whatever is removed first hands its comments on.
+
+use scenegate_gate::{Digest, names};
+use toml_edit::visit_mut::{VisitMut, visit_table_mut};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, TableLike, Value};
+
+const DIGEST_KEY: &str = "sha256";
+
+pub struct List {
+    pub table: &'static str,
+    pub name_key: &'static str,
+}
+
+impl List {
+    /// Leaves one entry of this name, in the place of the first.
+    pub fn set(&self, document: &mut DocumentMut, name: &str, digest: Option<Digest>) {
+        let found = self.indices(document, name);
+        let Some((&first, others)) = found.split_first() else { return self.append(document, name, digest) };
+        others.iter().rev().for_each(|&index| self.remove_at(document, index));
+        let Some(item) = document.get_mut(self.table).and_then(|list| list.get_mut(first)) else { return };
+        let position = item.as_table().and_then(Table::position);
+        let Some(entry) = item.as_table_like_mut() else { return };
+        match digest {
+            Some(digest) => set_value(entry, DIGEST_KEY, digest.to_string().into()),
+            None => {
+                let comments = remove_key(entry, DIGEST_KEY);
+                put_after(document, position, &comments);
+            }
+        }
+    }
+
+    pub fn append(&self, document: &mut DocumentMut, name: &str, digest: Option<Digest>) {
+        let is_first = !document.contains_key(self.table);
+        let mut entry = if is_first { table_at_end(document) } else { Table::new() };
+        set_value(&mut entry, self.name_key, name.into());
+        if let Some(digest) = digest {
+            set_value(&mut entry, DIGEST_KEY, digest.to_string().into());
+        }
+        match document.entry(self.table).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
+            Item::ArrayOfTables(entries) => entries.push(entry),
+            Item::Value(Value::Array(entries)) => entries.push(entry.into_inline_table()),
+            // The config was checked, so it has no other shape.
+            _ => {}
+        }
+    }
+
+    pub fn remove(&self, document: &mut DocumentMut, name: &str) -> bool {
+        let found = self.indices(document, name);
+        found.iter().rev().for_each(|&index| self.remove_at(document, index));
+        !found.is_empty()
+    }
+
+    fn indices(&self, document: &DocumentMut, name: &str) -> Vec<usize> {
+        let entries = (0..).map_while(|index: usize| Some((index, document.get(self.table)?.get(index)?)));
+        let name_of = |entry: &Item| entry.get(self.name_key)?.as_str().map(names::fold);
+        entries.filter(|(_, entry)| name_of(entry) == Some(names::fold(name))).map(|(index, _)| index).collect()
+    }
+
+    fn remove_at(&self, document: &mut DocumentMut, index: usize) {
+        match document.get_mut(self.table) {
+            Some(Item::ArrayOfTables(entries)) => {
+                let mut entry = entries.remove(index);
+                let mut comments = comments_of(entry.decor());
+                comments.extend([self.name_key, DIGEST_KEY].map(|key| remove_key(&mut entry, key)));
+                put_after(document, entry.position(), &comments);
+            }
+            Some(Item::Value(Value::Array(entries))) => {
+                let comments = comments_of(entries.remove(index).decor());
+                match entries.get_mut(index) {
+                    Some(next) => put_before(next.decor_mut(), &comments),
+                    None => entries.set_trailing(comments + text_of(Some(entries.trailing()))),
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A table for the end of the document. The comments that were last stay above it.
+pub fn table_at_end(document: &mut DocumentMut) -> Table {
+    let mut table = Table::new();
+    table.set_position(positions(document).into_iter().max().unwrap_or_default() + 1);
+    let trailing = text_of(Some(document.trailing())).trim_end().to_owned();
+    if !trailing.is_empty() {
+        table.decor_mut().set_prefix(trailing + "\n\n");
+        document.set_trailing("");
+    }
+    table
+}
+
+/// Gives the comments that were above and beside it.
+pub fn remove_key(table: &mut dyn TableLike, key: &str) -> String {
+    let above = table.key(key).map(|key| comments_of(key.leaf_decor())).unwrap_or_default();
+    let beside = table.remove(key).and_then(|item| Some(comments_of(item.as_value()?.decor())));
+    above + &beside.unwrap_or_default()
+}
+
+/// Puts comments above the table that follows the one at `position`.
+pub fn put_after(document: &mut DocumentMut, position: Option<isize>, comments: &str) {
+    match positions(document).into_iter().filter(|other| Some(*other) > position).min() {
+        Some(next) => for_each_header(document, |table| {
+            if table.position() == Some(next) {
+                put_before(table.decor_mut(), comments);
+            }
+        }),
+        None => document.set_trailing(format!("{comments}{}", text_of(Some(document.trailing())))),
+    }
+}
+
+fn put_before(decor: &mut Decor, comments: &str) {
+    if !comments.is_empty() {
+        decor.set_prefix(format!("{comments}{}", text_of(decor.prefix())));
+    }
+}
+
+/// As whole lines.
+fn comments_of(decor: &Decor) -> String {
+    let commented = |text| Some(text_of(text).trim_matches([' ', '\t'])).filter(|text| text.contains('#'));
+    let parts = [decor.prefix(), decor.suffix()].into_iter().filter_map(commented);
+    parts.map(|text| format!("{}\n", text.trim_end())).collect()
+}
+
+fn text_of(raw: Option<&RawString>) -> &str {
+    raw.and_then(RawString::as_str).unwrap_or_default()
+}
+
+fn positions(document: &mut DocumentMut) -> Vec<isize> {
+    let mut positions = Vec::new();
+    for_each_header(document, |table| positions.extend(table.position()));
+    positions
+}
+
+/// Visits the tables that have a `[header]` line.
+fn for_each_header(document: &mut DocumentMut, action: impl FnMut(&mut Table)) {
+    struct Visitor<F>(F);
+
+    impl<F: FnMut(&mut Table)> VisitMut for Visitor<F> {
+        fn visit_table_mut(&mut self, table: &mut Table) {
+            if !table.is_implicit() && !table.is_dotted() {
+                self.0(table);
+            }
+            visit_table_mut(self, table);
+        }
+    }
+
+    visit_table_mut(&mut Visitor(action), document.as_table_mut());
+}
+
+pub fn set_value(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    let slot = table.entry(key).or_insert(Item::None);
+    if let Some(old) = slot.as_value() {
+        // That holds the comment at the end of its line.
+        *value.decor_mut() = old.decor().clone();
+    }
+    *slot = Item::Value(value);
+}

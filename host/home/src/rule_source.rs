@@ -1,0 +1,69 @@
+//! What one gateway's rules are made from, in a form that can be handed to the next.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use scenegate_gate::{Allowlist, AllowlistEntry, Policy};
+use scenegate_system::read::BOM;
+use serde::{Deserialize, Serialize};
+
+use crate::config::{Approval, Config};
+use crate::error::HomeError;
+use crate::rules::Rules;
+
+/// Its paths are `OsString`s, since a `PathBuf` that is not Unicode cannot be saved.
+#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct RuleSource {
+    pub allow_changes: bool,
+    /// From the environment.
+    pub read_only_tools: Vec<String>,
+    pub is_legacy: bool,
+    pub plugin_folders: Vec<OsString>,
+    pub config_file: OsString,
+    pub last_good: LastGood,
+}
+
+/// The config, as it last was when it was valid.
+#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
+pub struct LastGood {
+    text: String,
+    /// The text is blank, and the one before it asked for approval.
+    pub keeps_approval: bool,
+}
+
+impl RuleSource {
+    pub fn config_file(&self) -> &Path {
+        Path::new(&self.config_file)
+    }
+
+    /// Makes `text` the last good config, if it is valid.
+    pub fn take_up(&mut self, text: &str) -> Result<(), HomeError> {
+        Config::parse(text, self.config_file())?;
+        // Editors empty or remove a file for an instant while they save it, and a crash can leave it so.
+        let keeps_approval = is_blank(text) && self.rules().asks_a_person();
+        self.last_good = LastGood { text: text.into(), keeps_approval };
+        Ok(())
+    }
+
+    /// A config that another version took up, and this one cannot read, allows nothing.
+    pub fn rules(&self) -> Rules {
+        let Ok(mut config) = Config::parse(&self.last_good.text, self.config_file()) else { return Rules::default() };
+        if self.last_good.keeps_approval {
+            config.approval = Approval::Ask;
+        }
+        let unpinned = self.read_only_tools.iter().map(|tool| AllowlistEntry { tool: tool.clone(), sha256: None });
+        let allowlist = Allowlist::new(config.read_only.iter().cloned().chain(unpinned));
+        Rules {
+            policy: Policy { allow_changes: self.allow_changes, allowlist, limits: config.limits },
+            config,
+            plugin_folders: self.plugin_folders.iter().map(PathBuf::from).collect(),
+            is_legacy: self.is_legacy,
+            ..Rules::default()
+        }
+    }
+}
+
+pub fn is_blank(text: &str) -> bool {
+    text.trim_start_matches(BOM).trim().is_empty()
+}

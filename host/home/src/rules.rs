@@ -1,0 +1,77 @@
+//! All that decides what a call may do.
+
+use std::path::PathBuf;
+
+use scenegate_gate::{Digest, Policy, names};
+
+use crate::config::{Approval, Config};
+
+/// A call keeps the rules that it began with. The default allows nothing but the catalogue's reads.
+#[derive(Clone, Default)]
+pub struct Rules {
+    pub policy: Policy,
+    /// Its allowlist and limits count only through `policy`.
+    pub config: Config,
+    /// Those that `--plugins` named.
+    pub plugin_folders: Vec<PathBuf>,
+    /// Whether the bridge does without tokens.
+    pub is_legacy: bool,
+    /// Why the config's present text is not in force.
+    pub fault: Option<String>,
+    /// Why the rules are stricter than this gateway's own settings.
+    pub notice: Option<String>,
+}
+
+impl Rules {
+    pub fn trusts(&self, plugin: &str, digest: Digest) -> bool {
+        self.trusted_digests(plugin).any(|trusted| trusted == digest)
+    }
+
+    pub fn trusted_digests(&self, plugin: &str) -> impl Iterator<Item = Digest> {
+        let plugin = names::fold(plugin);
+        self.config.trusted.iter().filter(move |entry| names::fold(&entry.plugin) == plugin).map(|entry| entry.sha256)
+    }
+
+    pub fn asks_a_person(&self) -> bool {
+        self.config.approval == Approval::Ask
+    }
+
+    /// Takes away whatever `other` does not allow too.
+    pub(crate) fn narrow_to(&mut self, other: &Self) {
+        self.policy.allow_changes &= other.policy.allow_changes;
+        self.policy.allowlist.narrow_to(&other.policy.allowlist);
+        self.policy.limits = self.policy.limits.stricter(other.policy.limits);
+        self.plugin_folders.retain(|folder| other.plugin_folders.contains(folder));
+        self.is_legacy &= other.is_legacy;
+
+        let (own, theirs) = (&mut self.config, &other.config);
+        if other.asks_a_person() {
+            own.approval = Approval::Ask;
+            own.approval_by_elicitation &= theirs.approval_by_elicitation;
+        }
+        own.trusted.retain(|entry| other.trusts(&entry.plugin, entry.sha256));
+        own.linked_folders.retain(|folder| theirs.linked_folders.iter().any(|theirs| folder.starts_with(theirs)));
+        own.audit.keep_days = own.audit.keep_days.max(theirs.audit.keep_days);
+        // Neither of two programs is the stricter, so the one that was in use stays.
+        own.unity_cli = theirs.unity_cli.clone();
+    }
+
+    /// In words, what is stricter here than in `own`, the rules that these were narrowed from.
+    pub(crate) fn stricter_than(&self, own: &Self) -> Vec<&'static str> {
+        let (policy, config) = (&self.policy, &self.config);
+        let differences = [
+            (policy.allow_changes != own.policy.allow_changes, "changes stay blocked"),
+            (config.approval != own.config.approval, "changes wait for a person"),
+            (config.approval_by_elicitation != own.config.approval_by_elicitation, "elicitation cannot approve"),
+            (policy.allowlist != own.policy.allowlist, "the allowlist is shorter"),
+            (config.trusted != own.config.trusted, "fewer plugins are trusted"),
+            (self.plugin_folders != own.plugin_folders, "fewer plugin folders are used"),
+            (config.linked_folders != own.config.linked_folders, "fewer linked folders are used"),
+            (policy.limits != own.policy.limits, "some limits are tighter"),
+            (config.audit != own.config.audit, "the record of changes is kept longer"),
+            (config.unity_cli != own.config.unity_cli, "Unity's CLI keeps its settings"),
+            (self.is_legacy != own.is_legacy, "the bridge needs its token"),
+        ];
+        differences.into_iter().filter_map(|(differs, words)| differs.then_some(words)).collect()
+    }
+}

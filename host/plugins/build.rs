@@ -1,0 +1,6 @@
+//! Cargo notices an edit of an embedded file by itself, but not a new one.
+
+fn main() {
+    println!("cargo::rerun-if-changed=templates");
+    println!("cargo::rerun-if-changed=../../guest-tools/sdk");
+}

@@ -1,0 +1,12 @@
+//! What a tool's author works with: source code, templates, toolchains and test cases.
+
+mod case;
+pub mod difference;
+pub mod embedded;
+mod source_code;
+mod standalone;
+pub mod toolchain;
+
+pub use case::{Case, ExpectedCall};
+pub use source_code::{CASES_FOLDER, Language, SourceCode};
+pub use standalone::with_stub_editor;

@@ -1,0 +1,31 @@
+//! Plugins as files: where they are found, how they are built and installed, and what is said of them.
+
+pub mod allowlist;
+pub mod authoring;
+mod bundle;
+pub mod executables;
+mod finder;
+mod found;
+mod install;
+mod listing;
+pub mod registry;
+pub mod report;
+pub mod scripts;
+pub mod source;
+pub mod third_party_text;
+pub mod transfer;
+
+use std::fmt::Display;
+
+use scenegate_gate::Failure;
+
+pub use bundle::Bundle;
+pub use finder::{Finder, Search, component_files};
+pub use found::{Found, Kind, Scope, project_plugins};
+pub use install::{install, take_away};
+pub use listing::{Listing, PluginEntry, PluginState, ToolEntry, ToolSource, WayOut};
+
+/// For an error that the user can mend, such as a file that cannot be read.
+fn invalid(error: impl Display) -> Failure {
+    Failure::invalid(format!("{}.", error.to_string().trim_end_matches('.')))
+}

@@ -1,0 +1,178 @@
+//! `scenegate allow`
+
+use anyhow::{Result, ensure};
+use clap::{Args, Subcommand};
+use scenegate_gate::names::{self, quote};
+use scenegate_gate::{AllowlistEntry, Code, Digest, Failure, pipeline};
+use scenegate_plugins::Listing;
+use scenegate_plugins::allowlist::{self, Finding};
+use serde_json::{Value, json};
+
+use super::flags::{GatewayFlags, Output, parse_digest};
+use super::gateway_access::with_access;
+use super::installation::Installation;
+use crate::exit::Exit;
+use crate::terminal::{complain, table};
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count tools as read-only, pinned to their plugin's present bytes
+    Add {
+        /// A tool, or a plugin for all of its read-only tools
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        /// The digest that `plugin inspect` showed; nothing is allowed if the plugin has changed since
+        #[arg(long, value_name = "DIGEST", value_parser = parse_digest)]
+        sha256: Option<Digest>,
+        /// Allow whatever bytes have that name, as an author does who rebuilds often
+        #[arg(long, conflicts_with = "sha256")]
+        no_pin: bool,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Take tools off the allowlist
+    Remove {
+        /// A tool, or a plugin for all of its tools
+        #[arg(required = true, value_name = "NAME")]
+        names: Vec<String>,
+        #[command(flatten)]
+        common: Common,
+    },
+    /// Show each entry, and whether it holds
+    List(Common),
+    /// Exit with 1 if an entry is stale, is ignored or matches nothing
+    Check(Common),
+}
+
+#[derive(Args)]
+pub struct Common {
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
+
+pub fn run(command: Command) -> Result<Exit> {
+    match command {
+        Command::Add { names, sha256, no_pin, common } => add(&names, sha256, no_pin, &common),
+        Command::Remove { names, common } => remove(&names, &common),
+        Command::List(common) => show(&common),
+        Command::Check(common) => check(&common),
+    }
+}
+
+fn add(names: &[String], expected: Option<Digest>, no_pin: bool, common: &Common) -> Result<Exit> {
+    let installation = Installation::locate(&common.flags)?;
+    let (listing, config) = (installation.listing()?, installation.config());
+    let (mut entries, mut notes) = (Vec::new(), Vec::new());
+    for name in names {
+        for entry in allowlist::entries_for(name, &listing)? {
+            let changed = format!("{} is not a tool of the plugin with that digest. Nothing was allowed.", entry.tool);
+            ensure!(expected.is_none() || expected == entry.sha256, Failure::new(Code::Refused, changed));
+            let is_pinned =
+                |old: &AllowlistEntry| old.sha256.is_some() && names::fold(&old.tool) == names::fold(&entry.tool);
+            ensure!(
+                no_pin || entry.sha256.is_some() || !installation.rules.config.read_only.iter().any(is_pinned),
+                "{} is pinned to a plugin that is not here. Run this in that plugin's project, or drop the pin with --no-pin.",
+                entry.tool
+            );
+            notes.push(explain(&entry, no_pin, &listing));
+            entries.push(AllowlistEntry { sha256: entry.sha256.filter(|_| !no_pin), ..entry });
+        }
+    }
+    config.allow(&entries)?;
+
+    let added = entries
+        .iter()
+        .zip(&notes)
+        .map(|(entry, note)| json!({"tool": entry.tool, "sha256": entry.sha256, "note": note}));
+    let outcome = json!({"added": Value::from_iter(added), "config": config.file.to_string_lossy()});
+    notes.push(format!("Saved in {}.", config.file.display()));
+    common.output.print(&outcome, &notes);
+    Ok(Exit::Done)
+}
+
+fn explain(entry: &AllowlistEntry, no_pin: bool, listing: &Listing) -> String {
+    const CUSTOM: &str = "no pin is possible and no sandbox covers it: any project can put any code behind that name";
+    let terms = match entry.sha256 {
+        Some(_) if no_pin => " without a pin: any plugin or Editor custom tool of that name is exempt".into(),
+        Some(digest) => format!(", pinned to {digest}"),
+        None if pipeline::is_allowlist_name(&entry.tool) => {
+            format!(". It is a command of Unity's Pipeline, so {CUSTOM}")
+        }
+        None if listing.tool(&entry.tool).is_some() => {
+            format!(". It is an Editor custom tool, so {CUSTOM}")
+        }
+        None => format!(
+            ", but no plugin or connected Editor has it: check its spelling. As an Editor custom tool, {CUSTOM}"
+        ),
+    };
+    format!("Allowed {}{terms}.", entry.tool)
+}
+
+fn remove(names: &[String], common: &Common) -> Result<Exit> {
+    let installation = Installation::locate(&common.flags)?;
+    let (rules, config) = (&installation.rules, installation.config());
+    let is_named =
+        |tool: &str, name: &str| [Some(names::fold(tool)), names::family(tool)].contains(&Some(names::fold(name)));
+    let mut removed = Vec::new();
+    for name in names {
+        let before = removed.len();
+        removed
+            .extend(rules.config.read_only.iter().map(|entry| entry.tool.as_str()).filter(|tool| is_named(tool, name)));
+        ensure!(
+            removed.len() > before,
+            "{} has no entry {}, so nothing was changed. One from OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS lasts until the \
+             gateway starts without it.",
+            config.file.display(),
+            quote(name)
+        );
+    }
+    for tool in &removed {
+        config.revoke(tool)?;
+    }
+
+    let mut lines: Vec<String> =
+        removed.iter().map(|tool| format!("Removed {tool} from {}.", config.file.display())).collect();
+    let status = with_access(&common.flags, async |access| Ok(access.status().await?))?;
+    let mut remaining: Vec<&str> = status.allowlist.iter().map(|entry| entry.tool.as_str()).collect();
+    remaining.retain(|tool| names.iter().any(|name| is_named(tool, name)));
+    lines.extend(remaining.iter().map(|tool| format!("{tool} is STILL allowed, by the gateway's environment.")));
+    let outcome = json!({"removed": removed, "stillAllowed": remaining, "config": config.file.to_string_lossy()});
+    common.output.print(&outcome, &lines);
+    Ok(if remaining.is_empty() { Exit::Done } else { Exit::Failed })
+}
+
+/// With the fault of a config that the running gateway could not take up.
+fn survey(flags: &GatewayFlags) -> Result<(Vec<Finding>, Option<String>)> {
+    let project = flags.project_folder()?;
+    with_access(flags, async |access| {
+        let (status, listing) = (access.status().await?, access.tools(project.as_deref()).await?);
+        status.config_error.iter().for_each(|fault| complain(fault));
+        Ok((status.check_allowlist(&listing), status.config_error))
+    })
+}
+
+fn show(common: &Common) -> Result<Exit> {
+    let (findings, fault) = survey(&common.flags)?;
+    let row = |finding: &Finding| [finding.tool.clone(), names::word(&finding.state), finding.message.clone()];
+    let rows = if findings.is_empty() { "The allowlist is empty.".into() } else { table(findings.iter().map(row)) };
+    common.output.print(&json!({"entries": findings, "configError": fault}), &[rows]);
+    Ok(Exit::Done)
+}
+
+fn check(common: &Common) -> Result<Exit> {
+    let (mut findings, fault) = survey(&common.flags)?;
+    let total = findings.len();
+    findings.retain(|finding| finding.fix.is_some());
+    let describe = |finding: &Finding| {
+        let doubt =
+            if finding.is_certain { "" } else { " If it is an Editor custom tool, check with that Editor open." };
+        format!("{}: {}{doubt}\n  Fix: {}", finding.tool, finding.message, finding.fix.as_deref().unwrap_or_default())
+    };
+    let mut lines: Vec<String> = findings.iter().map(describe).collect();
+    lines.push(format!("Entries: {total}. At fault: {}.", findings.len()));
+    let is_sound = findings.is_empty() && fault.is_none();
+    common.output.print(&json!({"ok": is_sound, "total": total, "findings": findings, "configError": fault}), &lines);
+    Ok(if is_sound { Exit::Done } else { Exit::Failed })
+}

@@ -1,0 +1,76 @@
+//! `scenegate plugin remove`
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use scenegate_gate::names;
+use scenegate_plugins::{Found, Kind, PluginEntry, Scope, take_away};
+use serde_json::json;
+
+use super::flags::{GatewayFlags, Output};
+use super::installation::{Installation, no_such_plugin};
+use crate::exit::Exit;
+use crate::fields::merged;
+
+#[derive(Args)]
+pub struct Remove {
+    name: String,
+    /// Remove the user's plugin, even if the project has one of that name
+    #[arg(short, long)]
+    global: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    flags: GatewayFlags,
+}
+
+pub fn run(arguments: &Remove) -> Result<Exit> {
+    let installation = Installation::locate(&arguments.flags)?;
+    let mut others = installation.search().named(&arguments.name);
+    let is_meant = |found: &Found| found.scope == Scope::User || (found.scope == Scope::Project && !arguments.global);
+    let found = match (others.iter().position(is_meant), others.first()) {
+        (Some(index), _) => others.remove(index),
+        (None, Some(other)) => bail!("That plugin is not one that you installed: it is {}.", other.origin()),
+        (None, None) => bail!(no_such_plugin(&arguments.name)),
+    };
+
+    // The grants go first: left behind, one without a pin would pass to whatever takes the name next.
+    let revoked = revoke_grants(&installation, &found, &others)?;
+    let kept_in = take_away(&found)?;
+    installation.record("plugin.remove", &json!({"plugin": found.name, "file": found.origin()}));
+
+    let mut lines = vec![format!("Removed {}.", found.origin())];
+    lines.extend(kept_in.iter().map(|folder| format!("Its files are now in {}.", folder.display())));
+    lines.extend(revoked.iter().map(|tool| format!("{tool} is no longer on the allowlist.")));
+    if found.scope == Scope::Project && installation.settings()?.rules().trusted_digests(&found.name).next().is_some() {
+        let advice = "Other bytes of that name are still trusted, with their allowlist entries. To drop the trust";
+        lines.push(format!("{advice}: scenegate plugin trust {} --revoke", found.name));
+    }
+    lines.extend(others.iter().map(|other| format!("Another plugin has that name: {}", other.origin())));
+    let outcome = json!({"keptIn": kept_in.as_deref().map(Path::to_string_lossy), "revoked": revoked});
+    arguments.output.print(&merged(json!(PluginEntry::default().at(&found)), outcome), &lines);
+    Ok(Exit::Done)
+}
+
+/// Gives the tools that were taken off the allowlist.
+fn revoke_grants(installation: &Installation, found: &Found, others: &[Found]) -> Result<Vec<String>> {
+    let (search, config) = (installation.search(), installation.config());
+    let is_in_use = |other: &&Found| other.kind == Kind::Wasm && search.holds_its_name(other);
+    let successors: Vec<_> = others.iter().filter(is_in_use).collect();
+    let digests: Vec<_> = successors.iter().flat_map(|other| search.pins(other)).collect();
+    let was_serving = is_in_use(&found) && successors.iter().all(|other| other.scope > found.scope);
+
+    let mut revoked = Vec::new();
+    for entry in installation.rules.config.read_only.iter().filter(|_| was_serving) {
+        let is_its_own = names::family(&entry.tool).as_ref() == Some(&found.name)
+            && entry.sha256.is_none_or(|pin| !digests.contains(&pin));
+        if is_its_own && config.revoke(&entry.tool)? {
+            revoked.push(entry.tool.clone());
+        }
+    }
+    if found.scope == Scope::Project && search.holds_its_name(found) {
+        config.distrust(&found.name)?;
+    }
+    Ok(revoked)
+}
