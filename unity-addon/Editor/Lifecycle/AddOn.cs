@@ -5,6 +5,7 @@ using System.Linq;
 using System.Reflection;
 using OpenClaw.Unity;
 using UnityEditor;
+using UnityEditor.MPE;
 using UnityEngine;
 
 namespace Scenegate
@@ -69,7 +70,7 @@ namespace Scenegate
         [InitializeOnLoadMethod]
         static void Load()
         {
-            if (!StartupGuard.MayConnect(Environment.GetCommandLineArgs(), Application.isBatchMode) || IsImportWorker())
+            if (!StartupGuard.MayConnect(Environment.GetCommandLineArgs(), Application.isBatchMode) || IsHelperProcess())
             {
                 return;
             }
@@ -90,11 +91,12 @@ namespace Scenegate
             addOn.ApplySettings();
         }
 
-        static bool IsImportWorker()
+        // An import worker, or a window in a process of its own, such as the standalone Profiler.
+        static bool IsHelperProcess()
         {
             try
             {
-                return AssetDatabase.IsAssetImportWorkerProcess();
+                return ProcessService.level == ProcessLevel.Secondary || AssetDatabase.IsAssetImportWorkerProcess();
             }
             catch (Exception)
             {

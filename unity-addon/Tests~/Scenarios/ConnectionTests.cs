@@ -102,6 +102,14 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void TheStandaloneProfilerDoesNotStart()
+        {
+            using var gateway = new Gateway();
+            using var profiler = new EditorProcess(gateway, native => native.IsSecondaryProcess = true);
+            Check.Equal(null, profiler.Ask(() => AddOn.Instance?.ToString()));
+        }
+
+        [Test]
         static void ACustomToolIsGatedAndTheWindowSaysSo()
         {
             using var gateway = new Gateway(allowsChanges: false);

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Concurrent;
+using System.Collections.Generic;
 using System.Threading;
 
 namespace UnityDouble
@@ -9,6 +10,7 @@ namespace UnityDouble
     {
         readonly ConcurrentDictionary<string, string> values = new ConcurrentDictionary<string, string>();
         readonly ConcurrentQueue<string> events = new ConcurrentQueue<string>();
+        readonly ConcurrentQueue<string> dialogs = new ConcurrentQueue<string>();
         readonly AutoResetEvent signal = new AutoResetEvent(false);
 
         public string ProjectPath { get; set; }
@@ -16,6 +18,12 @@ namespace UnityDouble
         public bool IsBatchMode { get; set; }
 
         public bool IsImportWorker { get; set; }
+
+        /// <summary>As the standalone Profiler is.</summary>
+        public bool IsSecondaryProcess { get; set; }
+
+        /// <summary>The Player settings' scripting define symbols.</summary>
+        public string[] Defines { get; set; } = new string[0];
 
         /// <summary>Only an Editor in a domain of its own can.</summary>
         public bool CanReload { get; set; }
@@ -70,6 +78,21 @@ namespace UnityDouble
         }
 
         public void Note(string happening) => events.Enqueue(happening);
+
+        /// <summary>Stands for a modal dialog, which would block a real Editor. A test that leaves one open fails.</summary>
+        public void OpenDialog(string title) => dialogs.Enqueue(title);
+
+        /// <summary>Closes the open dialogs, and gives their titles.</summary>
+        public string[] CloseDialogs()
+        {
+            var titles = new List<string>();
+            while (dialogs.TryDequeue(out var title))
+            {
+                titles.Add(title);
+            }
+
+            return titles.ToArray();
+        }
 
         public void RequestReload()
         {
