@@ -13,6 +13,7 @@ namespace Scenegate.SelfTests
 {
     /// <summary>
     /// Checks what the add-on assumes of a real Editor. It needs no gateway, and works in a new scene and a folder of its own.
+    /// It is compiled only with SCENEGATE_SELF_TESTS, because any filter on names that matches an explicit test runs it.
     /// </summary>
     [Explicit("Run these by selecting them; they are not part of the project's own tests.")]
     [Category("scenegate")]

@@ -36,6 +36,14 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void TheSelfTestsRunOnlyWithTheirDefine()
+        {
+            Calls.Fails("test.run", new { filter = "Scene" }, "No test matched");
+            UnityDouble.EditorDouble.Native.Defines = new[] { "SCENEGATE_SELF_TESTS" };
+            Calls.Ok("test.run", new { filter = "Scene" })["passed"].Is(1);
+        }
+
+        [Test]
         static void TestsOfBothModesAreListed()
         {
             Calls.Ok("test.list")["total"].Is(5);

@@ -50,6 +50,7 @@ namespace UnityDouble
             CompilationPipeline.Advance();
             Client.Advance();
             AdvanceTestRun();
+            AdvanceObjects();
             if (Native.IsPlaying && !Native.IsPaused && !Native.FramesStandStill)
             {
                 Time.frameCount++;
@@ -76,6 +77,8 @@ namespace UnityDouble
             var defaults = new NativeEditor();
             (Native.IsPaused, Native.FramesStandStill, Native.PackageManagerHangs) = (false, false, false);
             (Native.CompilesWhilePlaying, Native.Packages) = (defaults.CompilesWhilePlaying, defaults.Packages);
+            Native.Defines = defaults.Defines;
+            Native.CloseDialogs();
             Time.timeScale = 1;
             Directory.Delete(Application.dataPath, true);
             Directory.CreateDirectory(Application.dataPath);
@@ -91,6 +94,8 @@ namespace UnityDouble
         }
 
         static partial void ResetObjects();
+
+        static partial void AdvanceObjects();
 
         static partial void AdvanceTestRun();
 

@@ -1,5 +1,6 @@
 using System;
 using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Text.RegularExpressions;
 using UnityDouble;
@@ -83,7 +84,7 @@ namespace UnityEditor.TestTools.TestRunner.Api
     {
         static readonly List<ICallbacks> Callbacks = new List<ICallbacks>();
 
-        static readonly Case[] Cases =
+        static readonly Case[] ProjectCases =
         {
             new Case { FullName = "Game.Maths.Adds(1,2)", Categories = new[] { "Fast" } },
             new Case { FullName = "Game.Maths.Divides", TestStatus = TestStatus.Failed, Message = "Expected: 2 But was: 3" },
@@ -95,6 +96,20 @@ namespace UnityEditor.TestTools.TestRunner.Api
         static Action listing;
 
         static NativeEditor Native => EditorDouble.OnMainThread();
+
+        // The add-on's own tests are there whenever Unity would compile their assembly.
+        static IEnumerable<Case> Cases
+        {
+            get
+            {
+                var folder = Environment.GetEnvironmentVariable("SCENEGATE_TEST_ADDON");
+                var definition = File.ReadAllText(Path.Combine(folder, "Tests/Editor/Scenegate.Editor.Tests.asmdef"));
+                var constraints = Regex.Matches(Regex.Match(definition, @"""defineConstraints"": \[(.*)\]").Groups[1].Value, @"\w+");
+                var isCompiled = constraints.Cast<Match>().All(name => Native.Defines.Append("UNITY_INCLUDE_TESTS").Contains(name.Value));
+                var selfTest = new Case { FullName = "Scenegate.SelfTests.SelfTest.AMaterialAndAPrefabAreSaved", IsExplicit = true };
+                return isCompiled ? ProjectCases.Append(selfTest) : ProjectCases;
+            }
+        }
 
         public void RegisterCallbacks(ICallbacks callbacks) => Callbacks.Add(callbacks);
 
@@ -108,7 +123,7 @@ namespace UnityEditor.TestTools.TestRunner.Api
             var filter = settings.filters.Single();
             bool Matches(string[] patterns, params string[] texts) => patterns?.Any(pattern => texts.Any(new Regex(pattern).IsMatch)) ?? true;
             Native.TestRun = Cases
-                .Where(test => test.Mode == filter.testMode)
+                .Where(test => test.Mode == filter.testMode && (!test.IsExplicit || filter.groupNames != null))
                 .Where(test => Matches(filter.groupNames, test.FullName) && Matches(filter.categoryNames, test.Categories))
                 .Select(test => test.FullName)
                 .ToArray();
@@ -147,6 +162,9 @@ namespace UnityEditor.TestTools.TestRunner.Api
             public string FullName { get; set; }
 
             public TestMode Mode { get; set; } = TestMode.EditMode;
+
+            /// <summary>As in NUnit, any filter on names that matches it counts as asking for it.</summary>
+            public bool IsExplicit { get; set; }
 
             public string[] Categories { get; set; } = new string[0];
 
