@@ -97,7 +97,7 @@ namespace Scenegate
 
         static object Destroy(ToolCall call)
         {
-            var target = BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "destroyed");
+            var target = Hierarchy.BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "destroyed");
             var (name, path) = (target.name, Hierarchy.PathOf(target));
             Undo.DestroyObjectImmediate(target);
             return target == null
@@ -121,24 +121,9 @@ namespace Scenegate
 
         static object SetParent(ToolCall call)
         {
-            var child = BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("child")), "moved");
-            var parent = Parent(call);
-            if (parent != null && parent.IsChildOf(child.transform))
-            {
-                throw ToolException.InvalidArguments($"'{child.name}' cannot go under itself or one of its own children.");
-            }
-
-            var isInsideInstance = PrefabUtility.IsPartOfPrefabInstance(child) && !PrefabUtility.IsOutermostPrefabInstanceRoot(child);
-            if (isInsideInstance && !Application.isPlaying)
-            {
-                throw new ToolException(
-                    $"'{child.name}' is part of a prefab instance, which cannot be rearranged. Open the prefab with prefab.open.");
-            }
-
-            Undo.SetTransformParent(child.transform, parent, call.Args.Bool("worldPositionStays") ?? true, "Parent " + child.name);
-            return child.transform.parent == parent
-                ? new { success = true, path = Hierarchy.PathOf(child) }
-                : throw new ToolException($"Unity did not move '{child.name}'. console.getErrors may say why.");
+            var child = ObjectFinder.ForChange(call.Args.RequiredString("child"));
+            Hierarchy.SetParent(child, Parent(call), call.Args.Bool("worldPositionStays") ?? true);
+            return new { success = true, path = Hierarchy.PathOf(child) };
         }
 
         static object Modify(ToolCall call)
@@ -150,7 +135,7 @@ namespace Scenegate
             var layer = given.IsNull ? target.layer : given.Layer();
             if (name != null)
             {
-                BelowPrefabRoot(target, "renamed apart from its file");
+                Hierarchy.BelowPrefabRoot(target, "renamed apart from its file");
             }
 
             Hierarchy.Edit(target, () => (target.name, target.tag, target.layer) = (name ?? target.name, tag ?? target.tag, layer));
@@ -159,7 +144,7 @@ namespace Scenegate
 
         static object Duplicate(ToolCall call)
         {
-            var original = BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "duplicated");
+            var original = Hierarchy.BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "duplicated");
             var name = NewName(call);
             var copy = DuplicateAsTheMenuDoes(original);
             if (name != null)
@@ -209,13 +194,6 @@ namespace Scenegate
             var tag = call.Args.String("tag");
             var tags = InternalEditorUtility.tags;
             return string.IsNullOrEmpty(tag) ? null : tags.Contains(tag) ? tag : call.Args.Choice("tag", tags);
-        }
-
-        static GameObject BelowPrefabRoot(GameObject target, string action)
-        {
-            return target.transform == Hierarchy.DefaultParent()
-                ? throw new ToolException($"'{target.name}' is the root of the prefab being edited, so it cannot be {action}.")
-                : target;
         }
     }
 }

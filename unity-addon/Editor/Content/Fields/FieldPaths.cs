@@ -41,6 +41,9 @@ namespace Scenegate
         /// <summary>The short name of what the field holds. Unity spells a reference to a script "PPtr&lt;$Name&gt;".</summary>
         public static string TypeName(SerializedProperty field) => IsList(field) ? "List" : ReferenceType.Replace(field.type, "$1");
 
+        /// <summary>A saved name without its prefix and punctuation.</summary>
+        public static string Plain(string name) => Decoration.Replace(name, "");
+
         /// <param name="mayAppend">Lets the index just past a list's end add an item.</param>
         public static SerializedProperty Find(SerializedObject owner, string path, bool mayAppend = false)
         {
@@ -94,8 +97,6 @@ namespace Scenegate
                 ? exact
                 : fields.Where(field => Plain(field.name).Equals(Plain(name), StringComparison.OrdinalIgnoreCase)).ToList();
         }
-
-        static string Plain(string name) => Decoration.Replace(name, "");
 
         static SerializedProperty Item(SerializedProperty list, int index, bool mayAppend)
         {

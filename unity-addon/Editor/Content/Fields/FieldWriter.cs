@@ -27,18 +27,46 @@ namespace Scenegate
             var path = call.Args.RequiredString("field");
             var given = call.Args.Has("value") ? new GivenValue(call.Args.Value("value"), path) : throw Arguments.Missing("value");
             using var serialized = new SerializedObject(target);
-            var savedName = FieldPaths.SavedName(serialized, path);
-            var setter = savedName == path ? null : PropertySetter.Find(target, path);
-
-            // A running game expects its setters to run, and only a property knows the names of a built-in enum.
-            if (setter != null && (savedName == null || Application.isPlaying || setter.IsEnum))
+            if (TrySetProperty(call, serialized, path, given))
             {
-                setter.Set(given);
                 return;
             }
 
-            Write(FieldPaths.Find(serialized, path, mayAppend: true), given);
+            var field = FieldPaths.Find(serialized, path, mayAppend: true);
+            var savedName = field.propertyPath.Split('.')[0];
+            Write(field, given);
             serialized.ApplyModifiedProperties();
+            if (PropertySetter.Find(target, FieldPaths.Plain(savedName)) is { Overrides: true } overriding)
+            {
+                call.Warn($"{target.GetType().Name} may never read {savedName}. Set '{overriding.Name}', which it has its own version of.");
+            }
+        }
+
+        static bool TrySetProperty(ToolCall call, SerializedObject serialized, string path, GivenValue given)
+        {
+            var steps = path.Split('.');
+            var savedName = FieldPaths.SavedName(serialized, steps[0]);
+            var setter = savedName == steps[0] ? null : PropertySetter.Find(serialized.targetObject, steps[0]);
+            if (setter == null)
+            {
+                return false;
+            }
+
+            // An override may leave its base class's field unread, as TextMesh Pro's color does.
+            if (steps.Length == 2 && setter.Overrides && setter.HasParts)
+            {
+                setter.Set(call, new GivenValue(new JsonObject { [steps[1]] = given.Raw }, steps[0]));
+                return true;
+            }
+
+            // A running game expects its setters to run, and only a property knows the names of a built-in enum.
+            if (steps.Length == 1 && (savedName == null || setter.Overrides || Application.isPlaying || setter.IsEnum))
+            {
+                setter.Set(call, given);
+                return true;
+            }
+
+            return false;
         }
 
         static void Write(SerializedProperty field, GivenValue given)

@@ -2,6 +2,8 @@ using System;
 using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
+using System.Text.RegularExpressions;
+using UnityEditor;
 using UnityEngine;
 using Object = UnityEngine.Object;
 
@@ -26,6 +28,8 @@ namespace Scenegate
                 [typeof(Vector2)] = (given, current) => ToVector2(given, (Vector2)current()),
             };
 
+        static readonly Regex UnityNamespace = new Regex(@"^(UnityEngine|TMPro)(\.|$)");
+
         readonly Object target;
         readonly PropertyInfo property;
 
@@ -35,7 +39,19 @@ namespace Scenegate
             this.property = property;
         }
 
+        public string Name => property.Name;
+
         public bool IsEnum => property.PropertyType.IsEnum;
+
+        /// <summary>Whether a value can be given in part, as a colour's or a vector's can.</summary>
+        public bool HasParts => property.PropertyType == typeof(Color)
+            || property.PropertyType == typeof(Vector2)
+            || property.PropertyType == typeof(Vector3);
+
+        public bool Overrides => property.GetSetMethod().GetBaseDefinition().DeclaringType != property.GetSetMethod().DeclaringType;
+
+        // The setters of the engine, uGUI and TextMesh Pro are taken to do no more than what their saved data shows.
+        bool IsUnitys => UnityNamespace.IsMatch(property.DeclaringType.Namespace ?? "");
 
         /// <summary>The setter of that name, or null. Those of Object and Component, such as name, act on something else.</summary>
         public static PropertySetter Find(Object target, string name)
@@ -49,10 +65,23 @@ namespace Scenegate
             return property == null ? null : new PropertySetter(target, property);
         }
 
-        public void Set(GivenValue given)
+        /// <summary>Undo restores only the saved data of recorded objects, so the call is told of anything else that may change.</summary>
+        public void Set(ToolCall call, GivenValue given)
         {
             var value = Convert(given);
-            Hierarchy.Edit(target, () => property.SetValue(target, value));
+            if (target is Transform transform && Name == nameof(Transform.parent))
+            {
+                Hierarchy.SetParent(transform.gameObject, (Transform)value ?? Hierarchy.DefaultParent(), worldPositionStays: true);
+            }
+            else if (IsUnitys)
+            {
+                SetAndCheckSaved(call, value);
+            }
+            else
+            {
+                call.CannotUndo($"whatever the setter of {target.GetType().Name}.{Name} changed beside the saved fields of its own object");
+                SetAndRecordWholeObject(value);
+            }
         }
 
         static bool CanConvertTo(Type type) => type.IsEnum || Conversions.ContainsKey(type) || typeof(Object).IsAssignableFrom(type);
@@ -61,6 +90,42 @@ namespace Scenegate
         {
             var parts = given.Parts("xy", current.x, current.y);
             return new Vector2(parts[0], parts[1]);
+        }
+
+        void SetAndCheckSaved(ToolCall call, object value)
+        {
+            object Current() => property.PropertyType.IsValueType ? property.GetValue(target) : null;
+            var old = Current();
+            using var before = new SerializedObject(target);
+            Hierarchy.Edit(target, () => property.SetValue(target, value));
+            using var after = new SerializedObject(target);
+            var (was, now) = (FieldPaths.Children(before.GetIterator()), FieldPaths.Children(after.GetIterator()));
+            if (Equals(old, Current()) || was.Zip(now, SerializedProperty.DataEquals).Contains(false))
+            {
+                return;
+            }
+
+            var name = $"{target.GetType().Name}.{Name}";
+            call.CannotUndo("set " + name);
+            if (!Application.isPlaying)
+            {
+                call.Warn($"This value of {name} is not saved, and Undo cannot restore the old one. component.get lists the saved fields.");
+            }
+        }
+
+        // A script's setter often changes the Transform or another component beside it.
+        void SetAndRecordWholeObject(object value)
+        {
+            var owner = Hierarchy.OwnerOf(target);
+            var parts = owner == null ? new[] { target } : owner.GetComponents<Component>().Prepend<Object>(owner);
+            Action change = () => property.SetValue(target, value);
+            foreach (var part in parts.Where(part => part != null))
+            {
+                var inner = change;
+                change = () => Hierarchy.Edit(part, inner);
+            }
+
+            change();
         }
 
         object Convert(GivenValue given)

@@ -73,6 +73,42 @@ namespace Scenegate
             }
         }
 
+        /// <param name="action">Completes "it cannot be …".</param>
+        public static GameObject BelowPrefabRoot(GameObject target, string action)
+        {
+            return target.transform == DefaultParent()
+                ? throw new ToolException($"'{target.name}' is the root of the prefab being edited, so it cannot be {action}.")
+                : target;
+        }
+
+        /// <summary>A move changes three objects, so <see cref="Edit"/> cannot record it.</summary>
+        public static void SetParent(GameObject child, Transform parent, bool worldPositionStays)
+        {
+            BelowPrefabRoot(child, "moved");
+            if (parent != null && EditorUtility.IsPersistent(parent))
+            {
+                throw ToolException.InvalidArguments($"'{parent.name}' is part of an asset. Open it with prefab.open to add to it.");
+            }
+
+            if (parent != null && parent.IsChildOf(child.transform))
+            {
+                throw ToolException.InvalidArguments($"'{child.name}' cannot go under itself or one of its own children.");
+            }
+
+            var isInsideInstance = PrefabUtility.IsPartOfPrefabInstance(child) && !PrefabUtility.IsOutermostPrefabInstanceRoot(child);
+            if (isInsideInstance && !Application.isPlaying)
+            {
+                throw new ToolException(
+                    $"'{child.name}' is part of a prefab instance, which cannot be rearranged. Open the prefab with prefab.open.");
+            }
+
+            Undo.SetTransformParent(child.transform, parent, worldPositionStays, "Parent " + child.name);
+            if (child.transform.parent != parent)
+            {
+                throw new ToolException($"Unity did not move '{child.name}'. console.getErrors may say why.");
+            }
+        }
+
         /// <summary>Records a new object, and puts it at its parent's origin.</summary>
         public static void Adopt(GameObject created, Transform parent)
         {

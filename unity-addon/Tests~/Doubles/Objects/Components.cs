@@ -48,6 +48,9 @@ namespace UnityEngine
 
         public float mass { get => m_Mass; set => m_Mass = value; }
 
+        /// <summary>As in Unity, it belongs to the simulation and is not saved.</summary>
+        public Vector3 angularVelocity { get; set; }
+
         public bool useGravity { get => m_UseGravity; set => m_UseGravity = value; }
 
         public RigidbodyConstraints constraints { get => (RigidbodyConstraints)m_Constraints; set => m_Constraints = (int)value; }

@@ -168,7 +168,7 @@ namespace UnityEngine
         [SerializeField] internal List<Transform> m_Children = new List<Transform>();
         [SerializeField] internal Transform m_Father;
 
-        public Transform parent => m_Father;
+        public Transform parent { get => m_Father; set => SetParent(value); }
 
         public Transform root => parent == null ? this : parent.root;
 

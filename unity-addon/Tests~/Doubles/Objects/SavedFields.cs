@@ -62,6 +62,18 @@ namespace UnityDouble
             return copy;
         }
 
+        public static bool AreEqual(object a, object b)
+        {
+            if (a == null || b == null || a is string || a is Object || a is Enum || a.GetType().IsPrimitive || a.GetType() != b.GetType())
+            {
+                return Equals(a, b);
+            }
+
+            return a is IList left && b is IList right
+                ? left.Count == right.Count && Enumerable.Range(0, left.Count).All(index => AreEqual(left[index], right[index]))
+                : AllFields(a.GetType()).All(field => AreEqual(field.GetValue(a), field.GetValue(b)));
+        }
+
         public static Type ItemType(Type list) => list.GetElementType() ?? list.GetGenericArguments()[0];
 
         public static IList List(Type type, List<object> items)

@@ -36,6 +36,20 @@ namespace UnityEditor
             return new SerializedProperty(this, new Slot { Type = targetObject.GetType(), Depth = -1, Path = "" });
         }
 
+        public SerializedProperty FindProperty(string name)
+        {
+            var field = GetIterator();
+            for (var more = field.Next(true); more; more = field.Next(false))
+            {
+                if (field.name == name)
+                {
+                    return field;
+                }
+            }
+
+            return null;
+        }
+
         public void ApplyModifiedProperties()
         {
             Undo.RecordObject(targetObject, "Modified Property");
@@ -176,6 +190,8 @@ namespace UnityEditor
                 return slot.Get();
             }
         }
+
+        public static bool DataEquals(SerializedProperty a, SerializedProperty b) => SavedFields.AreEqual(a.slot.Get(), b.slot.Get());
 
         public SerializedProperty Copy() => new SerializedProperty(serializedObject, slot);
 

@@ -23,7 +23,14 @@ namespace UnityEngine
 
 namespace UnityEngine.UI
 {
-    public sealed class Image : MonoBehaviour
+    public abstract class Graphic : MonoBehaviour
+    {
+        [SerializeField] Color m_Color = Color.white;
+
+        public virtual Color color { get => m_Color; set => m_Color = value; }
+    }
+
+    public sealed class Image : Graphic
     {
         /// <summary>Stands in for layout.</summary>
         public Rect ScreenArea { get; set; }
@@ -86,6 +93,14 @@ namespace UnityEngine.UI
 
 namespace TMPro
 {
+    /// <summary>As in Unity, it inherits m_Color and never reads it.</summary>
+    public sealed class TextMeshProUGUI : UnityEngine.UI.Graphic
+    {
+        [SerializeField] Color m_fontColor = Color.white;
+
+        public override Color color { get => m_fontColor; set => m_fontColor = value; }
+    }
+
     public sealed class TMP_InputField : UnityEngine.UI.TypingField
     {
         public int stringPosition { get => Caret; set => Caret = value; }
