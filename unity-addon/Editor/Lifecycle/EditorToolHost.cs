@@ -52,6 +52,14 @@ namespace Scenegate
 
         public object Substitute(object value) => StandIn(value);
 
+        public void AfterStep(Tool tool, ToolCall call, bool hasFinished)
+        {
+            if (tool.Effect != ToolEffect.Read)
+            {
+                PrefabAutoSave.SuspendWhileUnsavable(call);
+            }
+        }
+
         public string MarkHistory()
         {
             Undo.FlushUndoRecordObjects();

@@ -35,6 +35,11 @@ namespace Scenegate
 
         static object Remove(ToolCall call)
         {
+            if (MissingScripts.IsTypeName(call.Args.RequiredString("type")))
+            {
+                return MissingScripts.Remove(call, ObjectFinder.ForChange(call.Args.RequiredString("gameObject")));
+            }
+
             var component = ForChange(call);
             var name = component.GetType().Name;
             if (component is Transform)

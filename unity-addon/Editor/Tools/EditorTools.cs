@@ -43,6 +43,7 @@ namespace Scenegate
             var locked = File.GetLastWriteTimeUtc(Project.PathOf("Packages/packages-lock.json")).Ticks;
             if (edited > locked && edited != store.Load("manifest").Whole("edited"))
             {
+                InputSystemRestart.RefuseIfDue(File.ReadAllText(Project.PathOf("Packages/manifest.json")));
                 store.Save("manifest", new { edited });
                 Client.Resolve();
                 call.Warn(

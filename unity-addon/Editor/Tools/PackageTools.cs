@@ -21,7 +21,7 @@ namespace Scenegate
 
         public static void Register(ToolRegistry tools)
         {
-            tools.Job("package.add", StartChange, call => AwaitChange(call, Client.Add, Added));
+            tools.Job("package.add", StartAddition, call => AwaitChange(call, Client.Add, Added));
             tools.Job("package.remove", StartRemoval, call => AwaitChange(call, Client.Remove, Removed));
             tools.Read("package.list", List);
             tools.Read("package.search", call => new Later(Search(call)));
@@ -36,6 +36,12 @@ namespace Scenegate
             call.State["deadline"] = DeadlineOf(call);
             call.State["before"] = Direct.Select(package => package.packageId).ToList();
             return null;
+        }
+
+        static object StartAddition(ToolCall call)
+        {
+            InputSystemRestart.RefuseIfDue(Identifier(call));
+            return StartChange(call);
         }
 
         static object StartRemoval(ToolCall call)

@@ -43,11 +43,13 @@ namespace Scenegate.Tests
         [Test]
         static void ARefreshResolvesAnEditedManifestOnce()
         {
+            int Resolves() => EditorDouble.Native.Events.Count(happening => happening == "resolved packages");
+            var before = Resolves();
             Directory.CreateDirectory("Packages");
             File.WriteAllText("Packages/manifest.json", "{}");
             Check.Contains(Calls.Ok("editor.refresh").Warnings.Single(), "resolving packages");
             Calls.Ok("editor.refresh");
-            Check.Equal(1, EditorDouble.Native.Events.Count(happening => happening == "resolved packages"));
+            Check.Equal(before + 1, Resolves());
         }
 
         [Test]

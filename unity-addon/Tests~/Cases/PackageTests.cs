@@ -1,5 +1,7 @@
+using System.IO;
 using System.Linq;
 using UnityDouble;
+using UnityEditor;
 
 namespace Scenegate.Tests
 {
@@ -24,6 +26,21 @@ namespace Scenegate.Tests
             Calls.Fails("package.add", new { package = "com.unity.nothing" }, "cannot be found");
             Calls.Fails("package.remove", new { package = "com.unity.mathematics" }, "does not depend directly");
             Calls.Fails("package.remove", new { package = "com.scenegate.editor" }, "Package Manager window");
+        }
+
+        [Test]
+        static void TheInputSystemIsNotAddedWhileItWouldAskForARestart()
+        {
+            PlayerSettings.ActiveInputHandler = 0;
+            Calls.Fails("package.add", new { package = "com.unity.inputsystem" }, "Active Input Handling");
+            Calls.Fails("package.add", new { package = "com.unity.inputsystem@1.7.0" }, "Active Input Handling");
+            Calls.Ok("package.add", new { package = "com.unity.cinemachine" });
+
+            Directory.CreateDirectory("Packages");
+            File.WriteAllText("Packages/manifest.json", "{\"dependencies\": {\"com.unity.inputsystem\": \"1.7.0\"}}");
+            Calls.Fails("editor.refresh", null, "Active Input Handling");
+            PlayerSettings.ActiveInputHandler = 2;
+            Check.Contains(Calls.Ok("editor.refresh").Warnings.Single(), "resolving packages");
         }
 
         [Test]

@@ -70,6 +70,8 @@ namespace Scenegate.Tests
                 ConsoleLog.Lines.Clear();
                 var start = Clock.Now;
                 test();
+                EditorDouble.Tick();
+                Check.Equal(new string[0], EditorDouble.Native.CloseDialogs());
                 Console.WriteLine($"ok {name} ({Clock.Now - start} ms)");
                 return true;
             }

@@ -81,6 +81,7 @@ namespace Scenegate.Tests
             Native.SignalTick();
             Check.True(mainThread.Join(60000), "the Editor to close");
             Check.True(crash == null, "no exception on the Editor's main thread, but found " + crash);
+            Check.Equal(new string[0], Native.CloseDialogs());
         }
 
         void RunMainThread()

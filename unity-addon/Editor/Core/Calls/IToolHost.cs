@@ -15,6 +15,9 @@ namespace Scenegate
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
+        /// <summary>Called when a tool has done a tick's work, whether or not it has finished.</summary>
+        void AfterStep(Tool tool, ToolCall call, bool hasFinished);
+
         /// <summary>The same text for as long as nothing is added to the Undo history, and no scene closes.</summary>
         string MarkHistory();
 

@@ -54,6 +54,7 @@ namespace Scenegate
                 }
 
                 undo.Pause();
+                host.AfterStep(tool, Call, hasFinished: false);
                 return null;
             }
             catch (Exception error)
@@ -190,6 +191,11 @@ namespace Scenegate
         {
             Dispose();
             undo.Close(revert: !outcome.Success && Effect == ToolEffect.Undoable);
+            if (tool != null)
+            {
+                host.AfterStep(tool, Call, hasFinished: true);
+            }
+
             outcome.Warnings = Call.Warnings;
             return outcome;
         }

@@ -1,4 +1,5 @@
 using System;
+using System.IO;
 using System.Linq;
 using UnityDouble;
 using UnityEditor.PackageManager.Requests;
@@ -43,6 +44,8 @@ namespace UnityEditor.PackageManager
     /// <summary>In an Editor that can reload, a change does so before its request is seen to complete.</summary>
     public static class Client
     {
+        const string InputSystem = "com.unity.inputsystem";
+
         static readonly string[] Registry = { "com.unity.inputsystem@1.7.0", "com.unity.timeline@1.7.0", "com.unity.cinemachine@2.9.7" };
 
         static Action pending;
@@ -50,7 +53,14 @@ namespace UnityEditor.PackageManager
 
         static NativeEditor Native => EditorDouble.OnMainThread();
 
-        public static void Resolve() => Native.Note("resolved packages");
+        public static void Resolve()
+        {
+            Native.Note("resolved packages");
+            if (File.ReadAllText(FileUtil.GetPhysicalPath("Packages/manifest.json")).Contains(InputSystem))
+            {
+                LoadInputSystem();
+            }
+        }
 
         public static SearchRequest SearchAll()
         {
@@ -95,10 +105,23 @@ namespace UnityEditor.PackageManager
 
         static void Install(Request request, string[] packages)
         {
+            if (packages.Except(Native.Packages).Any(id => new PackageInfo(id).name == InputSystem))
+            {
+                LoadInputSystem();
+            }
+
             Native.Packages = packages;
             Native.Note("changed packages");
             Native.RequestReload();
             request.Status = Native.CanReload ? StatusCode.InProgress : StatusCode.Success;
+        }
+
+        static void LoadInputSystem()
+        {
+            if (PlayerSettings.ActiveInputHandler == 0)
+            {
+                Native.OpenDialog("Do you want to enable the backends?");
+            }
         }
 
         static T Queue<T>(T request, Action complete)

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using UnityDouble;
 using UnityEngine;
 using UnityEngine.SceneManagement;
 using Object = UnityEngine.Object;
@@ -14,7 +15,8 @@ namespace UnityEditor
 
         public static GameObject SaveAsPrefabAsset(GameObject source, string path, out bool success)
         {
-            success = source.GetComponents<Component>().All(component => component != null);
+            success = !IsPrefabAssetMissing(source)
+                && source.Parts.OfType<GameObject>().All(part => GameObjectUtility.GetMonoBehavioursWithMissingScriptCount(part) == 0);
             if (!success)
             {
                 return null;
@@ -32,6 +34,8 @@ namespace UnityEditor
             return instance;
         }
 
+        public static bool IsPrefabAssetMissing(GameObject target) => target.Prefab?.Destroyed ?? false;
+
         public static bool IsOutermostPrefabInstanceRoot(GameObject target) => target.Prefab != null;
 
         public static bool IsPartOfPrefabInstance(Object target)
@@ -41,6 +45,17 @@ namespace UnityEditor
         }
 
         public static void RecordPrefabInstancePropertyModifications(Object target) => RecordedOverrides.Add(target);
+    }
+
+    public static class GameObjectUtility
+    {
+        public static int GetMonoBehavioursWithMissingScriptCount(GameObject target) => target.m_Component.Count(part => part is null);
+
+        /// <summary>As in Unity, all go at once, with no Undo record, and an instance keeps those of its prefab.</summary>
+        public static int RemoveMonoBehavioursWithMissingScript(GameObject target)
+        {
+            return PrefabUtility.IsPartOfPrefabInstance(target) ? 0 : target.m_Component.RemoveAll(part => part is null);
+        }
     }
 
     public static partial class Selection
@@ -68,6 +83,8 @@ namespace UnityEditor.SceneManagement
 {
     public sealed class PrefabStage : ScriptableObject
     {
+        bool m_TemporarilyDisableAutoSave;
+
         public static event Action<PrefabStage> prefabStageClosing;
 
         public string assetPath { get; internal set; }
@@ -76,7 +93,27 @@ namespace UnityEditor.SceneManagement
 
         public Scene scene { get; } = new Scene(new SceneState { IsPreview = true });
 
+        internal bool autoSave => EditorDouble.AutoSavesPrefabs && !m_TemporarilyDisableAutoSave;
+
         public void ClearDirtiness() => scene.State.Dirty = false;
+
+        internal void Advance()
+        {
+            if (!autoSave || !scene.isDirty)
+            {
+                return;
+            }
+
+            PrefabUtility.SaveAsPrefabAsset(prefabContentsRoot, assetPath, out var saved);
+            if (saved)
+            {
+                ClearDirtiness();
+                return;
+            }
+
+            EditorDouble.Native.OpenDialog("Saving Failed");
+            m_TemporarilyDisableAutoSave = true;
+        }
 
         internal void Close()
         {

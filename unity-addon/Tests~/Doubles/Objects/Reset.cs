@@ -11,8 +11,15 @@ namespace UnityDouble
     {
         public static bool GameViewIsShown { get; set; } = true;
 
+        /// <summary>The Auto Save box of Prefab Mode.</summary>
+        public static bool AutoSavesPrefabs { get; set; }
+
+        static partial void AdvanceObjects() => PrefabStageUtility.Current?.Advance();
+
         static partial void ResetObjects()
         {
+            AutoSavesPrefabs = false;
+            PlayerSettings.ActiveInputHandler = 2;
             PrefabStageUtility.Current = null;
             SceneManager.Add(new SceneState(), alone: true);
             SceneManager.Kept.Roots.Clear();
