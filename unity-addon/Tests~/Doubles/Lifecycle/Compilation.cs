@@ -109,7 +109,9 @@ namespace UnityEditor.Compilation
             }
 
             compilationFinished?.Invoke(null);
-            Array.ForEach(errors, error => Debug.LogError(error.message));
+            Native.Console.RemoveWithMode(NativeConsole.CompileError);
+            Array.ForEach(errors, error =>
+                Application.Log(error.message, "", LogType.Error, NativeConsole.CompileError | NativeConsole.Sticky));
             Native.Note("compiled");
             if (Native.ScriptsChanged && !Native.CompileFailed)
             {

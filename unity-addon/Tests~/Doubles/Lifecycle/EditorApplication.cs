@@ -151,9 +151,4 @@ namespace UnityEditor
 
         public MenuItem(string path) => menuItem = path;
     }
-
-    static class LogEntries
-    {
-        public static void Clear() => EditorDouble.OnMainThread().Note("cleared the Console");
-    }
 }

@@ -33,6 +33,11 @@ namespace UnityDouble
             SynchronizationContext.SetSynchronizationContext(Context);
             Directory.CreateDirectory(Application.dataPath);
             ResetObjects();
+            if (native.LoadTimeError != null)
+            {
+                Debug.LogError(native.LoadTimeError);
+            }
+
             var methods = assemblies.SelectMany(assembly => assembly.GetTypes())
                 .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic | BindingFlags.Public))
                 .Where(method => method.IsDefined(typeof(InitializeOnLoadMethodAttribute)));
@@ -51,12 +56,12 @@ namespace UnityDouble
             Client.Advance();
             AdvanceTestRun();
             AdvanceObjects();
-            if (Native.IsPlaying && !Native.IsPaused && !Native.FramesStandStill)
+            if (Native.IsPlaying && !Native.IsPaused && !Native.FramesStandStill && (Native.HasFocus || Native.RunsInBackground))
             {
                 Time.frameCount++;
                 Time.unscaledDeltaTime = 0.02f;
                 Time.time += Time.unscaledDeltaTime * Time.timeScale;
-                Frame?.Invoke();
+                UnityEngine.LowLevel.PlayerLoop.RunFrame();
             }
 
             EditorApplication.update?.Invoke();
@@ -73,12 +78,15 @@ namespace UnityDouble
 
         public static void Reset()
         {
+            (Native.TestRunTicks, Native.TestCleanupTicks, Native.TestJobIsLost) = (0, 0, false);
             SetPlaying(false);
             var defaults = new NativeEditor();
             (Native.IsPaused, Native.FramesStandStill, Native.PackageManagerHangs) = (false, false, false);
             (Native.CompilesWhilePlaying, Native.Packages) = (defaults.CompilesWhilePlaying, defaults.Packages);
             Native.Defines = defaults.Defines;
+            (Native.HasFocus, Native.RunsInBackground) = (defaults.HasFocus, defaults.RunsInBackground);
             Native.CloseDialogs();
+            Native.Console.Clear();
             Time.timeScale = 1;
             Directory.Delete(Application.dataPath, true);
             Directory.CreateDirectory(Application.dataPath);
@@ -86,6 +94,8 @@ namespace UnityDouble
             ResetObjects();
             Undo.ClearAll();
         }
+
+        internal static void RaiseFrame() => Frame?.Invoke();
 
         /// <summary>Most of Unity's API throws on any other thread.</summary>
         internal static NativeEditor OnMainThread()

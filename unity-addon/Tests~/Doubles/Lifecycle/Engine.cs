@@ -26,12 +26,17 @@ namespace UnityEngine
 
         public static bool isBatchMode => EditorDouble.OnMainThread().IsBatchMode;
 
-        public static bool isFocused { get; set; }
+        public static bool isFocused => EditorDouble.OnMainThread().HasFocus;
 
-        public static bool runInBackground { get; set; }
-
-        internal static void Log(object message, string stackTrace, LogType type)
+        public static bool runInBackground
         {
+            get => EditorDouble.OnMainThread().RunsInBackground;
+            set => EditorDouble.OnMainThread().RunsInBackground = value;
+        }
+
+        internal static void Log(object message, string stackTrace, LogType type, int? mode = null)
+        {
+            EditorDouble.Native.Console.Add(mode ?? NativeConsole.ModeOf(type), message?.ToString() ?? "Null", stackTrace);
             logMessageReceivedThreaded?.Invoke(message?.ToString() ?? "Null", stackTrace, type);
         }
     }

@@ -42,6 +42,15 @@ namespace UnityDouble
 
         public bool FramesStandStill { get; set; }
 
+        public bool HasFocus { get; set; } = true;
+
+        public bool RunsInBackground { get; set; }
+
+        public NativeConsole Console { get; } = new NativeConsole();
+
+        /// <summary>What the project's load-time code logs at each load, before the add-on's turn.</summary>
+        public string LoadTimeError { get; set; }
+
         public int CompileTicks { get; set; }
 
         public bool CompilesWhilePlaying { get; set; } = true;
@@ -62,6 +71,14 @@ namespace UnityDouble
         public string[] TestRun { get; set; }
 
         public int TestRunTicks { get; set; }
+
+        /// <summary>After it has reported, the Test Framework takes this long to put things back.</summary>
+        public int TestCleanupTicks { get; set; }
+
+        public int TestUndoGroup { get; set; }
+
+        /// <summary>Test Framework 1.1 loses its job at the reload into Play mode, and the tests go on.</summary>
+        public bool TestJobIsLost { get; set; }
 
         /// <summary>What has happened, in order.</summary>
         public string[] Events => events.ToArray();

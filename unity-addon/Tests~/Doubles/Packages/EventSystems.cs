@@ -64,10 +64,11 @@ namespace UnityEngine.EventSystems
 
         public void SetSelectedGameObject(GameObject selected) => currentSelectedGameObject = selected;
 
-        /// <summary>The newest graphic is on top.</summary>
+        /// <summary>The newest graphic is on top. As on an overlay canvas, nothing is hit beyond the size that Screen gives.</summary>
         public void RaycastAll(PointerEventData pointer, List<RaycastResult> hits)
         {
             hits.AddRange(Resources.FindObjectsOfTypeAll<UI.Image>()
+                .Where(image => pointer.position.x <= Screen.width && pointer.position.y <= Screen.height)
                 .Where(image => image.isActiveAndEnabled && image.ScreenArea.Contains(pointer.position))
                 .OrderByDescending(image => image.Number)
                 .Select(image => new RaycastResult { gameObject = image.gameObject }));

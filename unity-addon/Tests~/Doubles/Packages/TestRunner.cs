@@ -6,12 +6,45 @@ using System.Text.RegularExpressions;
 using UnityDouble;
 using UnityEditor.TestTools.TestRunner.Api;
 using UnityEngine;
+using UnityEngine.SceneManagement;
 
 namespace UnityDouble
 {
     public static partial class EditorDouble
     {
         static partial void AdvanceTestRun() => TestRunnerApi.Advance();
+    }
+}
+
+namespace UnityEditor
+{
+    public class ScriptableSingleton<T> : ScriptableObject where T : ScriptableObject
+    {
+        public static T instance => CreateInstance<T>();
+    }
+}
+
+namespace UnityEditor.TestTools.TestRunner.TestRun
+{
+    sealed class TestJobData
+    {
+        public bool isRunning = true;
+    }
+
+    sealed class TestJobDataHolder : ScriptableSingleton<TestJobDataHolder>
+    {
+        public List<TestJobData> TestRuns = new List<TestJobData>();
+
+        TestJobDataHolder()
+        {
+            // Each is made afresh from the native state, so the Editor keeps none.
+            All.Remove(Number);
+            var native = EditorDouble.OnMainThread();
+            if (native.TestRunTicks + native.TestCleanupTicks > 0 && !native.TestJobIsLost)
+            {
+                TestRuns.Add(new TestJobData());
+            }
+        }
     }
 }
 
@@ -82,6 +115,9 @@ namespace UnityEditor.TestTools.TestRunner.Api
     /// <summary>A project with five tests. As in Unity, callbacks are lost at a reload, and PlayMode tests enter Play mode.</summary>
     public sealed class TestRunnerApi : ScriptableObject
     {
+        // Longer than the add-on's own settling, so that a tool which does not wait for the cleanup answers too soon.
+        const int CleanupTicks = 20;
+
         static readonly List<ICallbacks> Callbacks = new List<ICallbacks>();
 
         static readonly Case[] ProjectCases =
@@ -94,6 +130,7 @@ namespace UnityEditor.TestTools.TestRunner.Api
         };
 
         static Action listing;
+        static List<SceneState> usersScenes;
 
         static NativeEditor Native => EditorDouble.OnMainThread();
 
@@ -127,9 +164,28 @@ namespace UnityEditor.TestTools.TestRunner.Api
                 .Where(test => Matches(filter.groupNames, test.FullName) && Matches(filter.categoryNames, test.Categories))
                 .Select(test => test.FullName)
                 .ToArray();
-            Native.TestRunTicks = 50;
+            Begin(ticks: 50);
             EditorApplication.isPlaying = filter.testMode == TestMode.PlayMode;
             Callbacks.ForEach(callbacks => callbacks.RunStarted(Suite(Cases)));
+        }
+
+        /// <summary>Starts a run that raises no callback meanwhile, as one that is inside a long test does.</summary>
+        public static void Begin(int ticks)
+        {
+            Native.TestRun ??= new string[0];
+            Native.TestRunTicks = ticks;
+            Undo.IncrementCurrentGroup();
+            Native.TestUndoGroup = Undo.GetCurrentGroup();
+            usersScenes = SceneManager.Open.ToList();
+            SceneManager.Open.Clear();
+            SceneManager.Open.Add(SceneManager.Active = new SceneState());
+        }
+
+        /// <summary>Cleans up and reports nothing, as Unity does when a run is cancelled.</summary>
+        public static void End()
+        {
+            (Native.TestRunTicks, Native.TestCleanupTicks) = (0, CleanupTicks);
+            EditorApplication.isPlaying = false;
         }
 
         internal static void Advance()
@@ -137,6 +193,11 @@ namespace UnityEditor.TestTools.TestRunner.Api
             var answer = listing;
             listing = null;
             answer?.Invoke();
+            if (Native.TestCleanupTicks > 0 && --Native.TestCleanupTicks == 0)
+            {
+                CleanUp();
+            }
+
             if (Native.TestRunTicks == 0 || --Native.TestRunTicks > 0)
             {
                 return;
@@ -152,7 +213,19 @@ namespace UnityEditor.TestTools.TestRunner.Api
                 Callbacks.ForEach(callbacks => callbacks.RunFinished(Suite(run)));
             }
 
-            EditorApplication.isPlaying = false;
+            End();
+        }
+
+        static void CleanUp()
+        {
+            Undo.RevertAllDownToGroup(Native.TestUndoGroup);
+            if (usersScenes != null)
+            {
+                SceneManager.Open.ForEach(scene => scene.Close());
+                SceneManager.Open.Clear();
+                SceneManager.Open.AddRange(usersScenes);
+                SceneManager.Active = usersScenes[0];
+            }
         }
 
         static Case Suite(IEnumerable<Case> cases) => new Case { FullName = "Demo", Members = cases.ToArray() };
