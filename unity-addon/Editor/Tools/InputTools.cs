@@ -17,6 +17,8 @@ namespace Scenegate
         const string Unseen = "Unity's old Input class cannot be simulated, so game code sees this only through OpenClawTools. "
             + "The Input System package would see it.";
 
+        static readonly object NextFrame = new object();
+
         readonly ToolCall call;
         readonly SimulatedInput input;
         readonly GameClock clock;
@@ -43,11 +45,11 @@ namespace Scenegate
             Add("input.keyDown", run => run.SetKey(isDown: true));
             Add("input.keyUp", run => run.SetKey(isDown: false));
             Add("input.type", run => run.Type());
-            Add("input.mouseMove", run => run.Move());
-            Add("input.mouseClick", run => run.Click());
-            Add("input.mouseDrag", run => run.Drag());
-            Add("input.mouseScroll", run => run.Scroll());
-            Add("input.clickUI", run => run.ClickUi());
+            Add("input.mouseMove", run => run.InFrames(run.Move()));
+            Add("input.mouseClick", run => run.InFrames(run.Click()));
+            Add("input.mouseDrag", run => run.InFrames(run.Drag()));
+            Add("input.mouseScroll", run => run.InFrames(run.Scroll()));
+            Add("input.clickUI", run => run.InFrames(run.ClickUi()));
             tools.Read("input.getMousePosition", GetMousePosition);
         }
 
@@ -81,6 +83,19 @@ namespace Scenegate
                     yield return clock.Stamp(result);
                 }
             }
+        }
+
+        // The pointer's steps each run inside a frame of their own, where uGUI can tell what lies under it.
+        IEnumerable<object> InFrames(IEnumerable<object> steps)
+        {
+            using var step = steps.GetEnumerator();
+            do
+            {
+                yield return clock.RunInFrame(() => step.MoveNext());
+            }
+            while (step.Current == NextFrame);
+
+            yield return step.Current;
         }
 
         IEnumerable<object> KeyPress()
@@ -186,11 +201,11 @@ namespace Scenegate
             result["method"] = NoteTarget(result) ? "UI_EventSystem" : "raw_events";
             for (var click = 1; click <= clicks; click++)
             {
-                yield return clock.Wait();
+                yield return NextFrame;
                 try
                 {
                     input.SetKey(KeyCode.Mouse0 + button, true, clickCount: click);
-                    yield return clock.Wait();
+                    yield return NextFrame;
                 }
                 finally
                 {
@@ -216,15 +231,15 @@ namespace Scenegate
             };
             input.MoveTo(start);
             NoteTarget(result);
-            yield return clock.Wait();
+            yield return NextFrame;
             try
             {
                 input.SetKey(KeyCode.Mouse0 + button, true);
-                yield return clock.Wait();
+                yield return NextFrame;
                 for (var step = 1; step <= steps; step++)
                 {
                     input.MoveTo(Vector2.Lerp(start, end, step / (float)steps));
-                    yield return clock.Wait();
+                    yield return NextFrame;
                 }
             }
             finally

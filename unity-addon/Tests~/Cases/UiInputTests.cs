@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using UnityDouble;
 using UnityEngine;
 using UnityEngine.EventSystems;
+using UnityEngine.LowLevel;
 using UnityEngine.UI;
 
 namespace Scenegate.Tests
@@ -56,6 +57,31 @@ namespace Scenegate.Tests
             Calls.Ok("input.mouseScroll", new { deltaX = 1, deltaY = -2 })["target"].Is("Panel");
             Calls.Ok("input.mouseMove", new { x = 10, y = 10 });
             Check.Equal(new[] { "enter", "Left click 1", "Left click 2", "Right click 1", "scroll 1 -2", "exit" }, panel.Seen);
+        }
+
+        [Test]
+        static void ClicksLandInsideTheGamesFrameEvenAfterTheGameReplacesItsLoop()
+        {
+            var button = Element<Button>("Far corner", new Rect(190, 90, 10, 10));
+            var widths = new List<int>();
+            button.Clicked += () => widths.Add(Screen.width);
+            Calls.Ok("input.mouseClick", new { x = 195, y = 95 })["target"].Is("Far corner");
+            PlayerLoop.SetPlayerLoop(PlayerLoop.GetDefaultPlayerLoop());
+            Calls.Ok("input.mouseClick");
+            Calls.Ok("input.clickUI", new { name = "Far corner" });
+            Check.Equal(new[] { 200, 200, 200 }, widths);
+
+            EditorDouble.SetPlaying(false);
+            Check.Equal(0, PlayerLoop.GetCurrentPlayerLoop().subSystemList[1].subSystemList.Length);
+        }
+
+        [Test]
+        static void APausedGameIsStillClickedWithAWarning()
+        {
+            var panel = Element<Recorder>("Panel", LeftHalf);
+            EditorDouble.Native.IsPaused = true;
+            Check.Contains(string.Concat(Calls.Ok("input.mouseClick", new { x = 10, y = 10 }).Warnings), "stand still");
+            Check.Equal(new[] { "enter", "Left click 1" }, panel.Seen);
         }
 
         [Test]

@@ -1,4 +1,6 @@
+using System;
 using System.Collections.Generic;
+using System.Runtime.ExceptionServices;
 using UnityEditor;
 using UnityEngine;
 
@@ -23,20 +25,52 @@ namespace Scenegate
             var start = EditorApplication.timeSinceStartup;
             while (EditorApplication.timeSinceStartup - start < seconds || (Time.frameCount == frame && !isStalled))
             {
-                if (EditorApplication.isPaused || PlayWatcher.IsStalled)
-                {
-                    isStalled = true;
-                    call.Warn(
-                        "The game's frames stand still, so it may miss this input. "
-                        + "It is paused, or the Editor is throttled in the background.");
-                }
-
+                NoticeStall();
                 yield return null;
-                if (!Application.isPlaying)
+                RequirePlaying();
+            }
+        }
+
+        /// <summary>Waits until the work has run in the game's next frame, or between frames if they stand still.</summary>
+        public IEnumerable<object> RunInFrame(Action work)
+        {
+            var hasRun = false;
+            ExceptionDispatchInfo failure = null;
+            void Run()
+            {
+                hasRun = true;
+                try
                 {
-                    throw new ToolException("Play mode ended while the input was being sent.");
+                    work();
+                }
+                catch (Exception error)
+                {
+                    // It belongs to the caller, and not in the game's loop.
+                    failure = ExceptionDispatchInfo.Capture(error);
                 }
             }
+
+            GameFrame.Schedule(Run);
+            try
+            {
+                while (!hasRun && !isStalled)
+                {
+                    NoticeStall();
+                    yield return null;
+                    RequirePlaying();
+                }
+            }
+            finally
+            {
+                GameFrame.Cancel(Run);
+            }
+
+            if (!hasRun)
+            {
+                Run();
+            }
+
+            failure?.Throw();
         }
 
         /// <summary>Marks a result as a success, and adds how far the game ran.</summary>
@@ -48,6 +82,25 @@ namespace Scenegate
             result["time"] = Time.time;
             result["focused"] = Application.isFocused;
             return result;
+        }
+
+        static void RequirePlaying()
+        {
+            if (!Application.isPlaying)
+            {
+                throw new ToolException("Play mode ended while the input was being sent.");
+            }
+        }
+
+        void NoticeStall()
+        {
+            if (EditorApplication.isPaused || PlayWatcher.IsStalled)
+            {
+                isStalled = true;
+                call.Warn(
+                    "The game's frames stand still, so it may miss this input. "
+                    + "It is paused, or the Editor is throttled in the background.");
+            }
         }
     }
 }
