@@ -17,6 +17,9 @@ namespace Scenegate
 
         public ToolRegistry BuiltIn { get; }
 
+        /// <summary>True when its calls come from a running test, which expects them to be undone.</summary>
+        public bool ServesTests { get; set; }
+
         public int CurrentUndoGroup => Undo.GetCurrentGroup();
 
         public long ScenesClosed => Count(ScenesKey);
@@ -51,6 +54,17 @@ namespace Scenegate
         public Tool Find(string name) => BuiltIn.Find(name) ?? CustomTools.Find(name);
 
         public object Substitute(object value) => StandIn(value);
+
+        public void Admit(Tool tool, ToolCall call)
+        {
+#if SCENEGATE_TEST_FRAMEWORK
+            // A batch's commands are admitted one by one.
+            if (!ServesTests && tool.Name != Batch.Name)
+            {
+                TestWatcher.Admit(tool, call);
+            }
+#endif
+        }
 
         public void AfterStep(Tool tool, ToolCall call, bool hasFinished)
         {

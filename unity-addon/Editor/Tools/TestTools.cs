@@ -2,7 +2,6 @@
 using System.Collections.Generic;
 using System.Linq;
 using System.Text.RegularExpressions;
-using UnityEditor;
 using UnityEditor.TestTools.TestRunner.Api;
 #endif
 
@@ -56,7 +55,8 @@ namespace Scenegate
         static object AwaitRun(ToolCall call)
         {
             // The runner reports first, and then leaves Play mode and restores the scenes.
-            if (TestWatcher.FinishedRuns == call.State.Whole("earlierRuns") || EditorApplication.isPlaying)
+            var hasResults = TestWatcher.FinishedRuns != call.State.Whole("earlierRuns");
+            if (TestWatcher.IsRunning || (!hasResults && TestJobs.AnyIsRunning() == null))
             {
                 CompileWatcher.ExpectWork();
             }
@@ -64,6 +64,11 @@ namespace Scenegate
             if (!CompileWatcher.IsSettled)
             {
                 return null;
+            }
+
+            if (!hasResults)
+            {
+                throw new ToolException("The run ended with no results: it was cancelled, or Play mode was stopped. Call test.run again.");
             }
 
             var (summary, tests) = LatestRun();

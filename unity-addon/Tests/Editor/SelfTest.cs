@@ -19,7 +19,7 @@ namespace Scenegate.SelfTests
     [Category("scenegate")]
     public class SelfTest
     {
-        readonly EditorToolHost host = new EditorToolHost();
+        readonly EditorToolHost host = new EditorToolHost { ServesTests = true };
         string folder;
 
         [SetUp]
@@ -43,6 +43,13 @@ namespace Scenegate.SelfTests
         {
             Assert.IsNotNull(
                 typeof(EditorApplication).GetMethod("SignalTick", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic));
+        }
+
+        [Test]
+        public void TheInternalsThatTheAddOnReadsAreThere()
+        {
+            Assert.AreEqual(true, TestJobs.AnyIsRunning());
+            Assert.IsNotNull(ConsoleEntries.ReadErrors());
         }
 
         [Test]

@@ -1,3 +1,10 @@
+#if SCENEGATE_TEST_FRAMEWORK
+using System.Linq;
+using UnityDouble;
+using UnityEditor.TestTools.TestRunner.Api;
+using static Scenegate.Tests.BatchTests;
+#endif
+
 namespace Scenegate.Tests
 {
     static class TestRunnerTests
@@ -36,10 +43,58 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void TheUsersRunRefusesChangesAndWarnsReadsHoweverLongItIsSilent()
+        {
+            Samples.Object("Level");
+            TestRunnerApi.Begin(ticks: int.MaxValue);
+            Calls.Fails("gameobject.create", new { name = "Lost" }, "while tests are running");
+            Calls.Fails("editor.undo", null, "while tests are running");
+            Calls.Fails("test.run", null, "already running");
+            var batch = Calls.Fails("batch.execute", new { commands = new[] { Command("scene.getActive"), Create("Lost") } }, "Command 2");
+            Check.Contains(batch["results"][0]["warnings"][0].Text, "temporary scene");
+            Check.Contains(Calls.Ok("gameobject.getAll").Warnings.Single(), "temporary scene");
+            Check.Equal(0, Calls.Ok("console.getErrors").Warnings.Count);
+
+            TestRunnerApi.End();
+            Calls.TickUntil(() => EditorDouble.Native.TestCleanupTicks == 0, "the cleanup");
+            Calls.Ok("gameobject.create", new { name = "Kept" });
+            Check.Equal(new[] { "Level", "Kept" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void APlayModeRunCountsUntilPlayEndsAndCanBeStopped()
+        {
+            TestRunnerApi.Begin(ticks: int.MaxValue);
+            EditorDouble.SetPlaying(true);
+            EditorDouble.Tick();
+            EditorDouble.Native.TestJobIsLost = true;
+            Calls.Fails("gameobject.create", null, "while tests are running");
+            Calls.Ok("editor.stop");
+            Calls.Ok("gameobject.create");
+        }
+
+        [Test]
+        static void AChangeThatFollowsARunIsNotUndoneByItsCleanup()
+        {
+            Calls.Ok("batch.execute", new { commands = new[] { Command("test.run", new { category = "Fast" }), Create("Kept") } });
+            Calls.TickUntil(() => EditorDouble.Native.TestCleanupTicks == 0, "the cleanup");
+            Check.Equal(new[] { "Kept" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void ACancelledRunFailsAtOnce()
+        {
+            var run = Calls.Gateway.Begin("test.run");
+            Calls.TickUntil(() => EditorDouble.Native.TestRunTicks > 0, "the run to start");
+            TestRunnerApi.End();
+            Calls.Finish(run).Failed("cancelled");
+        }
+
+        [Test]
         static void TheSelfTestsRunOnlyWithTheirDefine()
         {
             Calls.Fails("test.run", new { filter = "Scene" }, "No test matched");
-            UnityDouble.EditorDouble.Native.Defines = new[] { "SCENEGATE_SELF_TESTS" };
+            EditorDouble.Native.Defines = new[] { "SCENEGATE_SELF_TESTS" };
             Calls.Ok("test.run", new { filter = "Scene" })["passed"].Is(1);
         }
 

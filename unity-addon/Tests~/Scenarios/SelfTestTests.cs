@@ -14,6 +14,7 @@ namespace Scenegate.Tests
                 .Where(method => method.IsDefined(typeof(NUnit.Framework.TestAttribute)) || method.ReturnType == typeof(IEnumerator))
                 .ToList();
             Check.True(methods.Count > 0, "some self-tests");
+            UnityEditor.TestTools.TestRunner.Api.TestRunnerApi.Begin(ticks: int.MaxValue);
             foreach (var method in methods)
             {
                 var fixture = new SelfTest();

@@ -15,6 +15,9 @@ namespace Scenegate
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
+        /// <summary>Throws if the tool cannot run in the Editor's present state.</summary>
+        void Admit(Tool tool, ToolCall call);
+
         /// <summary>Called when a tool has done a tick's work, whether or not it has finished.</summary>
         void AfterStep(Tool tool, ToolCall call, bool hasFinished);
 

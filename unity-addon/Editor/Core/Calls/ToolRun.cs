@@ -134,12 +134,18 @@ namespace Scenegate
             {
                 OpenUndoStep();
             }
+            else
+            {
+                host.Admit(tool, Call);
+            }
 
             return tool.Start(Call);
         }
 
         void OpenUndoStep()
         {
+            // Here and not only at the start, since a tool that has waited may find the Editor in another state.
+            host.Admit(tool, Call);
             OpenOuterStep?.Invoke();
             if (tool.Poll == null)
             {
