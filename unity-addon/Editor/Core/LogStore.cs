@@ -25,9 +25,9 @@ namespace Scenegate
     sealed class LogStore
     {
         public const string CompileError = "CompileError";
+        public const int Capacity = 1000;
 
         const string Key = "logs";
-        const int Capacity = 1000;
         const int MaxTextLength = 8000;
 
         readonly object gate = new object();

@@ -77,6 +77,7 @@ namespace Scenegate
 
             ConsoleLog.Start();
             CompileWatcher.Start();
+            RunInBackground.Start();
             EditorToolHost.WatchHistory();
 #if SCENEGATE_TEST_FRAMEWORK
             TestWatcher.Start();
@@ -138,6 +139,10 @@ namespace Scenegate
                 Facts.NoteTick();
                 CompileWatcher.Tick();
                 PlayWatcher.Tick();
+                RunInBackground.Tick();
+#if SCENEGATE_TEST_FRAMEWORK
+                TestWatcher.Tick();
+#endif
                 Publish();
                 Dispatcher.Tick(holdChanges: Facts.State != "ready" || CompileWatcher.IsReloadDue);
             }
@@ -185,7 +190,7 @@ namespace Scenegate
             isStopped = true;
             Disconnect(finalState);
             Dispatcher.Dispose();
-            ConsoleLog.Lines.Save(store);
+            ConsoleLog.Save();
             store.Save(nameof(RecentCalls), new { calls = RecentCalls });
         }
     }

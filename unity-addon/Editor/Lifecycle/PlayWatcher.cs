@@ -15,6 +15,14 @@ namespace Scenegate
 
         static bool IsWaitingForFrame => EditorApplication.isPlaying && !EditorApplication.isPaused && Time.frameCount == lastFrame;
 
+        public static void WarnIfStalled(ToolCall call)
+        {
+            if (IsStalled)
+            {
+                call.Warn("The game's frames stand still. Give the Editor the focus, or call editor.play to keep it running without.");
+            }
+        }
+
         public static void Tick()
         {
             if (!IsWaitingForFrame)

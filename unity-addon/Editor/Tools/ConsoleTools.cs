@@ -52,6 +52,12 @@ namespace Scenegate
                 call.Warn("Some entries after that cursor are left out: only the newest are kept, and at most 'count' are shown.");
             }
 
+            if (ConsoleLog.LacksEarlierErrors)
+            {
+                call.Warn("This version of Unity did not let its Console be read, so errors logged while scripts loaded are left out.");
+            }
+
+            PlayWatcher.WarnIfStalled(call);
             var rows = new List<JsonObject>();
             foreach (var line in wanted.Skip(wanted.Count - count))
             {
@@ -91,14 +97,12 @@ namespace Scenegate
         static object Clear(ToolCall call)
         {
             ConsoleLog.Lines.Clear();
-            var clearWindow = typeof(EditorApplication).Assembly.GetType("UnityEditor.LogEntries")?.GetMethod("Clear", Type.EmptyTypes);
-            if (clearWindow == null)
+            if (!ConsoleEntries.Clear())
             {
                 call.Warn(
                     "This version of Unity did not let its Console window be cleared. Later reads show only new entries all the same.");
             }
 
-            clearWindow?.Invoke(null, null);
             return new { success = true };
         }
 

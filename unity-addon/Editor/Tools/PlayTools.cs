@@ -29,11 +29,7 @@ namespace Scenegate
 
         static object GetState(ToolCall call)
         {
-            if (PlayWatcher.IsStalled)
-            {
-                call.Warn("The game's frames stand still. Give the Editor the focus, or turn on Run In Background in the Player settings.");
-            }
-
+            PlayWatcher.WarnIfStalled(call);
             var frameSeconds = EditorApplication.isPlaying ? Time.unscaledDeltaTime : 0;
             return new
             {
@@ -61,6 +57,11 @@ namespace Scenegate
 
             call.State["play"] = play;
             call.ClosedScenes = play != EditorApplication.isPlaying;
+            if (play)
+            {
+                RunInBackground.KeepOn();
+            }
+
             EditorApplication.isPlaying = play;
             CompileWatcher.ExpectWork();
             return null;

@@ -2,6 +2,7 @@ using System.IO;
 using System.Linq;
 using UnityDouble;
 using UnityEditor;
+using UnityEngine;
 
 namespace Scenegate.Tests
 {
@@ -23,6 +24,30 @@ namespace Scenegate.Tests
             Calls.Ok("app.getState")["fps"].Is(0);
             EditorDouble.SetPlaying(true);
             Calls.Ok("app.play", new { state = false })["isPlaying"].Is(false);
+        }
+
+        [Test]
+        static void AGameThatAToolStartedRunsWithoutFocus()
+        {
+            EditorDouble.Native.HasFocus = false;
+            foreach (var setting in new[] { false, true })
+            {
+                Application.runInBackground = setting;
+                var started = Calls.Ok("editor.play")["frameCount"].Number;
+                Check.True(Calls.Ok("editor.getState")["frameCount"].Number > started, "frames to pass");
+                EditorDouble.SetPlaying(false);
+                Check.Equal(setting, Application.runInBackground);
+            }
+        }
+
+        [Test]
+        static void TheUsersOwnPlayIsLeftAloneAndItsEmptyConsoleExplained()
+        {
+            EditorDouble.Native.HasFocus = false;
+            EditorDouble.SetPlaying(true);
+            Calls.TickUntil(() => PlayWatcher.IsStalled, "the stall to be noticed");
+            Check.Contains(Calls.Ok("console.getErrors").Warnings.Single(), "stand still");
+            Check.Equal(false, Application.runInBackground);
         }
 
         [Test]
@@ -60,6 +85,7 @@ namespace Scenegate.Tests
 
             EditorApplication.isPlaying = false;
             Calls.Finish(play).Failed("did not start");
+            Check.Equal(false, Application.runInBackground);
         }
 
         [Test]

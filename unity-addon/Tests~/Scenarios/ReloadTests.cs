@@ -1,5 +1,6 @@
 using System.IO;
 using System.Linq;
+using UnityDouble;
 using static Scenegate.Tests.BatchTests;
 
 namespace Scenegate.Tests
@@ -17,6 +18,57 @@ namespace Scenegate.Tests
             Check.Equal(2, editor.Loads);
             gateway.Sessions.Single()["sessionId"].Is(session);
             gateway.Call("app.stop").Succeeded()["isPlaying"].Is(false);
+        }
+
+        [Test]
+        static void RunInBackgroundOutlastsReloadsAndIsPutBack()
+        {
+            using var gateway = new Gateway();
+            using var editor = EditorProcess.Connected(gateway, native => native.HasFocus = false);
+            gateway.Call("editor.play").Succeeded();
+            gateway.Call("input.keyDown", new { key = "W" }).Succeeded();
+            editor.Reload();
+            var frame = gateway.Call("editor.getState")["frameCount"].Number;
+            Check.True(gateway.Call("editor.getState")["frameCount"].Number > frame, "frames to pass");
+
+            gateway.Call("editor.stop").Succeeded();
+            Check.Equal(false, editor.Native.RunsInBackground);
+        }
+
+        [Test]
+        static void ErrorsFromBeforeEachLoadAreTakenFromTheConsoleOnce()
+        {
+            using var gateway = new Gateway();
+            const int toggles = NativeConsole.Collapse | NativeConsole.ShowsLogs;
+            using var editor = EditorProcess.Connected(gateway, native =>
+                (native.LoadTimeError, native.Console.Flags, native.Console.Search) = ("at load", toggles, "something else"));
+            Reply Errors(string since = "") => gateway.Call("console.getErrors", new { since, includeStackTrace = true }).Succeeded();
+
+            var first = Errors()["errors"].Items.Single();
+            first["message"].Is("at load");
+            first["stackTrace"].Is("UnityEngine.Debug:LogError (object)");
+            gateway.Call("debug.log", new { message = "between", level = "error" });
+            editor.Reload();
+            var all = Errors();
+            all["errors"].Each("message").Is(new[] { "at load", "[scenegate] between", "at load" });
+
+            editor.Native.Console.Clear();
+            editor.Reload();
+            Errors(all["cursor"].Text)["errors"].Each("message").Is(new[] { "at load" });
+            Check.Equal(new object[] { toggles, "something else" }, new object[] { editor.Native.Console.Flags, editor.Native.Console.Search });
+        }
+
+        [Test]
+        static void CompileErrorsFromBeforeTheFirstLoadAreListed()
+        {
+            using var gateway = new Gateway();
+            using var editor = EditorProcess.Connected(gateway, native =>
+            {
+                native.CompileFailed = true;
+                native.Console.Add(NativeConsole.CompileError, "Assets/A.cs(1,2): error CS1002: ; expected", "");
+            });
+            gateway.Call("console.getErrors")["errors"].Each("type").Is(new[] { "CompileError" });
+            gateway.Call("editor.play").Failed("Assets/A.cs(1,2)");
         }
 
         [Test]

@@ -12,11 +12,9 @@ namespace Scenegate
     {
         static SimulatedInput current;
 
-        readonly bool ranInBackground = Application.runInBackground;
-
         SimulatedInput()
         {
-            Application.runInBackground = true;
+            RunInBackground.KeepOn();
             EditorApplication.playModeStateChanged += OnPlayModeChanged;
             AssemblyReloadEvents.beforeAssemblyReload += End;
             AddDevices();
@@ -98,7 +96,7 @@ namespace Scenegate
             current = null;
             EditorApplication.playModeStateChanged -= OnPlayModeChanged;
             AssemblyReloadEvents.beforeAssemblyReload -= End;
-            Application.runInBackground = ranInBackground;
+            GameFrame.Detach();
             OpenClawTools.Clear();
             RemoveDevices();
         }
