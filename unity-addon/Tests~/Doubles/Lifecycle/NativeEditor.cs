@@ -57,6 +57,9 @@ namespace UnityDouble
 
         public bool CompileFailed { get; set; }
 
+        /// <summary>An assembly definition is invalid.</summary>
+        public bool HasSetupErrors { get; set; }
+
         /// <summary>All the scripts' text when they were last noticed.</summary>
         public string Scripts { get; set; } = "";
 

@@ -8,7 +8,7 @@ namespace UnityEditor.PackageManager
 {
     public enum StatusCode { InProgress, Success, Failure }
 
-    public enum PackageSource { Registry, BuiltIn, Git }
+    public enum PackageSource { Registry, BuiltIn, Git, Embedded, Local }
 
     public sealed class Error
     {
@@ -26,6 +26,8 @@ namespace UnityEditor.PackageManager
         public string name => packageId.Split('@')[0];
 
         public string version => source == PackageSource.Git ? "0.0.1" : packageId.Split('@')[1];
+
+        public string assetPath => "Packages/" + name;
 
         public string displayName => name.Split('.').Last().ToUpperInvariant();
 

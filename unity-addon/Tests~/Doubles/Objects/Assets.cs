@@ -2,6 +2,7 @@ using System;
 using System.Collections.Generic;
 using System.IO;
 using System.Linq;
+using System.Reflection;
 using UnityDouble;
 using UnityEngine;
 using Object = UnityEngine.Object;
@@ -42,6 +43,8 @@ namespace UnityEditor
 
             File.WriteAllText(FileUtil.GetPhysicalPath(path), asset.GetType().Name);
             Register(asset, path);
+            Entries[path].ImportedText = asset.GetType().Name;
+            AssetPostprocessor.Raise(imported: path);
         }
 
         public static void AddObjectToAsset(Object part, string path)
@@ -153,7 +156,10 @@ namespace UnityEditor
                 File.Delete(FileUtil.GetPhysicalPath(path));
             }
 
-            return Within(path).Count(Entries.Remove) > 0;
+            var gone = Within(path);
+            gone.ForEach(each => Entries.Remove(each));
+            gone.ForEach(each => AssetPostprocessor.Raise(deleted: each));
+            return gone.Count > 0;
         }
 
         /// <summary>Adds an asset that has no file here, such as one in a package.</summary>
@@ -196,6 +202,31 @@ namespace UnityEditor
             {
                 Register(extension == ".cs" ? new MonoScript() : (Object)new DefaultAsset(), path);
             }
+            else if (extension == ".unity" || extension == ".prefab")
+            {
+                ImportIfEdited(path);
+            }
+        }
+
+        // A scene that a test has written by hand has the name of one root on each line.
+        static void ImportIfEdited(string path)
+        {
+            var text = File.ReadAllText(FileUtil.GetPhysicalPath(path));
+            var entry = Entries[path];
+            if (text == (entry.ImportedText ?? text))
+            {
+                return;
+            }
+
+            entry.ImportedText = text;
+            if (entry.Objects[0] is SceneAsset scene)
+            {
+                scene.Roots = text.Split('\n').Select(name => new GameObject(name)).ToList();
+                scene.Roots.ForEach(root => root.transform.Place(null, null));
+            }
+
+            EditorDouble.NoticeEdit(path);
+            AssetPostprocessor.Raise(imported: path);
         }
 
         static string Parent(string path) => Path.GetDirectoryName(path);
@@ -223,6 +254,23 @@ namespace UnityEditor
             public string Guid { get; } = System.Guid.NewGuid().ToString("N");
 
             public List<Object> Objects { get; set; }
+
+            public string ImportedText { get; set; }
+        }
+    }
+
+    public class AssetPostprocessor
+    {
+        static IList<Type> subclasses;
+
+        internal static void Raise(string imported = null, string deleted = null)
+        {
+            var lists = new[] { imported, deleted, null, null }.Select(path => path == null ? new string[0] : new[] { path });
+            foreach (var type in subclasses ??= TypeCache.GetTypesDerivedFrom(typeof(AssetPostprocessor)))
+            {
+                type.GetMethod("OnPostprocessAllAssets", BindingFlags.Static | BindingFlags.NonPublic)
+                    ?.Invoke(null, lists.ToArray<object>());
+            }
         }
     }
 

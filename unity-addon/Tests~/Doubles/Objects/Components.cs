@@ -51,6 +51,14 @@ namespace UnityEngine
         /// <summary>As in Unity, it belongs to the simulation and is not saved.</summary>
         public Vector3 angularVelocity { get; set; }
 
+        public Vector3 linearVelocity { get; set; }
+
+        [Obsolete("Please use Rigidbody.linearVelocity instead. (UnityUpgradable) -> linearVelocity")]
+        public Vector3 velocity { get => linearVelocity; set => linearVelocity = value; }
+
+        [Obsolete("Obsolete, but not something that Unity offers to rewrite.")]
+        public float sleepVelocity { get; set; }
+
         public bool useGravity { get => m_UseGravity; set => m_UseGravity = value; }
 
         public RigidbodyConstraints constraints { get => (RigidbodyConstraints)m_Constraints; set => m_Constraints = (int)value; }

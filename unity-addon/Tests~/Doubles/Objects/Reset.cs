@@ -14,7 +14,26 @@ namespace UnityDouble
         /// <summary>The Auto Save box of Prefab Mode.</summary>
         public static bool AutoSavesPrefabs { get; set; }
 
-        static partial void AdvanceObjects() => PrefabStageUtility.Current?.Advance();
+        /// <summary>An import has found that something other than Unity wrote the file.</summary>
+        internal static void NoticeEdit(string path)
+        {
+            var open = SceneManager.Open.Where(scene => scene.Path == path).ToList();
+            open.ForEach(scene => scene.IsOutdated = true);
+            if (PrefabStageUtility.Current?.assetPath == path && PrefabStageUtility.Current.scene.isDirty)
+            {
+                Native.OpenDialog("Prefab Has Been Changed on Disk");
+            }
+        }
+
+        static partial void AdvanceObjects()
+        {
+            PrefabStageUtility.Current?.Advance();
+            foreach (var scene in SceneManager.Open.Where(scene => scene.IsOutdated))
+            {
+                scene.IsOutdated = false;
+                Native.OpenDialog("The open scene(s) have been modified externally");
+            }
+        }
 
         static partial void ResetObjects()
         {

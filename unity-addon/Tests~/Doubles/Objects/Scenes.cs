@@ -36,6 +36,9 @@ namespace UnityEngine.SceneManagement
 
         public bool IsPreview { get; set; }
 
+        /// <summary>Unless the scene is loaded again first, Unity asks about it on the next tick.</summary>
+        public bool IsOutdated { get; set; }
+
         public bool Closed { get; private set; }
 
         public void Close()
@@ -170,11 +173,24 @@ namespace UnityEditor.SceneManagement
     {
         public delegate void SceneClosingCallback(Scene scene, bool removingScene);
 
+        public delegate void SceneOpenedCallback(Scene scene, OpenSceneMode mode);
+
+        public delegate void SceneSavedCallback(Scene scene);
+
         public static event SceneClosingCallback sceneClosing;
+
+        public static event SceneOpenedCallback sceneOpened;
+
+        public static event SceneSavedCallback sceneSaved;
 
         public static int previewSceneCount { get; private set; }
 
-        public static Scene OpenScene(string path, OpenSceneMode mode) => Show(SceneManager.Read(path), mode == OpenSceneMode.Single);
+        public static Scene OpenScene(string path, OpenSceneMode mode)
+        {
+            var scene = Show(SceneManager.Read(path), mode == OpenSceneMode.Single);
+            sceneOpened?.Invoke(scene, mode);
+            return scene;
+        }
 
         public static Scene NewScene(NewSceneSetup setup, NewSceneMode mode)
         {
@@ -195,6 +211,7 @@ namespace UnityEditor.SceneManagement
             var saved = new SceneAsset { Roots = scene.GetRootGameObjects().Select(root => root.CopyTo(null)).ToList() };
             AssetDatabase.CreateAsset(saved, path);
             (scene.State.Path, scene.State.Dirty) = (path, false);
+            sceneSaved?.Invoke(scene);
             return true;
         }
 
@@ -225,6 +242,17 @@ namespace UnityEditor.SceneManagement
             scene.IsPreview = true;
             previewSceneCount++;
             return new Scene(scene);
+        }
+
+        internal static bool ReloadScene(Scene scene)
+        {
+            RequireEditMode();
+            StageUtility.GoToMainStage();
+            var fresh = SceneManager.Read(scene.path);
+            scene.State.Close();
+            SceneManager.Open[SceneManager.Open.IndexOf(scene.State)] = fresh;
+            SceneManager.Active = SceneManager.Active == scene.State ? fresh : SceneManager.Active;
+            return true;
         }
 
         internal static void RaiseClosing(Scene scene) => sceneClosing?.Invoke(scene, true);
