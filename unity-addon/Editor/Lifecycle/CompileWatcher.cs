@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Reflection;
 using UnityEditor;
 using UnityEditor.Compilation;
 
@@ -17,6 +18,12 @@ namespace Scenegate
 
         const int MaxErrorsReported = 200;
 
+        const string FirstLogKey = "firstLog";
+
+        static readonly MethodInfo HaveSetupErrors = typeof(CompilationPipeline).Assembly
+            .GetType("UnityEditor.Scripting.ScriptCompilation.CompilationSetupErrorsTracker")
+            ?.GetMethod("HaveCompilationSetupErrorsNative", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic);
+
         static int ticksToWait = SettlingTicks;
         static bool hasStarted;
         static bool changedAssemblies;
@@ -30,6 +37,15 @@ namespace Scenegate
         public static bool IsSettled => ticksToWait == 0 && !IsBusy;
 
         public static bool IsReloadDue => ticksToWait > SettlingTicks;
+
+        public static bool HasErrors => EditorUtility.scriptCompilationFailed || HasSetupErrors == true;
+
+        /// <summary>Whether the add-on's copy of the Console says why the scripts do not compile.</summary>
+        public static bool AreErrorsInLog =>
+            HasSetupErrors == true ? ErrorsAfter(0).Any(error => error.IsAboutDefinition) : Errors.Count > 0;
+
+        // With these, Unity starts no compile and raises no event. Null if this version does not let us ask.
+        static bool? HasSetupErrors => HaveSetupErrors?.Invoke(null, null) as bool?;
 
         static bool IsBusy => EditorApplication.isUpdating || IsRunning || (EditorApplication.isCompiling && !EditorApplication.isPlaying);
 
@@ -60,20 +76,11 @@ namespace Scenegate
         /// <summary>Call after asking Unity for something that may lead to a compile.</summary>
         public static void ExpectWork() => ticksToWait = Math.Max(ticksToWait, SettlingTicks);
 
-        /// <param name="consequence">Starts the error's message, as in "Play mode cannot start".</param>
-        public static void RequireCompiled(string consequence)
-        {
-            if (!EditorUtility.scriptCompilationFailed)
-            {
-                return;
-            }
+        /// <summary>Call before a job's refresh, so that <see cref="Await"/> can report what is logged from here on.</summary>
+        public static void NoteStart(ToolCall call) => call.State[FirstLogKey] = ConsoleLog.Lines.Newest;
 
-            var errors = Errors;
-            var first = errors.Count > 0 ? $"First of {errors.Count}: {errors[0]}" : "editor.recompile lists them.";
-            throw new ToolException(
-                $"{consequence}: the scripts have compile errors. {first}",
-                new { errors = errors.Take(MaxErrorsReported).Select(error => error.Describe()), total = errors.Count });
-        }
+        /// <param name="consequence">Starts the error's message, as in "Play mode cannot start".</param>
+        public static void RequireCompiled(string consequence) => RequireCompiled(consequence, new List<Diagnostic>());
 
         /// <summary>A job's poll: null until the Editor has settled, and then the result or the compile's errors.</summary>
         public static object Await(ToolCall call, string consequence, object result)
@@ -89,10 +96,45 @@ namespace Scenegate
             }
             else
             {
-                RequireCompiled(consequence);
+                RequireCompiled(consequence, ErrorsAfter(call.State.Whole(FirstLogKey)));
             }
 
             return result;
+        }
+
+        static List<Diagnostic> ErrorsAfter(long number)
+        {
+            return ConsoleLog.Lines.After(number).Lines.Where(line => line.IsError).Select(line => Diagnostic.Parse(line.Message)).ToList();
+        }
+
+        /// <param name="logged">The errors that were logged during the call.</param>
+        static void RequireCompiled(string consequence, List<Diagnostic> logged)
+        {
+            var hasBadDefinition = HasSetupErrors ?? logged.Any(error => error.IsAboutDefinition);
+            if (!hasBadDefinition && !EditorUtility.scriptCompilationFailed)
+            {
+                return;
+            }
+
+            // With a bad definition no compile has run, so the compiler's errors are out of date.
+            var errors = hasBadDefinition || Errors.Count == 0 ? ErrorsBeforeCompile(logged) : Errors;
+            var problem = hasBadDefinition
+                ? "Unity starts no compile while an assembly definition is invalid"
+                : "the scripts have compile errors";
+            var first = errors.Count > 0 ? $"First of {errors.Count}: {errors[0]}" : "editor.recompile or console.getErrors may list them.";
+            throw new ToolException(
+                $"{consequence}: {problem}. {first}",
+                new { errors = errors.Take(MaxErrorsReported).Select(error => error.Describe()), total = errors.Count });
+        }
+
+        // Unity logs a definition's error when it imports the file, and then only keeps it in the Console.
+        static List<Diagnostic> ErrorsBeforeCompile(List<Diagnostic> logged)
+        {
+            var console = ConsoleEntries.ReadErrors()?.Newest ?? new List<LogLine>();
+            return console.Select(line => Diagnostic.Parse(line.Message)).Where(error => error.IsAboutDefinition)
+                .Concat(logged)
+                .GroupBy(error => error.ToString(), (text, same) => same.First())
+                .ToList();
         }
 
         static void OnStarted(object context)

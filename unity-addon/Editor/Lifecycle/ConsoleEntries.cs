@@ -32,7 +32,7 @@ namespace Scenegate
             return clear != null;
         }
 
-        /// <summary>How many errors it holds, and the newest of them, oldest first. Null if this version of Unity does not allow it.</summary>
+        /// <summary>How many errors it holds, and the newest of them, oldest first. Null if Unity does not allow it.</summary>
         public static (int Total, List<LogLine> Newest)? ReadErrors(int limit = LogStore.Capacity)
         {
             try

@@ -11,10 +11,13 @@ namespace Scenegate
 
         public static string PathOf(string relative) => Path.Combine(Folder, relative);
 
-        /// <summary>Where an asset path is on disk: a package's files may be in the cache. Nothing outside the project is given.</summary>
+        /// <summary>Where a path that Unity gave is on disk: a package's files may be in the cache, or outside the project.</summary>
+        public static string FullPathOf(string path) => AssetPaths.Clean(Path.GetFullPath(PathOf(FileUtil.GetPhysicalPath(path))));
+
+        /// <summary>Where a caller's asset path is on disk. Nothing outside the project is given.</summary>
         public static string PhysicalPathOf(string assetPath)
         {
-            var path = AssetPaths.Clean(Path.GetFullPath(PathOf(FileUtil.GetPhysicalPath(assetPath))));
+            var path = FullPathOf(assetPath);
             return AssetPaths.IsWithin(path, Folder)
                 ? path
                 : throw ToolException.InvalidArguments($"{assetPath} lies outside the project's folder.");

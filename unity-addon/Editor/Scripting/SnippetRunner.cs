@@ -3,7 +3,6 @@ using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using System.Reflection;
-using UnityEditor;
 using UnityEditor.Compilation;
 using Assembly = System.Reflection.Assembly;
 
@@ -60,8 +59,8 @@ namespace Scenegate
 
         static IEnumerable<object> Compile(string original)
         {
-            var install = CompilerInstall.Find(ScriptingRoot());
-            var options = CompilerOptions();
+            var assemblies = CompilationPipeline.GetAssemblies(AssembliesType.Editor);
+            var options = EditorCompiler.OptionsForEditorScript(assemblies).Concat(new[] { "-debug:embedded", "-warn:0" }).ToList();
             var code = original;
             for (var round = 0; ; round++)
             {
@@ -69,16 +68,16 @@ namespace Scenegate
                 var repaired = code;
                 foreach (var source in new Snippet(code).Readings())
                 {
-                    using var run = new CompilerRun(install, Project.PathOf("Temp/scenegate"), source, options);
+                    using var run = EditorCompiler.Start("Snippet" + Guid.NewGuid().ToString("N"), options, source);
                     while (!run.IsDone)
                     {
                         yield return null;
                     }
 
-                    var found = run.ReadErrors();
+                    var found = run.ReadDiagnostics().FindAll(diagnostic => !diagnostic.IsWarning);
                     if (found.Count == 0)
                     {
-                        Cache[original] = new Compiled { Code = code, Main = FindMain(Load(run.ReadAssembly())) };
+                        Cache[original] = new Compiled { Code = code, Main = FindMain(Load(File.ReadAllBytes(run.AssemblyPath))) };
                         yield break;
                     }
 
@@ -94,29 +93,6 @@ namespace Scenegate
                     $"The code does not compile, so nothing ran. First of {errors.Count}: {errors[0]}",
                     new { errors = errors.Select(error => error.Describe()) });
             }
-        }
-
-        // From Unity 6000.3 the compiler has its own root, which differs from the contents folder on macOS.
-        static string ScriptingRoot()
-        {
-            var property = typeof(EditorApplication).GetProperty(
-                "applicationScriptingPath", BindingFlags.Static | BindingFlags.Public | BindingFlags.NonPublic);
-            return property?.GetValue(null) as string ?? EditorApplication.applicationContentsPath;
-        }
-
-        /// <summary>What a script in an Editor folder would see. The framework comes from one assembly, since profiles clash.</summary>
-        static List<string> CompilerOptions()
-        {
-            var assemblies = CompilationPipeline.GetAssemblies(AssembliesType.Editor);
-            var own = assemblies.First(assembly => assembly.name == typeof(SnippetRunner).Assembly.GetName().Name);
-            var references = own.allReferences
-                .Concat(assemblies.Select(assembly => assembly.outputPath))
-                .Concat(CompilationPipeline.GetPrecompiledAssemblyPaths(CompilationPipeline.PrecompiledAssemblySources.UserAssembly))
-                .Select(Path.GetFullPath)
-                .Where(File.Exists)
-                .GroupBy(Path.GetFileName, StringComparer.OrdinalIgnoreCase)
-                .Select(paths => $"-reference:\"{paths.First()}\"");
-            return references.Concat(own.defines.Select(symbol => "-define:" + symbol)).ToList();
         }
 
         static Assembly Load(byte[] image)

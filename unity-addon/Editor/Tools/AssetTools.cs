@@ -17,7 +17,7 @@ namespace Scenegate
             tools.Lasting("asset.copy", Copy);
             tools.Lasting("asset.move", Move);
             tools.Lasting("asset.delete", Delete);
-            tools.Job("asset.import", Import, AwaitCompile);
+            tools.Job("asset.import", Import, ImportAndCompile);
             tools.Lasting("asset.createFolder", CreateFolder);
         }
 
@@ -88,23 +88,34 @@ namespace Scenegate
         static object Import(ToolCall call)
         {
             var path = Existing(call, "path");
+            call.State["path"] = path;
+            if (Directory.Exists(Project.FullPathOf(path)) || CodeExtensions.Any(extension => AssetPaths.HasExtension(path, extension)))
+            {
+                return ImportAndCompile(call);
+            }
+
+            if (AssetPaths.HasExtension(path, SceneFiles.Extension) || AssetPaths.HasExtension(path, ".prefab"))
+            {
+                ChangedOnDisk.ReloadOrRefuse(call, $"{path} was not imported");
+            }
+
+            ImportNow(call, path);
+            return new { success = true, path };
+        }
+
+        static object ImportAndCompile(ToolCall call)
+        {
+            var path = call.State.Text("path");
+            return RefreshGuard.RunOnce(call, $"{path} was not imported", () => ImportNow(call, path))
+                ? CompileWatcher.Await(call, $"{path} was imported, but not compiled", new { success = true, path })
+                : null;
+        }
+
+        static void ImportNow(ToolCall call, string path)
+        {
             var options = call.Args.Bool("forceUpdate") ?? false ? ImportAssetOptions.ForceUpdate : ImportAssetOptions.Default;
             AssetPaths.CreateFolderFor(path);
             AssetDatabase.ImportAsset(path, options | ImportAssetOptions.ForceSynchronousImport | ImportAssetOptions.ImportRecursive);
-            if (!AssetDatabase.IsValidFolder(path) && !CodeExtensions.Any(extension => AssetPaths.HasExtension(path, extension)))
-            {
-                return new { success = true, path };
-            }
-
-            call.State["path"] = path;
-            CompileWatcher.ExpectWork();
-            return null;
-        }
-
-        static object AwaitCompile(ToolCall call)
-        {
-            var path = call.State.Text("path");
-            return CompileWatcher.Await(call, $"{path} was imported, but not compiled", new { success = true, path });
         }
 
         static object CreateFolder(ToolCall call)

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.IO;
 using System.Linq;
 using UnityEditor;
@@ -10,9 +11,9 @@ namespace Scenegate
     {
         const int MaxErrorsReported = 50;
 
-        public static void Register(ToolRegistry tools) => tools.Lasting("build.player", BuildPlayer);
+        public static void Register(ToolRegistry tools) => tools.Lasting("build.player", call => new Later(BuildPlayer(call)));
 
-        static object BuildPlayer(ToolCall call)
+        static IEnumerable<object> BuildPlayer(ToolCall call)
         {
             var target = call.Args.Enum<BuildTarget>("target") ?? EditorUserBuildSettings.activeBuildTarget;
             var output = $"Builds/{target}/{OutputName(call, target)}";
@@ -25,7 +26,17 @@ namespace Scenegate
                 options = call.Args.Bool("development") ?? false ? BuildOptions.Development : BuildOptions.None,
             };
             RequireBuildable(call, options);
+            call.CanRestart = true;
+            while (!RefreshGuard.TryPass(call, "The build did not start"))
+            {
+                yield return null;
 
+                // The Editor goes on being used meanwhile.
+                RequireBuildable(call, options);
+            }
+
+            call.CanRestart = false;
+            call.OpenUndoStep();
             var report = BuildPipeline.BuildPlayer(options);
             call.CannotUndo("wrote " + output);
             var summary = report.summary;
@@ -40,7 +51,7 @@ namespace Scenegate
                     $"The build ended as {summary.result}. {errors.FirstOrDefault() ?? "console.getErrors may say why."}", new { errors });
             }
 
-            return new
+            yield return new
             {
                 success = true,
                 target,

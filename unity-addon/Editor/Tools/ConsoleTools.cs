@@ -2,7 +2,6 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
-using UnityEditor;
 using UnityEngine;
 
 namespace Scenegate
@@ -31,9 +30,9 @@ namespace Scenegate
         static object GetErrors(ToolCall call)
         {
             var withWarnings = call.Args.Bool("includeWarnings") ?? false;
-            if (EditorUtility.scriptCompilationFailed && ConsoleLog.Lines.After(0).Lines.All(line => line.Type != LogStore.CompileError))
+            if (CompileWatcher.HasErrors && !CompileWatcher.AreErrorsInLog)
             {
-                call.Warn("The scripts have compile errors from before the add-on loaded. editor.recompile lists them.");
+                call.Warn("The scripts have compile errors that are not among these. editor.recompile lists them.");
             }
 
             bool IsWanted(LogLine line) => line.IsError || (withWarnings && line.Type == "Warning");

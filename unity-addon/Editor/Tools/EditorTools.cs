@@ -15,9 +15,9 @@ namespace Scenegate
 
         public static void Register(ToolRegistry tools)
         {
-            tools.Job("editor.refresh", Refresh, AwaitRefresh);
-            tools.Job("asset.refresh", Refresh, AwaitRefresh);
-            tools.Job("editor.recompile", Recompile, AwaitRecompile);
+            tools.Job("editor.refresh", Refresh, Refresh);
+            tools.Job("asset.refresh", Refresh, Refresh);
+            tools.Job("editor.recompile", Recompile, Recompile);
             tools.Job("editor.domainReload", Reload, AwaitReload);
             tools.Add(new Tool("editor.undo", ToolEffect.History, call => MoveInHistory(call, "undo", Undo.PerformUndo)));
             tools.Add(new Tool("editor.redo", ToolEffect.History, call => MoveInHistory(call, "redo", Undo.PerformRedo)));
@@ -25,14 +25,16 @@ namespace Scenegate
             tools.Read("session.getInfo", GetSessionInfo);
         }
 
-        static bool IsForced(ToolCall call) => call.Args.Bool("forceUpdate") ?? false;
-
         static object Refresh(ToolCall call)
         {
-            ResolveEditedManifest(call);
-            AssetDatabase.Refresh(IsForced(call) ? ImportAssetOptions.ForceUpdate : ImportAssetOptions.Default);
-            CompileWatcher.ExpectWork();
-            return null;
+            var forceUpdate = call.Args.Bool("forceUpdate") ?? false;
+            var hasRefreshed = RefreshGuard.RunOnce(call, "Nothing was imported", () =>
+            {
+                ResolveEditedManifest(call);
+                AssetDatabase.Refresh(forceUpdate ? ImportAssetOptions.ForceUpdate : ImportAssetOptions.Default);
+            });
+            var result = new { success = true, action = "refresh", forceUpdate };
+            return hasRefreshed ? CompileWatcher.Await(call, "The files were imported, but not compiled", result) : null;
         }
 
         // Refresh does not notice an edited manifest, and Resolve gives nothing to wait for.
@@ -51,23 +53,14 @@ namespace Scenegate
             }
         }
 
-        static object AwaitRefresh(ToolCall call)
-        {
-            var result = new { success = true, action = "refresh", forceUpdate = IsForced(call) };
-            return CompileWatcher.Await(call, "The files were imported, but not compiled", result);
-        }
-
         static object Recompile(ToolCall call)
         {
-            AssetDatabase.Refresh();
-            CompilationPipeline.RequestScriptCompilation();
-            CompileWatcher.ExpectWork();
-            return null;
-        }
-
-        static object AwaitRecompile(ToolCall call)
-        {
-            return CompileWatcher.Await(call, "The compile failed", new { success = true, action = "recompile" });
+            var hasAsked = RefreshGuard.RunOnce(call, "Nothing was compiled", () =>
+            {
+                AssetDatabase.Refresh();
+                CompilationPipeline.RequestScriptCompilation();
+            });
+            return hasAsked ? CompileWatcher.Await(call, "The compile failed", new { success = true, action = "recompile" }) : null;
         }
 
         static object Reload(ToolCall call)

@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using UnityEditor;
 using UnityEditor.PackageManager;
 using UnityEditor.PackageManager.Requests;
 using PackageInfo = UnityEditor.PackageManager.PackageInfo;
@@ -62,7 +61,8 @@ namespace Scenegate
         // A reload can come before the request's result does, so what is installed has the last word.
         static object AwaitChange(ToolCall call, Func<string, Request> send, Func<ToolCall, object> findResult)
         {
-            if (!call.State.Flag("sent") && IsManagerFree)
+            // Unity refreshes everything once the packages have changed.
+            if (!call.State.Flag("sent") && IsManagerFree && RefreshGuard.TryPass(call, "The packages were not changed"))
             {
                 call.Scratch = latestRequest = send(Identifier(call));
                 call.State["sent"] = true;
@@ -82,7 +82,7 @@ namespace Scenegate
                 return Clock.Now < call.State.Whole("deadline") ? null : throw TimedOut(call);
             }
 
-            if (CompileWatcher.IsSettled && EditorUtility.scriptCompilationFailed)
+            if (CompileWatcher.IsSettled && CompileWatcher.HasErrors)
             {
                 call.Warn("The scripts have compile errors now. console.getErrors lists them.");
             }
@@ -96,7 +96,8 @@ namespace Scenegate
                 ? ToolException.OutcomeUnknown(
                     "The Package Manager has not finished, and may yet. Check with package.list.", new { status = "pending" })
                 : new ToolException(
-                    "The Package Manager was busy with another request, so nothing was changed.", code: ToolException.TimeoutCode);
+                    "The Package Manager was busy, or the scripts were being checked, so nothing was changed. Call again.",
+                    code: ToolException.TimeoutCode);
         }
 
         static object Added(ToolCall call)

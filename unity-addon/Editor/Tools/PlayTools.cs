@@ -44,7 +44,7 @@ namespace Scenegate
                 Time.frameCount,
                 Application.isFocused,
                 EditorApplication.isCompiling,
-                hasCompileErrors = EditorUtility.scriptCompilationFailed,
+                hasCompileErrors = CompileWatcher.HasErrors,
             };
         }
 

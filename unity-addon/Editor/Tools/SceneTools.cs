@@ -88,6 +88,8 @@ namespace Scenegate
             call.ClosedScenes = !isAdditive;
             if (!isAdditive || SceneScope.OpenScenes().All(scene => scene.path != path))
             {
+                // If the file has changed, a later import would ask in a dialog whether to reload it.
+                AssetDatabase.ImportAsset(path, ImportAssetOptions.ForceSynchronousImport);
                 EditorSceneManager.OpenScene(path, isAdditive ? OpenSceneMode.Additive : OpenSceneMode.Single);
             }
 

@@ -16,7 +16,7 @@ namespace Scenegate
             tools.Lasting("script.execute", Execute);
             tools.Read("script.read", Read);
             tools.Read("script.list", List);
-            tools.Job("script.write", Write, AwaitWrite);
+            tools.Job("script.write", Write, Compile);
         }
 
         static string PathOf(ToolCall call) => AssetPaths.Clean(call.Args.RequiredString("path"));
@@ -121,18 +121,16 @@ namespace Scenegate
             file.Directory.Create();
             File.WriteAllText(file.FullName, content);
             call.CannotUndo("wrote " + path);
-            if (!refreshes)
-            {
-                return Written(call);
-            }
-
-            AssetDatabase.Refresh();
-            CompileWatcher.ExpectWork();
-            return null;
+            return refreshes ? Compile(call) : Written(call);
         }
 
-        static object AwaitWrite(ToolCall call) =>
-            CompileWatcher.Await(call, $"{PathOf(call)} was written, but not compiled", Written(call));
+        static object Compile(ToolCall call)
+        {
+            var consequence = $"{PathOf(call)} was written, but not compiled";
+            return RefreshGuard.RunOnce(call, consequence, () => AssetDatabase.Refresh())
+                ? CompileWatcher.Await(call, consequence, Written(call))
+                : null;
+        }
 
         static object Written(ToolCall call) => new { success = true, path = PathOf(call) };
     }

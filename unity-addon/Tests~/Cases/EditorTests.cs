@@ -30,6 +30,27 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void AnInvalidAssemblyDefinitionFailsUntilItIsMended()
+        {
+            const string path = "Assets/Game (new)/Game.asmdef";
+            UnityEngine.Debug.LogError("from before");
+            var write = Calls.Fails("script.write", new { path, content = "{}" }, "Required property 'name' not set");
+            write["errors"].Each("file").Is(new[] { path });
+
+            // Unity does not log it again.
+            Calls.Ok("console.clear");
+            foreach (var tool in new[] { "editor.refresh", "editor.recompile", "editor.play" })
+            {
+                Calls.Fails(tool, null, path)["total"].Is(1);
+            }
+
+            Calls.Ok("editor.getState")["hasCompileErrors"].Is(true);
+            Check.Contains(Calls.Ok("console.getErrors").Warnings.Single(), "editor.recompile");
+            var mended = Calls.Ok("script.write", new { path, content = "{\"name\": \"Game\"}", overwrite = true });
+            Check.Contains(mended.Warnings.Single(), "not checked");
+        }
+
+        [Test]
         static void ARefreshImportsNewFiles()
         {
             foreach (var tool in new[] { "editor.refresh", "asset.refresh" })

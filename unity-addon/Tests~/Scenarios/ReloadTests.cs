@@ -55,7 +55,8 @@ namespace Scenegate.Tests
             editor.Native.Console.Clear();
             editor.Reload();
             Errors(all["cursor"].Text)["errors"].Each("message").Is(new[] { "at load" });
-            Check.Equal(new object[] { toggles, "something else" }, new object[] { editor.Native.Console.Flags, editor.Native.Console.Search });
+            Check.Equal(
+                new object[] { toggles, "something else" }, new object[] { editor.Native.Console.Flags, editor.Native.Console.Search });
         }
 
         [Test]

@@ -19,6 +19,10 @@ namespace Scenegate
 
         public static string WithExtension(string path, string extension) => HasExtension(path, extension) ? path : path + extension;
 
+        /// <summary>Whether Unity skips a file or folder of this name.</summary>
+        public static bool IsIgnored(string name) =>
+            name.StartsWith(".", StringComparison.Ordinal) || name.EndsWith("~", StringComparison.Ordinal);
+
         public static bool IsWithin(string path, string folder)
         {
             return (path + "/").StartsWith(folder + "/", StringComparison.OrdinalIgnoreCase);
@@ -113,8 +117,7 @@ namespace Scenegate
 
         static string RequireFileName(string name)
         {
-            var isIgnored = name.StartsWith(".", StringComparison.Ordinal) || name.EndsWith("~", StringComparison.Ordinal);
-            if (name.Trim() != name || name.Length == 0 || isIgnored || name.IndexOfAny(NotInNames) >= 0 || name.Any(char.IsControl))
+            if (name.Trim() != name || name.Length == 0 || IsIgnored(name) || name.IndexOfAny(NotInNames) >= 0 || name.Any(char.IsControl))
             {
                 throw ToolException.InvalidArguments(
                     $"'{name}' cannot name an asset. A name holds none of {new string(NotInNames)}, "

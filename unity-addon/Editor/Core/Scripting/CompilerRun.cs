@@ -12,24 +12,28 @@ namespace Scenegate
     sealed class CompilerRun : IDisposable
     {
         readonly string folder;
-        readonly string assemblyFile;
         readonly Process process;
         readonly Task<string> output;
         readonly Task<string> hostErrors;
 
-        /// <param name="options">Further lines for the response file: references would overflow a Windows command line.</param>
-        public CompilerRun(CompilerInstall install, string scratchFolder, string source, IEnumerable<string> options)
+        /// <param name="options">Lines for the response file, the sources among them: they would overflow a Windows command line.</param>
+        /// <param name="source">The text of one more source, which has no file.</param>
+        public CompilerRun(CompilerInstall install, string scratchFolder, string name, IEnumerable<string> options, string source = null)
         {
-            var name = "Snippet" + Guid.NewGuid().ToString("N");
-            assemblyFile = name + ".dll";
-            folder = Directory.CreateDirectory(Path.Combine(scratchFolder, name)).FullName;
-            File.WriteAllText(Path.Combine(folder, "source.cs"), source, Encoding.UTF8);
-            var fixedOptions = new[]
+            folder = Directory.CreateDirectory(Path.Combine(scratchFolder, Guid.NewGuid().ToString("N"))).FullName;
+            AssemblyPath = Path.Combine(folder, name + ".dll");
+            var lines = new List<string>
             {
-                "-nologo", "-nostdlib", "-target:library", "-langversion:9.0", "-debug:embedded", "-warn:0", "-utf8output",
-                "-preferreduilang:en-US", "-out:" + assemblyFile, "source.cs",
+                "-nologo", "-nostdlib", "-target:library", "-langversion:9.0", "-utf8output", "-preferreduilang:en-US",
+                $"-out:\"{name}.dll\"",
             };
-            File.WriteAllLines(Path.Combine(folder, "options.rsp"), fixedOptions.Concat(options), Encoding.UTF8);
+            if (source != null)
+            {
+                File.WriteAllText(Path.Combine(folder, "source.cs"), source, Encoding.UTF8);
+                lines.Add("source.cs");
+            }
+
+            File.WriteAllLines(Path.Combine(folder, "options.rsp"), lines.Concat(options), Encoding.UTF8);
 
             var start = new ProcessStartInfo(install.Host, $"exec \"{install.Compiler}\" -noconfig @options.rsp")
             {
@@ -47,26 +51,27 @@ namespace Scenegate
             hostErrors = process.StandardError.ReadToEndAsync();
         }
 
+        /// <summary>Where the result is, until disposal.</summary>
+        public string AssemblyPath { get; }
+
         public bool IsDone => output.IsCompleted && hostErrors.IsCompleted && process.HasExited;
 
-        /// <summary>Empty if the compile succeeded.</summary>
-        public List<Diagnostic> ReadErrors()
+        /// <summary>The errors and warnings. There is an error unless the compile succeeded.</summary>
+        public List<Diagnostic> ReadDiagnostics()
         {
             // The compiler may print the snippet's name as a path under its working folder.
-            var errors = output.Result.Split('\n')
+            var found = output.Result.Split('\n')
                 .Select(line => line.StartsWith(folder, StringComparison.Ordinal) ? line.Substring(folder.Length + 1) : line)
                 .Select(Diagnostic.Parse)
-                .Where(error => error.Code != null)
+                .Where(diagnostic => diagnostic.Code != null)
                 .ToList();
-            if (errors.Count == 0 && process.ExitCode != 0)
+            if (found.All(diagnostic => diagnostic.IsWarning) && process.ExitCode != 0)
             {
                 throw new ToolException($"The Editor's C# compiler failed: {(hostErrors.Result + output.Result).Shorten(2000)}");
             }
 
-            return errors;
+            return found;
         }
-
-        public byte[] ReadAssembly() => File.ReadAllBytes(Path.Combine(folder, assemblyFile));
 
         public void Dispose()
         {
