@@ -6,6 +6,7 @@ using System.Reflection;
 using OpenClaw.Unity;
 using UnityEditor;
 using UnityEditor.MPE;
+using UnityEditor.SceneManagement;
 using UnityEngine;
 
 namespace Scenegate
@@ -36,6 +37,7 @@ namespace Scenegate
                 ProcessId = process.Id,
                 InstanceId = store[InstanceKey] ??= Guid.NewGuid().ToString("N"),
                 IsPlaying = EditorApplication.isPlaying,
+                BlockReport = host.BlockReport,
 
                 // The project registers its tools at load too, perhaps after us. Until the first tick, the last list stands.
                 Tools = store.Load(ToolsKey).Items<JsonObject>(ToolsKey),
@@ -43,6 +45,12 @@ namespace Scenegate
             RecentCalls = store.Load(nameof(RecentCalls)).Items<string>("calls");
             Dispatcher = new Dispatcher(host, store, mailbox);
             Dispatcher.Finished += NoteFinished;
+
+            // Load-time code can open a dialog before the first tick.
+            if (Dispatcher.RunningTools.FirstOrDefault() is string resumed)
+            {
+                host.BlockReport.NoteRunning(resumed, host.BuiltIn.Find(resumed) != null);
+            }
         }
 
         /// <summary>Null in a process that must not connect.</summary>
@@ -78,6 +86,7 @@ namespace Scenegate
             ConsoleLog.Start();
             CompileWatcher.Start();
             RunInBackground.Start();
+            ChangedOnDisk.Start();
             EditorToolHost.WatchHistory();
 #if SCENEGATE_TEST_FRAMEWORK
             TestWatcher.Start();
@@ -145,6 +154,8 @@ namespace Scenegate
 #endif
                 Publish();
                 Dispatcher.Tick(holdChanges: Facts.State != "ready" || CompileWatcher.IsReloadDue);
+                ChangedOnDisk.Tick();
+                host.BlockReport.IsInPrefabMode = PrefabStageUtility.GetCurrentPrefabStage() != null;
             }
             finally
             {

@@ -17,6 +17,8 @@ namespace Scenegate
 
         public ToolRegistry BuiltIn { get; }
 
+        public BlockReport BlockReport { get; } = new BlockReport();
+
         /// <summary>True when its calls come from a running test, which expects them to be undone.</summary>
         public bool ServesTests { get; set; }
 
@@ -66,8 +68,13 @@ namespace Scenegate
 #endif
         }
 
+        public void BeforeStep(Tool tool) => BlockReport.NoteRunning(tool.Name, BuiltIn.Find(tool.Name) != null);
+
         public void AfterStep(Tool tool, ToolCall call, bool hasFinished)
         {
+            // A batch's commands say more than its own name does.
+            var isChange = tool.Effect != ToolEffect.Read && tool.Name != Batch.Name;
+            BlockReport.NoteReturned(tool.Name, BuiltIn.Find(tool.Name) != null, isChange, hasFinished);
             if (tool.Effect != ToolEffect.Read)
             {
                 PrefabAutoSave.SuspendWhileUnsavable(call);

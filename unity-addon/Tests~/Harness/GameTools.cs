@@ -16,7 +16,10 @@ namespace Scenegate.Tests
             OpenClawCustomTools.Register("game.change", "Notes that it ran.", Change);
         }
 
-        /// <summary>With then "reload" the answer is still unsent at the reload; "cut" and "hang" never have one.</summary>
+        /// <summary>
+        /// With then "reload" the answer is still unsent at the reload; "cut" and "hang" never have one.
+        /// "dialog" holds the main thread until the test answers it.
+        /// </summary>
         static object Change(Dictionary<string, object> arguments)
         {
             EditorDouble.Native.Note("change " + arguments["id"]);
@@ -24,6 +27,11 @@ namespace Scenegate.Tests
             if (then is "reload" or "cut")
             {
                 EditorDouble.Native.RequestReload();
+            }
+
+            if (then is "dialog")
+            {
+                Check.Eventually(() => EditorDouble.Native.Get("dialog") != null, "an answer to the dialog");
             }
 
             return then is "cut" or "hang" ? new TaskCompletionSource<object>().Task : new { id = arguments["id"] };

@@ -31,6 +31,9 @@ namespace Scenegate.Tests
 
         public int Cuts => Volatile.Read(ref cuts);
 
+        /// <summary>Raised with each piece of text that passes.</summary>
+        public event Action<string> Passed;
+
         public void Dispose() => listener.Stop();
 
         // Each ends with an exception when its socket closes.
@@ -58,6 +61,7 @@ namespace Scenegate.Tests
                 var buffer = new byte[1 << 16];
                 for (var count = from.Read(buffer, 0, buffer.Length); count > 0 && !Cut(); count = from.Read(buffer, 0, buffer.Length))
                 {
+                    Passed?.Invoke(System.Text.Encoding.UTF8.GetString(buffer, 0, count));
                     to.Write(buffer, 0, count);
                 }
             }

@@ -222,7 +222,13 @@ namespace Scenegate
 
         void SendHeartbeat(Session current, string state, bool isPlaying, List<JsonObject> tools)
         {
-            var body = new JsonObject { ["state"] = state, ["isPlaying"] = isPlaying, ["mainThreadIdleMs"] = facts.MainThreadIdleMs };
+            var idleMs = facts.MainThreadIdleMs;
+            var body = new JsonObject { ["state"] = state, ["isPlaying"] = isPlaying, ["mainThreadIdleMs"] = idleMs };
+            if (idleMs > HeartbeatMs)
+            {
+                body["blockedBy"] = facts.BlockReport.Describe(idleMs);
+            }
+
             if (tools != current.AnnouncedTools)
             {
                 body["tools"] = tools;

@@ -28,6 +28,8 @@ namespace Scenegate
         /// <summary>Replaced, never changed in place, when the tools change.</summary>
         public List<JsonObject> Tools { get; set; }
 
+        public BlockReport BlockReport { get; set; }
+
         public long MainThreadIdleMs => Clock.Now - Interlocked.Read(ref lastTick);
 
         public void NoteTick() => Interlocked.Exchange(ref lastTick, Clock.Now);

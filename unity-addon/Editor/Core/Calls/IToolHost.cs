@@ -18,6 +18,8 @@ namespace Scenegate
         /// <summary>Throws if the tool cannot run in the Editor's present state.</summary>
         void Admit(Tool tool, ToolCall call);
 
+        void BeforeStep(Tool tool);
+
         /// <summary>Called when a tool has done a tick's work, whether or not it has finished.</summary>
         void AfterStep(Tool tool, ToolCall call, bool hasFinished);
 

@@ -47,6 +47,11 @@ namespace Scenegate
             var scenesClosed = host.ScenesClosed;
             try
             {
+                if (tool != null)
+                {
+                    host.BeforeStep(tool);
+                }
+
                 undo.Resume();
                 if (Advance(out var result))
                 {
