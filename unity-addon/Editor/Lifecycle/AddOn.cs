@@ -5,6 +5,8 @@ using System.Linq;
 using System.Reflection;
 using OpenClaw.Unity;
 using UnityEditor;
+using UnityEditor.MPE;
+using UnityEditor.SceneManagement;
 using UnityEngine;
 
 namespace Scenegate
@@ -35,6 +37,7 @@ namespace Scenegate
                 ProcessId = process.Id,
                 InstanceId = store[InstanceKey] ??= Guid.NewGuid().ToString("N"),
                 IsPlaying = EditorApplication.isPlaying,
+                BlockReport = host.BlockReport,
 
                 // The project registers its tools at load too, perhaps after us. Until the first tick, the last list stands.
                 Tools = store.Load(ToolsKey).Items<JsonObject>(ToolsKey),
@@ -42,6 +45,12 @@ namespace Scenegate
             RecentCalls = store.Load(nameof(RecentCalls)).Items<string>("calls");
             Dispatcher = new Dispatcher(host, store, mailbox);
             Dispatcher.Finished += NoteFinished;
+
+            // Load-time code can open a dialog before the first tick.
+            if (Dispatcher.RunningTools.FirstOrDefault() is string resumed)
+            {
+                host.BlockReport.NoteRunning(resumed, host.BuiltIn.Find(resumed) != null);
+            }
         }
 
         /// <summary>Null in a process that must not connect.</summary>
@@ -69,13 +78,15 @@ namespace Scenegate
         [InitializeOnLoadMethod]
         static void Load()
         {
-            if (!StartupGuard.MayConnect(Environment.GetCommandLineArgs(), Application.isBatchMode) || IsImportWorker())
+            if (!StartupGuard.MayConnect(Environment.GetCommandLineArgs(), Application.isBatchMode) || IsHelperProcess())
             {
                 return;
             }
 
             ConsoleLog.Start();
             CompileWatcher.Start();
+            RunInBackground.Start();
+            ChangedOnDisk.Start();
             EditorToolHost.WatchHistory();
 #if SCENEGATE_TEST_FRAMEWORK
             TestWatcher.Start();
@@ -90,11 +101,12 @@ namespace Scenegate
             addOn.ApplySettings();
         }
 
-        static bool IsImportWorker()
+        // An import worker, or a window in a process of its own, such as the standalone Profiler.
+        static bool IsHelperProcess()
         {
             try
             {
-                return AssetDatabase.IsAssetImportWorkerProcess();
+                return ProcessService.level == ProcessLevel.Secondary || AssetDatabase.IsAssetImportWorkerProcess();
             }
             catch (Exception)
             {
@@ -136,8 +148,14 @@ namespace Scenegate
                 Facts.NoteTick();
                 CompileWatcher.Tick();
                 PlayWatcher.Tick();
+                RunInBackground.Tick();
+#if SCENEGATE_TEST_FRAMEWORK
+                TestWatcher.Tick();
+#endif
                 Publish();
                 Dispatcher.Tick(holdChanges: Facts.State != "ready" || CompileWatcher.IsReloadDue);
+                ChangedOnDisk.Tick();
+                host.BlockReport.IsInPrefabMode = PrefabStageUtility.GetCurrentPrefabStage() != null;
             }
             finally
             {
@@ -183,7 +201,7 @@ namespace Scenegate
             isStopped = true;
             Disconnect(finalState);
             Dispatcher.Dispose();
-            ConsoleLog.Lines.Save(store);
+            ConsoleLog.Save();
             store.Save(nameof(RecentCalls), new { calls = RecentCalls });
         }
     }

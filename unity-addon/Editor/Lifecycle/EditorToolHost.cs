@@ -17,6 +17,11 @@ namespace Scenegate
 
         public ToolRegistry BuiltIn { get; }
 
+        public BlockReport BlockReport { get; } = new BlockReport();
+
+        /// <summary>True when its calls come from a running test, which expects them to be undone.</summary>
+        public bool ServesTests { get; set; }
+
         public int CurrentUndoGroup => Undo.GetCurrentGroup();
 
         public long ScenesClosed => Count(ScenesKey);
@@ -51,6 +56,30 @@ namespace Scenegate
         public Tool Find(string name) => BuiltIn.Find(name) ?? CustomTools.Find(name);
 
         public object Substitute(object value) => StandIn(value);
+
+        public void Admit(Tool tool, ToolCall call)
+        {
+#if SCENEGATE_TEST_FRAMEWORK
+            // A batch's commands are admitted one by one.
+            if (!ServesTests && tool.Name != Batch.Name)
+            {
+                TestWatcher.Admit(tool, call);
+            }
+#endif
+        }
+
+        public void BeforeStep(Tool tool) => BlockReport.NoteRunning(tool.Name, BuiltIn.Find(tool.Name) != null);
+
+        public void AfterStep(Tool tool, ToolCall call, bool hasFinished)
+        {
+            // A batch's commands say more than its own name does.
+            var isChange = tool.Effect != ToolEffect.Read && tool.Name != Batch.Name;
+            BlockReport.NoteReturned(tool.Name, BuiltIn.Find(tool.Name) != null, isChange, hasFinished);
+            if (tool.Effect != ToolEffect.Read)
+            {
+                PrefabAutoSave.SuspendWhileUnsavable(call);
+            }
+        }
 
         public string MarkHistory()
         {

@@ -2,7 +2,6 @@ using System;
 using System.Collections.Generic;
 using System.Globalization;
 using System.Linq;
-using UnityEditor;
 using UnityEngine;
 
 namespace Scenegate
@@ -31,9 +30,9 @@ namespace Scenegate
         static object GetErrors(ToolCall call)
         {
             var withWarnings = call.Args.Bool("includeWarnings") ?? false;
-            if (EditorUtility.scriptCompilationFailed && ConsoleLog.Lines.After(0).Lines.All(line => line.Type != LogStore.CompileError))
+            if (CompileWatcher.HasErrors && !CompileWatcher.AreErrorsInLog)
             {
-                call.Warn("The scripts have compile errors from before the add-on loaded. editor.recompile lists them.");
+                call.Warn("The scripts have compile errors that are not among these. editor.recompile lists them.");
             }
 
             bool IsWanted(LogLine line) => line.IsError || (withWarnings && line.Type == "Warning");
@@ -52,6 +51,12 @@ namespace Scenegate
                 call.Warn("Some entries after that cursor are left out: only the newest are kept, and at most 'count' are shown.");
             }
 
+            if (ConsoleLog.LacksEarlierErrors)
+            {
+                call.Warn("This version of Unity did not let its Console be read, so errors logged while scripts loaded are left out.");
+            }
+
+            PlayWatcher.WarnIfStalled(call);
             var rows = new List<JsonObject>();
             foreach (var line in wanted.Skip(wanted.Count - count))
             {
@@ -91,14 +96,12 @@ namespace Scenegate
         static object Clear(ToolCall call)
         {
             ConsoleLog.Lines.Clear();
-            var clearWindow = typeof(EditorApplication).Assembly.GetType("UnityEditor.LogEntries")?.GetMethod("Clear", Type.EmptyTypes);
-            if (clearWindow == null)
+            if (!ConsoleEntries.Clear())
             {
                 call.Warn(
                     "This version of Unity did not let its Console window be cleared. Later reads show only new entries all the same.");
             }
 
-            clearWindow?.Invoke(null, null);
             return new { success = true };
         }
 

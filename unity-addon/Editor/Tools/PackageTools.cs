@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
-using UnityEditor;
 using UnityEditor.PackageManager;
 using UnityEditor.PackageManager.Requests;
 using PackageInfo = UnityEditor.PackageManager.PackageInfo;
@@ -21,7 +20,7 @@ namespace Scenegate
 
         public static void Register(ToolRegistry tools)
         {
-            tools.Job("package.add", StartChange, call => AwaitChange(call, Client.Add, Added));
+            tools.Job("package.add", StartAddition, call => AwaitChange(call, Client.Add, Added));
             tools.Job("package.remove", StartRemoval, call => AwaitChange(call, Client.Remove, Removed));
             tools.Read("package.list", List);
             tools.Read("package.search", call => new Later(Search(call)));
@@ -36,6 +35,12 @@ namespace Scenegate
             call.State["deadline"] = DeadlineOf(call);
             call.State["before"] = Direct.Select(package => package.packageId).ToList();
             return null;
+        }
+
+        static object StartAddition(ToolCall call)
+        {
+            InputSystemRestart.RefuseIfDue(Identifier(call));
+            return StartChange(call);
         }
 
         static object StartRemoval(ToolCall call)
@@ -56,7 +61,8 @@ namespace Scenegate
         // A reload can come before the request's result does, so what is installed has the last word.
         static object AwaitChange(ToolCall call, Func<string, Request> send, Func<ToolCall, object> findResult)
         {
-            if (!call.State.Flag("sent") && IsManagerFree)
+            // Unity refreshes everything once the packages have changed.
+            if (!call.State.Flag("sent") && IsManagerFree && RefreshGuard.TryPass(call, "The packages were not changed"))
             {
                 call.Scratch = latestRequest = send(Identifier(call));
                 call.State["sent"] = true;
@@ -76,7 +82,7 @@ namespace Scenegate
                 return Clock.Now < call.State.Whole("deadline") ? null : throw TimedOut(call);
             }
 
-            if (CompileWatcher.IsSettled && EditorUtility.scriptCompilationFailed)
+            if (CompileWatcher.IsSettled && CompileWatcher.HasErrors)
             {
                 call.Warn("The scripts have compile errors now. console.getErrors lists them.");
             }
@@ -90,7 +96,8 @@ namespace Scenegate
                 ? ToolException.OutcomeUnknown(
                     "The Package Manager has not finished, and may yet. Check with package.list.", new { status = "pending" })
                 : new ToolException(
-                    "The Package Manager was busy with another request, so nothing was changed.", code: ToolException.TimeoutCode);
+                    "The Package Manager was busy, or the scripts were being checked, so nothing was changed. Call again.",
+                    code: ToolException.TimeoutCode);
         }
 
         static object Added(ToolCall call)

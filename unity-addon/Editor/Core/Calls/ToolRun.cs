@@ -47,6 +47,11 @@ namespace Scenegate
             var scenesClosed = host.ScenesClosed;
             try
             {
+                if (tool != null)
+                {
+                    host.BeforeStep(tool);
+                }
+
                 undo.Resume();
                 if (Advance(out var result))
                 {
@@ -54,6 +59,7 @@ namespace Scenegate
                 }
 
                 undo.Pause();
+                host.AfterStep(tool, Call, hasFinished: false);
                 return null;
             }
             catch (Exception error)
@@ -133,12 +139,18 @@ namespace Scenegate
             {
                 OpenUndoStep();
             }
+            else
+            {
+                host.Admit(tool, Call);
+            }
 
             return tool.Start(Call);
         }
 
         void OpenUndoStep()
         {
+            // Here and not only at the start, since a tool that has waited may find the Editor in another state.
+            host.Admit(tool, Call);
             OpenOuterStep?.Invoke();
             if (tool.Poll == null)
             {
@@ -190,6 +202,11 @@ namespace Scenegate
         {
             Dispose();
             undo.Close(revert: !outcome.Success && Effect == ToolEffect.Undoable);
+            if (tool != null)
+            {
+                host.AfterStep(tool, Call, hasFinished: true);
+            }
+
             outcome.Warnings = Call.Warnings;
             return outcome;
         }
