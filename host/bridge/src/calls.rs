@@ -10,7 +10,7 @@ use tokio::sync::oneshot;
 use tokio::time::{Instant, timeout_at};
 
 use crate::registry::{Registry, STOPPING};
-use crate::{Bridge, Deliveries, Editor};
+use crate::{Bridge, Deliveries, Editor, features};
 
 /// The add-on is told to give up this much earlier, so that its word "never started" still arrives in time.
 const EXPIRY_MARGIN: Duration = Duration::from_millis(250);
@@ -41,6 +41,8 @@ pub(crate) struct Pending {
     command: String,
     /// Checked for the stock add-on's parser, so that either add-on may get it.
     suits_stock: bool,
+    /// The add-on can be replaced while a call waits.
+    needs_features: Vec<String>,
     follows_guess: bool,
     deliveries: Deliveries,
     queued_at: Instant,
@@ -66,7 +68,13 @@ impl Editor {
         if catalogue::is_cli_tool(call.command().tool) {
             return Err(Failure::invalid("A tool of Unity's own CLI cannot be sent to an add-on."));
         }
+        features::check(call, &self.features)?;
         if self.is_stock { stock::check(call) } else { Ok(Vec::new()) }
+    }
+
+    /// Whether its add-on holds a change to the paths that it is sent.
+    pub fn confines_changes(&self) -> bool {
+        self.features.iter().any(|feature| feature == features::WRITE_PATHS)
     }
 }
 
@@ -89,6 +97,10 @@ impl Bridge {
         let (mut pending, mut reply) = Pending::new(&id, editor, call, deliveries, timeout);
         if let Some(run) = run {
             pending.command += &format!(r#","run":{}"#, json!(run));
+        }
+        if editor.confines_changes() && !call.confinements().is_empty() {
+            pending.command += &format!(r#","confinement":{}"#, json!(call.confinements()));
+            pending.needs_features.push(features::WRITE_PATHS.into());
         }
         let deadline = pending.deadline;
         self.registry.lock().enqueue(&id, pending, limits.queued_calls())?;
@@ -133,6 +145,7 @@ impl Pending {
             is_change: call.is_change(),
             delivered: false,
             suits_stock: editor.is_stock,
+            needs_features: features::needed_by(call),
             follows_guess: editor.was_the_only_one && !call.is_change(),
             deliveries: deliveries.clone(),
             queued_at: now,
@@ -189,10 +202,13 @@ impl Registry {
     /// Marks the session's next call as delivered, and gives the poll's reply.
     pub fn deliver(&mut self, session_id: &str) -> Option<String> {
         let session = self.sessions.iter_mut().find(|session| session.id == session_id)?;
-        let now = Instant::now();
+        let (now, offered) = (Instant::now(), session.features());
         while let Some(id) = session.queue.pop_front() {
-            // An overdue or withdrawn call stays undelivered; its caller is about to take it back.
-            let is_wanted = |pending: &&mut Pending| pending.deadline > now && pending.deliveries.try_add();
+            // An overdue or withdrawn call stays undelivered, as does one that the add-on would misread.
+            let is_wanted = |pending: &&mut Pending| {
+                let is_understood = pending.needs_features.iter().all(|feature| offered.contains(feature));
+                is_understood && pending.deadline > now && pending.deliveries.try_add()
+            };
             let Some(pending) = self.calls.get_mut(&id).filter(is_wanted) else { continue };
             pending.delivered = true;
             let remaining = pending.deadline - now;
@@ -232,7 +248,7 @@ impl Registry {
 
     fn time_out(&mut self, id: &str, limit: &str) {
         if let Some(pending) = self.take(id) {
-            let state = self.get(&pending.session_id).map_or("has gone", |session| session.state().1);
+            let state = self.get(&pending.session_id).map_or("has gone".into(), |session| session.state().1);
             pending.fail(Code::Timeout, &format!("{limit} passed. The Editor {state}"));
         }
     }

@@ -1,7 +1,9 @@
 //! The loopback bridge that Unity Editors poll for work. `docs/bridge.md` describes the wire.
 
+mod blockage;
 mod calls;
 mod deliveries;
+mod features;
 pub mod http;
 mod outcome;
 mod registry;

@@ -35,6 +35,7 @@ pub struct Editor {
     pub session_id: String,
     pub folder: Option<PathBuf>,
     pub is_stock: bool,
+    pub(crate) features: Arc<[String]>,
     /// Shared by single changes, and held alone by a changing run, so that nothing lands inside its Undo step.
     pub turn: Arc<RwLock<()>>,
     /// The caller did not care which Editor, so a queued read may pass to a presumed successor.
@@ -56,6 +57,7 @@ impl Session {
             session_id: self.id.clone(),
             folder: self.folder().map(Path::to_owned),
             is_stock: self.addon().is_none(),
+            features: self.features(),
             turn: self.turn.clone(),
             was_the_only_one,
         }

@@ -12,6 +12,7 @@ use serde_json::Value;
 use tokio::sync::{Notify, RwLock};
 use tokio::time::Instant;
 
+use crate::blockage::Blockage;
 use crate::status::{SessionState, SessionStatus};
 use crate::succession::{Claim, Successor};
 
@@ -48,6 +49,8 @@ pub(crate) struct Addon {
     pub project_path: PathBuf,
     pub instance_id: String,
     pub held_calls: Vec<String>,
+    #[serde(default)]
+    pub features: Arc<[String]>,
 }
 
 /// The body of `POST /unity/heartbeat`.
@@ -58,6 +61,7 @@ pub(crate) struct Heartbeat {
     pub state: Option<String>,
     is_playing: Option<bool>,
     main_thread_idle_ms: Option<f64>,
+    blocked_by: Option<Blockage>,
     tools: Option<Value>,
 }
 
@@ -102,6 +106,7 @@ pub(crate) struct Session {
     pub wake: Arc<Notify>,
     activity: Option<String>,
     main_thread_idle: Duration,
+    blocked_by: Option<Blockage>,
 }
 
 impl Session {
@@ -124,6 +129,7 @@ impl Session {
             wake: Arc::default(),
             activity: None,
             main_thread_idle: Duration::ZERO,
+            blocked_by: None,
         }
     }
 
@@ -140,6 +146,7 @@ impl Session {
 
     pub fn note(&mut self, heartbeat: Heartbeat) {
         self.activity = heartbeat.state;
+        self.blocked_by = heartbeat.blocked_by;
         self.registration.is_playing = heartbeat.is_playing.or(self.registration.is_playing);
         self.main_thread_idle = Duration::from_millis(heartbeat.main_thread_idle_ms.unwrap_or_default() as u64);
         if let Some(tools) = heartbeat.tools {
@@ -149,6 +156,10 @@ impl Session {
 
     pub fn addon(&self) -> Option<&Addon> {
         self.registration.scenegate.as_ref()
+    }
+
+    pub fn features(&self) -> Arc<[String]> {
+        self.addon().map(|addon| addon.features.clone()).unwrap_or_default()
     }
 
     pub fn folder(&self) -> Option<&Path> {
@@ -174,21 +185,29 @@ impl Session {
     }
 
     /// A word for programs, and the same for people.
-    pub fn state(&self) -> (SessionState, &'static str) {
+    pub fn state(&self) -> (SessionState, String) {
         let has_heartbeats = self.addon().is_some();
         let is_silent = self.last_seen.elapsed() > SILENT_AFTER && (has_heartbeats || self.open_polls == 0);
+        let is_blocked = self.main_thread_idle > BLOCKED_AFTER;
+        let guess = self.blocked_by.as_ref().filter(|_| is_blocked).map(Blockage::describe);
+        // A dialog can open in the middle of an import or a compile.
+        let busy = |work: &str| match &guess {
+            Some(guess) => format!("is {work}, and has its main thread blocked, perhaps by a dialog{guess}"),
+            None => format!("is {work}"),
+        };
         match self.activity.as_deref() {
-            Some("reloading") => (SessionState::Reloading, "is reloading its scripts"),
+            Some("reloading") => (SessionState::Reloading, "is reloading its scripts".into()),
             _ if is_silent && has_heartbeats => {
-                (SessionState::Gone, "has stopped answering, and may have quit or crashed")
+                (SessionState::Gone, "has stopped answering, and may have quit or crashed".into())
             }
-            _ if is_silent => (SessionState::Silent, "has stopped polling: it may be busy, reloading or closed"),
-            Some("compiling") => (SessionState::Compiling, "is compiling"),
-            Some("importing") => (SessionState::Importing, "is importing assets"),
-            _ if self.main_thread_idle > BLOCKED_AFTER => {
-                (SessionState::Blocked, "has its main thread blocked, perhaps by a dialog")
-            }
-            _ => (SessionState::Ready, "is connected"),
+            _ if is_silent => (SessionState::Silent, "has stopped polling: it may be busy, reloading or closed".into()),
+            Some("compiling") => (SessionState::Compiling, busy("compiling")),
+            Some("importing") => (SessionState::Importing, busy("importing assets")),
+            _ if is_blocked => (
+                SessionState::Blocked,
+                format!("has its main thread blocked, perhaps by a dialog{}", guess.unwrap_or_default()),
+            ),
+            _ => (SessionState::Ready, "is connected".into()),
         }
     }
 

@@ -6,8 +6,10 @@ use serde_json::Value;
 
 use crate::call::{Member, Origin};
 use crate::catalogue::{self, BATCH};
+use crate::names::quote;
 use crate::{
-    Call, Code, Consent, Decision, Failure, Object, PlannedCall, PluginTool, Policy, Reason, Risk, decide, pipeline,
+    BatchReport, Call, Code, Confinement, Consent, Decision, Effect, Failure, Object, Permission, PlannedCall,
+    PluginTool, Policy, Reason, Risk, Ruling, Verdict, decide, pipeline,
 };
 
 #[derive(Debug)]
@@ -24,6 +26,11 @@ pub struct EditorCall {
     tool: String,
     parameters: Object,
     change_count: usize,
+    /// Whether one of its commands is `@code`.
+    runs_code: bool,
+    /// `None` for the gateway's own calls.
+    verdict: Option<Verdict>,
+    confinements: Vec<Confinement>,
 }
 
 /// An allowed run of a plugin's tool, and the grant under which it calls the Editor.
@@ -33,7 +40,7 @@ pub struct PluginRun {
     arguments: Object,
     /// What holds for the changes that the tool asks for.
     consent: Consent,
-    reason: Reason,
+    verdict: Verdict,
 }
 
 /// A view of an allowed call, or of one command in an allowed batch.
@@ -49,6 +56,7 @@ impl Decision {
             return Err(obstacle);
         }
         let Call { tool, parameters, members, .. } = self.call;
+        let runs_code = members.iter().any(|member| member.footprint.effects.contains(&Effect::Code));
         Ok(match (members.into_iter().next().map(|member| member.origin), self.verdict.reason) {
             (Some(Origin::Plugin(tool)), reason) => {
                 let consent = match (tool.declared.access, reason) {
@@ -56,10 +64,17 @@ impl Decision {
                     (Risk::ProjectChanging, Reason::Planned) => Consent::PlanOnly,
                     _ => Consent::Withheld,
                 };
-                Allowed::Plugin(PluginRun { tool, arguments: parameters, consent, reason })
+                Allowed::Plugin(PluginRun { tool, arguments: parameters, consent, verdict: self.verdict })
             }
             (_, Reason::Planned) => Allowed::Planned(PlannedCall { tool, parameters, changing: self.verdict.tools }),
-            _ => Allowed::Editor(EditorCall { tool, parameters, change_count: self.change_count }),
+            _ => Allowed::Editor(EditorCall {
+                tool,
+                parameters,
+                change_count: self.change_count,
+                runs_code,
+                verdict: Some(self.verdict),
+                confinements: self.confinements,
+            }),
         })
     }
 }
@@ -77,7 +92,42 @@ impl Allowed {
 impl EditorCall {
     /// The gateway's own question to a stock add-on, which does not say where its project is.
     pub fn identify() -> Self {
-        Self { tool: "session.getInfo".into(), parameters: Object::new(), change_count: 0 }
+        Self::of_gateway("session.getInfo", Object::new(), 0)
+    }
+
+    fn of_gateway(tool: &str, parameters: Object, change_count: usize) -> Self {
+        Self { tool: tool.into(), parameters, change_count, runs_code: false, verdict: None, confinements: Vec::new() }
+    }
+
+    pub fn asks(&self) -> Option<&Ruling> {
+        self.verdict.as_ref()?.asks()
+    }
+
+    pub fn runs_code(&self) -> bool {
+        self.runs_code
+    }
+
+    /// For an add-on that can hold a change to them. The gate has allowed any other only what it could check itself.
+    pub fn confinements(&self) -> &[Confinement] {
+        &self.confinements
+    }
+
+    /// Words the add-on's refusal of a file outside the permitted paths as the gate's own would be.
+    pub fn explain_confinement(&self, failure: &mut Failure) {
+        let report = BatchReport::of(failure.details.as_ref());
+        let was_refused = failure.details.as_ref().is_some_and(is_outside_write_paths);
+        let (Some(verdict), [first, ..], true) = (&self.verdict, self.confinements.as_slice(), was_refused) else {
+            return;
+        };
+        let why = format!("The Editor holds changes to the write_paths of the profile {}.", quote(&first.profile));
+        let ruling =
+            Ruling { decision: Permission::Deny, profile: first.profile.clone(), rule: "write_paths".into(), why };
+        failure.gate =
+            Some(Verdict { allowed: false, reason: Reason::ProfileDenied, ruling: Some(ruling), ..verdict.clone() });
+        // That code promises that nothing has changed.
+        if report.results.is_empty() || report.is_wholly_rolled_back() {
+            failure.code = Code::Refused;
+        }
     }
 
     pub fn command(&self) -> Command<'_> {
@@ -97,6 +147,12 @@ impl EditorCall {
     pub fn is_job(&self) -> bool {
         self.command().flatten().iter().any(|command| catalogue::find(command.tool).is_some_and(|tool| tool.job))
     }
+}
+
+fn is_outside_write_paths(result: &Value) -> bool {
+    let commands = result.get("results").and_then(Value::as_array).into_iter().flatten();
+    result.get("outsideWritePaths").is_some()
+        || commands.filter_map(|command| command.get("result")).any(is_outside_write_paths)
 }
 
 impl<'a> Command<'a> {
@@ -125,7 +181,11 @@ impl PluginRun {
 
     /// Whether the gate let it through as a confirmed change. A tool that only reads is one too, unless it is allowlisted.
     pub fn is_change(&self) -> bool {
-        self.reason == Reason::Confirmed
+        self.verdict.reason == Reason::Confirmed
+    }
+
+    pub fn asks(&self) -> Option<&Ruling> {
+        self.verdict.asks()
     }
 
     /// Whether the run's changes are really sent.
@@ -136,7 +196,7 @@ impl PluginRun {
     /// Tells our add-on to close the run's Undo step, or to revert it.
     pub fn ending(&self, roll_back: bool) -> Option<EditorCall> {
         let parameters = Object::from_iter([("rollBack".into(), roll_back.into())]);
-        self.may_change().then(|| EditorCall { tool: "run.end".into(), parameters, change_count: 1 })
+        self.may_change().then(|| EditorCall::of_gateway("run.end", parameters, 1))
     }
 
     /// Passes one of the run's own Editor calls through the gate.
@@ -148,7 +208,8 @@ impl PluginRun {
             return denied(format!("{name} may not call {}, which is not among its editor-tools.", member.name));
         }
         let decision = decide(policy, call, self.consent);
-        if decision.call.fault.is_none() && self.consent == Consent::Withheld && !decision.verdict.allowed {
+        let is_change = decision.verdict.risk == Risk::ProjectChanging;
+        if decision.call.fault.is_none() && self.consent == Consent::Withheld && is_change {
             let changing = decision.verdict.tools.join(", ");
             return denied(format!("{name} declares read-only, so it may not call the project-changing {changing}."));
         }

@@ -1,32 +1,19 @@
 //! Turns a caller's name and arguments into the one canonical form that is classified and sent.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde_json::Value;
 
 use crate::catalogue::{self, BATCH, Tool};
+use crate::footprint::{Footprint, Tracer};
 use crate::names::{self, quote};
 use crate::signature::arguments_object;
-use crate::{Code, Failure, Object, PluginTool, Policy, paths, pipeline};
+use crate::{Code, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
 
 /// A batch nested deeper than this is project-changing, whatever it holds.
 const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
 /// Each level of a batch is three levels of JSON, so this stays within the limit on those.
 const MAX_BATCH_DEPTH: usize = 32;
-
-/// What normalising needs to know of the world.
-pub trait Surroundings {
-    /// Whether a plugin's file reserves this name.
-    fn is_plugin(&self, plugin: &str) -> bool;
-
-    /// The custom tools that the Editor announced.
-    fn custom_tools(&self) -> &[String];
-
-    /// Where a project path really leads, or `None` when the project's folder is not known.
-    /// Fails when a link leads out of the folders that tools may use.
-    fn resolve_links(&self, path: &str, for_change: bool) -> Result<Option<PathBuf>, String>;
-}
 
 /// A normalised call. One whose arguments are wrong can be classified, but never allowed.
 #[derive(Debug)]
@@ -36,12 +23,35 @@ pub struct Call {
     /// Every tool that the call would run, itself first.
     pub(crate) members: Vec<Member>,
     pub(crate) fault: Option<Failure>,
+    /// `None` until it has been addressed.
+    pub(crate) site: Option<Site>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Member {
     pub name: String,
     pub origin: Origin,
+    pub footprint: Footprint,
+    /// The tool that was called, when this one runs in its place.
+    called_as: Option<String>,
+}
+
+impl Member {
+    fn new(name: &str, origin: Origin) -> Self {
+        let footprint = match &origin {
+            Origin::Catalogue(tool) => Footprint::of_tool(tool),
+            // These are judged by the calls that they make, if they can make any.
+            Origin::Batch | Origin::OpaqueBatch(_) | Origin::Plugin(_) | Origin::Unusable => Footprint::default(),
+            Origin::Custom { .. } | Origin::Pipeline => Footprint::of_unknown_code(),
+        };
+        let called_as = matches!(origin, Origin::Pipeline).then(|| pipeline::COMMAND.into());
+        Self { name: name.into(), origin, footprint, called_as }
+    }
+
+    /// Every name by which a rule can mean it, folded.
+    pub fn spellings(&self) -> Vec<String> {
+        self.called_as.iter().chain([&self.name]).flat_map(|name| catalogue::spellings(name)).collect()
+    }
 }
 
 #[derive(Debug)]
@@ -64,10 +74,12 @@ pub(crate) enum Origin {
 impl Call {
     /// A call to a catalogue tool, a batch or one of the Editor's custom tools.
     pub fn to_editor(name: &str, arguments: &Value, policy: &Policy, surroundings: &dyn Surroundings) -> Self {
-        let mut walk = Walk { policy, surroundings, members: Vec::new(), fault: None };
+        let site = surroundings.site();
+        let tracer = Tracer::new(surroundings, site.as_ref().map(|site| site.addon));
+        let mut walk = Walk { policy, surroundings, tracer, members: Vec::new(), fault: None };
         let (tool, normalised) = walk.command(name, arguments.clone(), 0);
         let parameters = if walk.fault.is_none() { normalised } else { as_given(arguments) };
-        Self { tool, parameters, members: walk.members, fault: walk.fault }
+        Self { tool, parameters, members: walk.members, fault: walk.fault, site }
     }
 
     pub fn to_plugin(tool: &Arc<PluginTool>, arguments: &Value) -> Self {
@@ -75,7 +87,8 @@ impl Call {
         Self {
             fault: normalised.as_ref().err().map(|problem| Failure::invalid(format!("{}: {problem}", tool.name()))),
             parameters: normalised.unwrap_or_else(|_| as_given(arguments)),
-            members: vec![Member { name: tool.name().into(), origin: Origin::Plugin(tool.clone()) }],
+            members: vec![Member::new(tool.name(), Origin::Plugin(tool.clone()))],
+            site: None,
             tool: tool.name().into(),
         }
     }
@@ -85,9 +98,36 @@ impl Call {
         Self {
             tool: name.into(),
             parameters: as_given(arguments),
-            members: vec![Member { name: name.into(), origin: Origin::Unusable }],
+            members: vec![Member::new(name, Origin::Unusable)],
+            site: None,
             fault: Some(why),
         }
+    }
+
+    /// Stands for every call of a catalogue tool, to tell a caller what it may do. It can never be allowed.
+    pub fn of_any_arguments(name: &str) -> Self {
+        let origin = match catalogue::find(name) {
+            Some(tool) if tool.name == BATCH => Origin::Batch,
+            Some(tool) => Origin::Catalogue(tool),
+            None => Origin::Unusable,
+        };
+        let members = vec![Member::new(name, origin)];
+        Self { members, ..Self::unservable(name, &Value::Null, Failure::invalid("It has no arguments.")) }
+    }
+
+    /// For a plugin's run, once the project whose files it reads is known.
+    #[must_use]
+    pub fn at(self, site: Option<Site>) -> Self {
+        Self { site, ..self }
+    }
+
+    /// For the `script.execute` that runs a script plugin's command, which a rule can name too.
+    #[must_use]
+    pub fn for_script(mut self, command: Option<&str>) -> Self {
+        for member in self.members.iter_mut().filter(|member| member.name == "script.execute") {
+            member.called_as = command.map(str::to_owned);
+        }
+        self
     }
 
     pub fn tool(&self) -> &str {
@@ -125,6 +165,7 @@ fn as_given(arguments: &Value) -> Object {
 struct Walk<'a> {
     policy: &'a Policy,
     surroundings: &'a dyn Surroundings,
+    tracer: Tracer<'a>,
     members: Vec<Member>,
     fault: Option<Failure>,
 }
@@ -140,8 +181,11 @@ impl Walk<'_> {
         } else if tool.cli {
             self.cli_command(tool, arguments, depth)
         } else {
-            self.members.push(Member { name: tool.name.clone(), origin: Origin::Catalogue(tool) });
-            self.normalise(tool, arguments).unwrap_or_else(|problem| self.reject(&tool.name, &problem))
+            let parameters =
+                self.normalise(tool, arguments).unwrap_or_else(|problem| self.reject(&tool.name, &problem));
+            let footprint = self.tracer.trace(tool, &parameters);
+            self.members.push(Member { footprint, ..Member::new(&tool.name, Origin::Catalogue(tool)) });
+            parameters
         };
         (tool.name.clone(), parameters)
     }
@@ -157,7 +201,7 @@ impl Walk<'_> {
             0 => pipeline::check(&tool.name, &parameters).map(|()| parameters),
             _ => Err("it goes through Unity's own CLI, so it cannot be in a batch. Call it on its own.".into()),
         });
-        let mut member = Member { name: tool.name.clone(), origin: Origin::Catalogue(tool) };
+        let mut member = Member::new(&tool.name, Origin::Catalogue(tool));
         let parameters = checked.map(|mut parameters| {
             if tool.name == pipeline::COMMAND {
                 // The operator's spelling is sent, so that other letter case cannot reach another command.
@@ -165,7 +209,7 @@ impl Walk<'_> {
                 let name =
                     self.policy.allowlist.entries_for(&name).first().map_or(name.clone(), |entry| entry.tool.clone());
                 parameters.extend(name.split_once('.').map(|(_, command)| ("name".into(), command.into())));
-                member = Member { name, origin: Origin::Pipeline };
+                member = Member::new(&name, Origin::Pipeline);
             }
             parameters
         });
@@ -182,7 +226,7 @@ impl Walk<'_> {
     fn custom_command(&mut self, name: &str, arguments: Value) -> (String, Object) {
         let member = self.resolve_custom(name).unwrap_or_else(|problem| {
             self.fault.get_or_insert_with(|| Failure::invalid(problem));
-            Member { name: name.into(), origin: Origin::Unusable }
+            Member::new(name, Origin::Unusable)
         });
         let tool = member.name.clone();
         self.members.push(member);
@@ -214,12 +258,12 @@ impl Walk<'_> {
             twins => return Err(format!("{name} could be any of {twins:?}. Spell it exactly.")),
         };
         names::check_tool_name(canonical)?;
-        Ok(Member { name: canonical.into(), origin: Origin::Custom { announced: announced.len() } })
+        Ok(Member::new(canonical, Origin::Custom { announced: announced.len() }))
     }
 
     fn batch(&mut self, tool: &Tool, arguments: Value, depth: usize) -> Object {
         let index = self.members.len();
-        self.members.push(Member { name: BATCH.into(), origin: Origin::Batch });
+        self.members.push(Member::new(BATCH, Origin::Batch));
         let (parameters, opaque) = match self.rebuild_batch(tool, arguments, depth) {
             Ok(parameters) => {
                 let too_deep = depth > MAX_CLASSIFIED_BATCH_DEPTH;

@@ -6,21 +6,36 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{Object, Risk, Signature, names, result_schema};
+use crate::{Effect, Object, Reach, Risk, Signature, names, result_schema};
 
 pub const BATCH: &str = "batch.execute";
 
 #[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Tool {
     pub name: String,
     /// For [`BATCH`], the worst case: a batch takes the risk of its commands.
     pub risk: Risk,
+    /// Those that it has whatever its arguments are. Every change has this and `reach`, and no read has.
+    pub effects: Option<Vec<Effect>>,
+    pub reach: Option<Reach>,
+    /// The parameters that name a file which it changes.
+    #[serde(default)]
+    pub writes: Vec<String>,
+    /// The arguments that make it overwrite or discard something.
+    #[serde(default)]
+    pub deletes_when: Object,
+    /// Another tool that does the same. A rule about either covers both.
+    pub twin_of: Option<String>,
     pub description: String,
     #[serde(default)]
     pub aliases: Vec<String>,
     /// Whether the stock add-on has this tool.
     #[serde(default = "yes")]
     pub stock: bool,
+    /// Only an add-on that lists it among its features has it.
+    #[serde(default)]
+    pub announced: bool,
     /// Compile, test, build and package work, which gets the longer time limit.
     #[serde(default)]
     pub job: bool,
@@ -72,6 +87,14 @@ pub fn tools() -> &'static [Tool] {
 /// Finds a tool by its name or an alias, in any letter case.
 pub fn find(name: &str) -> Option<&'static Tool> {
     CATALOGUE.tools.get(*CATALOGUE.index_by_name.get(&names::fold(name))?)
+}
+
+/// Every name by which a rule can mean this tool, folded: its own, its twin's, and their aliases.
+pub(crate) fn spellings(name: &str) -> Vec<String> {
+    let Some(tool) = find(name) else { return vec![names::fold(name)] };
+    let original = |tool: &'static Tool| tool.twin_of.as_ref().unwrap_or(&tool.name);
+    let twins = tools().iter().filter(|other| original(other) == original(tool));
+    twins.flat_map(|twin| twin.aliases.iter().chain([&twin.name])).map(|name| names::fold(name)).collect()
 }
 
 pub fn is_cli_tool(name: &str) -> bool {

@@ -1,11 +1,15 @@
 //! The gate itself: one pure function for dry runs and real calls alike.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::call::{Member, Origin};
-use crate::{Allowlist, Call, Code, Digest, Failure, Limits, Obstacle, names, refusal};
+use crate::ruling::{self, Classified};
+use crate::{
+    Allowlist, Call, Code, Confinement, Digest, Failure, Limits, Obstacle, Permission, Profile, Ruling, names, refusal,
+};
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,6 +25,19 @@ pub struct Policy {
     pub allow_changes: bool,
     pub allowlist: Allowlist,
     pub limits: Limits,
+    /// Those that bind the caller. Each can only take rights away.
+    pub profiles: Vec<Arc<Profile>>,
+}
+
+impl Policy {
+    /// Whether a call must be decided again once its Editor is known.
+    pub fn has_profiles(&self) -> bool {
+        !self.profiles.is_empty()
+    }
+
+    pub fn names_projects(&self) -> bool {
+        self.profiles.iter().any(|profile| profile.projects.is_some())
+    }
 }
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
@@ -32,6 +49,7 @@ pub enum Reason {
     Planned,
     OperatorOptInMissing,
     ConfirmationMissing,
+    ProfileDenied,
 }
 
 /// What the caller has said about the call's changes.
@@ -58,6 +76,16 @@ pub struct Verdict {
     pub custom: bool,
     /// The project-changing tools in the call.
     pub tools: Vec<String>,
+    /// `None` for a caller without profiles.
+    #[serde(flatten)]
+    pub ruling: Option<Ruling>,
+}
+
+impl Verdict {
+    /// The profile's rule that wants a person's answer, if the call is to run.
+    pub fn asks(&self) -> Option<&Ruling> {
+        self.ruling.as_ref().filter(|ruling| ruling.decision == Permission::Ask && self.reason == Reason::Confirmed)
+    }
 }
 
 /// Why a tool counts as project-changing.
@@ -80,13 +108,26 @@ pub struct Decision {
     causes: Vec<Cause>,
     /// How many of the call's commands are project-changing, repeats included.
     pub(crate) change_count: usize,
+    pub(crate) confinements: Vec<Confinement>,
     consent: Consent,
+    lacks_opt_in: bool,
 }
 
 pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decision {
     let consent = consent.into();
+    let causes: Vec<Option<Cause>> =
+        call.members.iter().map(|member| why_changing(member, &policy.allowlist)).collect();
+    let has_changes = causes.iter().any(Option::is_some);
+    let is_change = |member: &Member, cause: &Option<Cause>| {
+        cause.is_some() || (has_changes && matches!(member.origin, Origin::Batch))
+    };
+    let commands: Vec<Classified<'_>> =
+        call.members.iter().zip(&causes).map(|(member, cause)| (member, is_change(member, cause))).collect();
+    let ruling = ruling::rule_on(&policy.profiles, &commands, call.site.as_ref());
+    let confinements = ruling::confinements(&policy.profiles, &commands);
+
     let mut changing: Vec<(&Member, Cause)> =
-        call.members.iter().filter_map(|member| Some((member, why_changing(member, &policy.allowlist)?))).collect();
+        call.members.iter().zip(causes).filter_map(|(member, cause)| Some((member, cause?))).collect();
     let change_count = changing.len();
     let mut seen = HashSet::new();
     changing.retain(|(member, _)| seen.insert(&member.name));
@@ -95,6 +136,7 @@ pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decis
 
     let risk = if tools.is_empty() { Risk::ReadOnly } else { Risk::ProjectChanging };
     let reason = match (risk, policy.allow_changes, consent) {
+        _ if ruling.as_ref().is_some_and(|ruling| ruling.decision == Permission::Deny) => Reason::ProfileDenied,
         (Risk::ReadOnly, _, _) => Reason::ReadOnly,
         (_, false, _) => Reason::OperatorOptInMissing,
         (_, true, Consent::Withheld) => Reason::ConfirmationMissing,
@@ -109,8 +151,10 @@ pub fn decide(policy: &Policy, call: Call, consent: impl Into<Consent>) -> Decis
         reason,
         custom: !call.members.iter().all(is_built_in),
         tools,
+        ruling,
     };
-    Decision { call, verdict, causes, change_count, consent }
+    let lacks_opt_in = risk == Risk::ProjectChanging && !policy.allow_changes;
+    Decision { call, verdict, causes, change_count, confinements, consent, lacks_opt_in }
 }
 
 fn why_changing(member: &Member, allowlist: &Allowlist) -> Option<Cause> {
@@ -161,7 +205,8 @@ impl Decision {
         let is_change = self.verdict.risk == Risk::ProjectChanging;
         let obstacles = [
             (self.call.fault.is_some(), Obstacle::InvalidArguments),
-            (self.verdict.reason == Reason::OperatorOptInMissing, Obstacle::OperatorOptInMissing),
+            (self.verdict.reason == Reason::ProfileDenied, Obstacle::ProfileDenied),
+            (self.lacks_opt_in, Obstacle::OperatorOptInMissing),
             (is_change && self.consent == Consent::Withheld, Obstacle::ConfirmationMissing),
         ];
         // A name that cannot be run counts as project-changing, but no opt-in would help it.

@@ -1,7 +1,7 @@
 //! The tool catalogue, and the gate that every call passes.
 //!
 //! A caller's name and arguments become a [`Call`]; [`decide`] classifies it; only a [`Decision`] yields the
-//! [`EditorCall`] or [`PluginRun`] that a back end accepts. Nothing here does I/O.
+//! [`EditorCall`] or [`PluginRun`] that a back end accepts. A caller's [`Profile`]s narrow that decision. Nothing here does I/O.
 
 mod allowed;
 mod allowlist;
@@ -10,6 +10,9 @@ mod call;
 pub mod catalogue;
 mod decision;
 mod digest;
+mod effect;
+pub mod file_kinds;
+mod footprint;
 mod json_size;
 mod limits;
 mod manifest;
@@ -19,26 +22,37 @@ mod parties;
 mod paths;
 pub mod pipeline;
 mod plan;
+mod profile;
 mod progress;
 mod refusal;
 mod result_schema;
+mod ruling;
 mod signature;
 pub mod stock;
+mod surroundings;
+mod tool_rule;
+mod write_path;
 
 pub use allowed::{Allowed, Command, EditorCall, PluginRun};
 pub use allowlist::{Allowlist, AllowlistEntry};
 pub use batch_report::BatchReport;
-pub use call::{Call, Surroundings};
+pub use call::Call;
 pub use decision::{Consent, Decision, Policy, Reason, Risk, Verdict, decide};
 pub use digest::Digest;
+pub use effect::{Effect, Reach};
 pub use json_size::check_value_count;
 pub use limits::Limits;
 pub use manifest::{DeclaredTool, Manifest, Plugin, PluginTool};
 pub use outcome::{Answer, Change, Code, Failure, Obstacle, warnings_of};
 pub use parties::{Approver, Caller};
 pub use plan::{PlannedCall, PlannedChange};
+pub use profile::{BUILT_IN_PROFILES, Permission, Profile, ProfileSummary};
 pub use progress::{Progress, Question};
+pub use ruling::{Confinement, Ruling};
 pub use signature::{Param, Signature};
+pub use surroundings::{Addon, OnDisk, Site, Surroundings};
+pub use tool_rule::ToolRule;
+pub use write_path::WritePath;
 
 /// A JSON object.
 pub type Object = serde_json::Map<String, serde_json::Value>;

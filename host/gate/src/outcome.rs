@@ -37,6 +37,7 @@ pub enum Code {
 pub enum Obstacle {
     UnknownTool,
     InvalidArguments,
+    ProfileDenied,
     OperatorOptInMissing,
     ConfirmationMissing,
     NeedsLiveEditor,

@@ -2,17 +2,18 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::catalogue::Tool;
 use crate::names::quote;
 use crate::{Object, Risk, Surroundings};
 
-const WRITABLE_ROOTS: &[&str] = &["Assets", "Packages", "ProjectSettings"];
+pub(crate) const WRITABLE_ROOTS: &[&str] = &["Assets", "Packages", "ProjectSettings"];
 const READABLE_ROOTS: &[&str] = &["Assets", "Packages", "ProjectSettings", "Library/PackageCache"];
 const MAX_PATH_BYTES: usize = 4096;
 
 /// How a parameter's value ends up in a file's path.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, PartialEq)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum PathRule {
     Always,
@@ -33,16 +34,16 @@ pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Su
         let (Some(rule), Some(Value::String(text))) = (param.path, arguments.get_mut(name)) else {
             continue;
         };
-        let confinement = Confinement {
+        let checker = PathCheck {
             for_change: tool.risk == Risk::ProjectChanging,
             extension: param.extension.as_deref(),
             surroundings,
         };
         let checked = match rule {
             PathRule::IfSlashed if !text.contains(['/', '\\']) => Ok(()),
-            PathRule::Always | PathRule::IfSlashed => confinement.check(text).map(|canonical| *text = canonical),
-            PathRule::DefaultStem => confinement.check_default_stem(text, given_path.as_deref()),
-            PathRule::PackageSource => confinement.check_package_source(text),
+            PathRule::Always | PathRule::IfSlashed => checker.check(text).map(|canonical| *text = canonical),
+            PathRule::DefaultStem => checker.check_default_stem(text, given_path.as_deref()),
+            PathRule::PackageSource => checker.check_package_source(text),
             PathRule::BareName => check_bare_name(text),
             PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
             PathRule::PngName => Err("must be a bare file name ending in .png".into()),
@@ -52,13 +53,39 @@ pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Su
     Ok(())
 }
 
-struct Confinement<'a> {
+/// The files that an Editor may take a path parameter to mean. It adds the extension, and names the file after another
+/// parameter when this one is absent or a folder.
+pub(crate) fn files_named_by(tool: &Tool, parameter: &str, arguments: &Object) -> Vec<String> {
+    let (params, given) = (&tool.signature.params, arguments.get(parameter).and_then(Value::as_str));
+    let extension = params.get(parameter).and_then(|param| param.extension.as_deref()).unwrap_or_default();
+    if let Some(path) = given.filter(|path| path.ends_with(extension)) {
+        return vec![path.into()];
+    }
+    let stems = params.iter().filter(|(_, param)| param.path == Some(PathRule::DefaultStem));
+    let stems = stems.filter_map(|(name, param)| arguments.get(name).or(param.default.as_ref())?.as_str());
+    let folders = given.map_or(default_folders(extension), |folder| vec![folder]);
+    let in_folders =
+        stems.flat_map(|stem| folders.iter().map(move |folder| format!("{folder}/{}", stem.replace('\\', "/"))));
+    given.map(str::to_owned).into_iter().chain(in_folders).map(|stem| stem + extension).collect()
+}
+
+/// The form in which a profile compares paths.
+pub(crate) fn fold(path: &str) -> String {
+    path.to_lowercase().nfc().collect()
+}
+
+/// Where the stock add-on and ours put a new file that has no `path`.
+fn default_folders(extension: &str) -> Vec<&'static str> {
+    if extension == ".mat" { vec!["Assets", "Assets/Materials"] } else { vec!["Assets"] }
+}
+
+struct PathCheck<'a> {
     for_change: bool,
     extension: Option<&'a str>,
     surroundings: &'a dyn Surroundings,
 }
 
-impl Confinement<'_> {
+impl PathCheck<'_> {
     fn check(&self, text: &str) -> Result<String, String> {
         let path = canonical(text, if self.for_change { WRITABLE_ROOTS } else { READABLE_ROOTS })?;
         self.check_target(&path)?;
@@ -84,9 +111,7 @@ impl Confinement<'_> {
             // A wrong `path` is reported under its own name.
             Some(path) if names_a_file(path) || self.check(path).is_err() => vec![],
             Some(folder) => vec![folder],
-            // Where the stock add-on and ours put a material.
-            None if self.extension == Some(".mat") => vec!["Assets", "Assets/Materials"],
-            None => vec!["Assets"],
+            None => default_folders(self.extension.unwrap_or_default()),
         };
         // An object's id has a colon, and is not itself the stem.
         let stem = text.replace(':', "_");

@@ -26,6 +26,18 @@ pub struct Question {
     pub caller: Caller,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_id: Option<String>,
+    /// The name of the caller's token. Unlike `agent_id`, it is not the caller's word.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The profile's rule that asks, in a sentence.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// The plugin's tool whose run makes this call, and waits for the answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub part_of: Option<String>,
+    /// Whether the answer may hold for this tool for a while.
+    #[serde(default)]
+    pub can_stand: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,17 @@ const MAX_EXPLAINED_TOOLS: usize = 5;
 
 pub(crate) fn message(tool: &str, verdict: &Verdict, causes: &[Cause]) -> String {
     let mut lines = vec![format!("{tool} was refused, and nothing was run.")];
+    if let Some(ruling) = verdict.ruling.as_ref().filter(|_| verdict.reason == Reason::ProfileDenied) {
+        // A tool that only lacks its allowlist entry is worth explaining. The opt-in and `confirm` would not help.
+        let unlisted = verdict
+            .tools
+            .iter()
+            .zip(causes)
+            .find(|(_, cause)| matches!(cause, Cause::Unlisted(_) | Cause::PinnedToOtherBytes(_)));
+        lines.push(ruling.why.clone());
+        lines.extend(unlisted.filter(|_| ruling.rule == "changes").map(|(tool, cause)| explain(tool, cause)));
+        return lines.join("\n");
+    }
     let explained = verdict.tools.iter().zip(causes).take(MAX_EXPLAINED_TOOLS);
     lines.extend(explained.map(|(tool, cause)| explain(tool, cause)));
     lines.push(

@@ -30,12 +30,14 @@ pub struct Param {
     required: bool,
     pub aliases: Vec<String>,
     /// For the reader alone: a default is never added to a call.
-    default: Option<Value>,
+    pub(crate) default: Option<Value>,
     /// The only strings allowed, matched in any letter case.
     values: Vec<String>,
     /// Whether the stock add-on reads this parameter.
     #[serde(default = "catalogue::yes")]
     pub stock: bool,
+    /// Only an add-on that lists `tool.parameter` among its features reads it.
+    pub announced: bool,
     pub(crate) path: Option<PathRule>,
     /// What the Editor appends to a path that lacks it.
     pub(crate) extension: Option<String>,

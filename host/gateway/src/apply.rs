@@ -1,12 +1,17 @@
 //! Applies a plan: the call is planned once more, and only if nothing differs are its changes sent, as one batch.
 
+use std::borrow::Cow;
+
 use scenegate_bridge::Bridge;
 use scenegate_gate::catalogue::{self, BATCH};
-use scenegate_gate::{Answer, BatchReport, Change, Code, Command, Consent, Failure, PlannedChange, Risk, warnings_of};
+use scenegate_gate::{
+    Answer, BatchReport, Change, Code, Command, Consent, Failure, PlannedChange, Risk, Ruling, decide, warnings_of,
+};
 use scenegate_home::Plan;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
+use crate::ask;
 use crate::choose::Chooser;
 use crate::clear::{Cleared, Summary, Turn, Work, clear};
 use crate::context::Context;
@@ -16,7 +21,7 @@ use crate::plugin_run::settle_before_asking;
 use crate::record::Entry;
 use crate::reply::{PlanSummary, Success};
 use crate::resolve::{EditorTool, Subject};
-use crate::send::send;
+use crate::send::{Next, address, send};
 
 const MAX_DIFFERENCES: usize = 20;
 const MAX_WARNINGS: usize = 20;
@@ -26,6 +31,8 @@ struct PlanToApply {
     plan: Plan,
     /// By the gate's word, not by the plan's length: a tool that is not allowlisted is a change even if it makes none.
     is_change: bool,
+    /// The first rule that asks about the call or about any of its changes.
+    asks: Option<Ruling>,
 }
 
 /// A plan whose changes are on their way. It is put back unless they may have run.
@@ -49,12 +56,14 @@ pub async fn apply_plan(
     let (decision, _) = subject.decide(context, chooser, Consent::Confirmed);
     entry.note_decision(&decision);
     let is_change = decision.verdict().risk == Risk::ProjectChanging;
+    let asks = decision.verdict().asks().cloned();
     decision.allow()?;
     let plan = block_in_place(|| context.plans().find(id))?;
-    choose_editor(context, chooser, subject, &plan).await?;
+    choose_editor(chooser, subject, &plan, asks.is_some() || context.rules.asks_a_person()).await?;
+    let asks = judge_changes(context, chooser, subject, &plan).await?.or(asks);
 
     let spend = || block_in_place(|| context.plans().spend(id));
-    let cleared = clear(context, entry, PlanToApply { plan, is_change }, &chooser.destination(), None).await;
+    let cleared = clear(context, entry, PlanToApply { plan, is_change, asks }, &chooser.destination(), None).await;
     if entry.was_denied() {
         let _ = spend();
     }
@@ -71,7 +80,7 @@ pub async fn apply_plan(
     let mut answer = rehearsal;
     if !plan.changes.is_empty() {
         let mut spent = Spent { context, id, plan, deliveries_before: context.deliveries.count(), has_run: None };
-        let mut outcome = send_changes(context, chooser, entry, &cleared).await;
+        let mut outcome = send_changes(context, chooser, entry, subject, &cleared).await;
         spent.has_run = Some(outcome.as_ref().err().is_none_or(|failure| may_have_run(failure.code)));
         warnings_of(&mut outcome).append(&mut answer.warnings);
         let sent = outcome?;
@@ -83,14 +92,14 @@ pub async fn apply_plan(
 }
 
 async fn choose_editor(
-    context: &Context<'_>,
     chooser: &mut Chooser<'_>,
     subject: &Subject<'_>,
     plan: &Plan,
+    will_ask: bool,
 ) -> Result<(), Failure> {
     match (plan.changes.first().map(|first| catalogue::is_cli_tool(&first.tool)), subject) {
-        (None, Subject::Plugin(_, tool)) if plan.session_id.is_some() || plan.project.is_some() => {
-            settle_before_asking(context, chooser, tool).await
+        (None, Subject::Plugin(_, tool)) if will_ask && (plan.session_id.is_some() || plan.project.is_some()) => {
+            settle_before_asking(chooser, tool).await
         }
         (None, _) => Ok(()),
         (Some(true), _) if plan.session_id.is_none() => chooser.aim_cli().await,
@@ -103,27 +112,51 @@ async fn choose_editor(
     }
 }
 
+/// Puts the plan's changes to the caller's profiles as they will be sent, so that a person is asked once for them all.
+async fn judge_changes(
+    context: &Context<'_>,
+    chooser: &mut Chooser<'_>,
+    subject: &Subject<'_>,
+    plan: &Plan,
+) -> Result<Option<Ruling>, Failure> {
+    if plan.changes.is_empty() || !context.policy.has_profiles() {
+        return Ok(None);
+    }
+    let call = as_one_call(&plan.changes, subject, &chooser.destination());
+    let allow = &mut |call| decide(&context.policy, call, Consent::Confirmed).allow();
+    Ok(match address(context, chooser, &mut Entry::unrecorded(call.name), &call, allow).await? {
+        Next::Send(addressed) => addressed.call.asks().cloned(),
+        Next::Plan(_) => None,
+    })
+}
+
+/// An atomic batch, or the one change that no batch can hold.
+fn as_one_call<'a>(changes: &'a [PlannedChange], subject: &Subject<'a>, destination: &Destination) -> EditorTool<'a> {
+    let (name, parameters) = match changes {
+        [only] if !can_batch(only, destination) => (only.tool.as_str(), json!(only.parameters)),
+        _ => {
+            let commands: Vec<Value> = changes.iter().map(PlannedChange::to_command).collect();
+            (BATCH, json!({"commands": commands, "atomic": true, "stopOnError": true}))
+        }
+    };
+    EditorTool { name, parameters: Cow::Owned(parameters), script: subject.script() }
+}
+
 /// The result is in the shape that the planned call's own would have.
 async fn send_changes(
     context: &Context<'_>,
     chooser: &mut Chooser<'_>,
     entry: &Entry,
+    subject: &Subject<'_>,
     cleared: &Cleared<PlanToApply>,
 ) -> Result<Answer, Failure> {
     let Plan { tool: planned_tool, changes, .. } = &cleared.work().plan;
-    let alone = changes.first().filter(|change| changes.len() == 1 && !can_batch(change, &chooser.destination()));
-    let (tool, parameters) = match alone {
-        Some(only) => (only.tool.as_str(), json!(only.parameters)),
-        None => {
-            let commands: Vec<Value> = changes.iter().map(PlannedChange::to_command).collect();
-            (BATCH, json!({"commands": commands, "atomic": true, "stopOnError": true}))
-        }
-    };
-    let (call, mut entry) = (EditorTool::new(tool, &parameters), entry.as_parent().begin(tool));
+    let call = as_one_call(changes, subject, &chooser.destination());
+    let mut entry = entry.as_parent().begin(call.name);
     let mut outcome = send(context, chooser, &mut entry, (&call, Consent::Confirmed), Some(cleared.clearance())).await;
     entry.end(&outcome);
     match &mut outcome {
-        Ok(answer) if alone.is_none() => {
+        Ok(answer) if call.name == BATCH => {
             let results = BatchReport::of(Some(&answer.result)).results;
             answer.warnings.extend(results.into_iter().flat_map(|command| command.warnings).take(MAX_WARNINGS));
             if planned_tool != BATCH {
@@ -182,7 +215,13 @@ impl Work for PlanToApply {
     fn summary(&self) -> Summary<'_> {
         let Plan { tool, parameters, changes, .. } = &self.plan;
         let turn = if changes.is_empty() { Turn::None } else { Turn::Alone };
-        Summary { command: Command { tool, parameters }, plan: Some(changes), is_change: self.is_change, turn }
+        let shown = ask::Change {
+            command: Command { tool, parameters },
+            plan: Some(changes),
+            asks: self.asks.as_ref(),
+            runs_code: false,
+        };
+        Summary { shown, is_change: self.is_change, turn }
     }
 }
 

@@ -1,11 +1,16 @@
 //! Confirmed changes that wait for a person.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use scenegate_gate::{Approver, Code, Failure, Question};
+use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, timeout_at};
+
+use crate::record::Recorder;
+use crate::standing::{Scope, Standing, StandingApproval};
 
 /// More than a person would read.
 const MAX_WAITING: usize = 100;
@@ -13,16 +18,21 @@ const MAX_WAITING: usize = 100;
 pub struct Approvals {
     /// `None` unless this is the running gateway, the only one that a person can reach. Oldest first.
     waiting: Mutex<Option<Vec<Waiting>>>,
+    pub(crate) standing: Standing,
     news: watch::Sender<()>,
+    recorder: Arc<Recorder>,
 }
 
 pub(crate) enum PersonsAnswer {
     Approved(Approver),
+    Standing(StandingApproval),
     Denied(Approver),
 }
 
 struct Waiting {
     question: Question,
+    /// `None` if no approval of it may stand.
+    scope: Option<Scope>,
     deadline: Instant,
     answer: oneshot::Sender<PersonsAnswer>,
 }
@@ -37,8 +47,8 @@ pub(crate) struct Asked<'a> {
 }
 
 impl Approvals {
-    pub(crate) fn new(news: watch::Sender<()>) -> Self {
-        Self { waiting: Mutex::default(), news }
+    pub(crate) fn new(news: watch::Sender<()>, recorder: Arc<Recorder>) -> Self {
+        Self { waiting: Mutex::default(), standing: Standing::default(), news, recorder }
     }
 
     pub(crate) fn open(&self) {
@@ -62,8 +72,6 @@ impl Approvals {
     }
 
     pub fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<(), Failure> {
-        let gone =
-            || Failure::invalid("No call with that id is waiting. It may have expired, or been answered or cancelled.");
         let mut waiting = self.waiting.lock();
         let waiting = waiting.as_mut().ok_or_else(gone)?;
         let (index, call) =
@@ -75,7 +83,34 @@ impl Approvals {
         waiting.remove(index).answer.send(answer).map_err(|_| gone())
     }
 
-    pub(crate) fn ask(&self, question: Question) -> Result<Asked<'_>, Failure> {
+    /// Approves a waiting call, and for `minutes` every call of its tool by its token in its project.
+    pub fn approve_for(&self, id: &str, minutes: u32, by: Approver) -> Result<StandingApproval, Failure> {
+        let mut waiting = self.waiting.lock();
+        let waiting = waiting.as_mut().ok_or_else(gone)?;
+        let call = waiting.iter().find(|call| call.question.id == id.trim()).ok_or_else(gone)?;
+        let never = "Nothing was approved: a batch, a plan and @code are approved one call at a time.";
+        let scope = call.scope.clone().ok_or_else(|| Failure::invalid(never))?;
+        let standing = self.standing.grant(scope.clone(), &call.question, minutes, by)?;
+        self.recorder.log.record_edit(by, "standing.add", &json!(standing));
+        for call in waiting.extract_if(.., |call| call.scope.as_ref() == Some(&scope)) {
+            // Its caller may have left.
+            let _ = call.answer.send(PersonsAnswer::Standing(standing.clone()));
+        }
+        Ok(standing)
+    }
+
+    pub fn standing(&self) -> Vec<StandingApproval> {
+        self.standing.list()
+    }
+
+    pub fn revoke_standing(&self, id: &str, by: Approver) -> Result<StandingApproval, Failure> {
+        let standing = self.standing.revoke(id)?;
+        self.recorder.log.record_edit(by, "standing.revoke", &json!(standing));
+        self.news.send_replace(());
+        Ok(standing)
+    }
+
+    pub(crate) fn ask(&self, question: Question, scope: Option<Scope>) -> Result<Asked<'_>, Failure> {
         let (id, limit) = (question.id.clone(), Duration::from_millis(question.expires_in_ms));
         let ((answer, answered), deadline) = (oneshot::channel(), Instant::now() + limit);
         match self.waiting.lock().as_mut() {
@@ -83,7 +118,7 @@ impl Approvals {
             Some(waiting) if waiting.len() >= MAX_WAITING => {
                 return Err(Failure::new(Code::Busy, "Nothing was run: too many calls already wait for approval."));
             }
-            Some(waiting) => waiting.push(Waiting { question, deadline, answer }),
+            Some(waiting) => waiting.push(Waiting { question, scope, deadline, answer }),
         }
         self.news.send_replace(());
         Ok(Asked { approvals: self, id, limit, deadline, answered })
@@ -106,10 +141,14 @@ impl Asked<'_> {
 
 impl Drop for Asked<'_> {
     fn drop(&mut self) {
-        let Approvals { waiting, news } = self.approvals;
+        let Approvals { waiting, news, .. } = self.approvals;
         waiting.lock().iter_mut().for_each(|waiting| waiting.retain(|other| other.question.id != self.id));
         news.send_replace(());
     }
+}
+
+fn gone() -> Failure {
+    Failure::invalid("No call with that id is waiting. It may have expired, or been answered or cancelled.")
 }
 
 pub(crate) fn refusal(why: &str) -> Failure {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use scenegate_bridge::{Editor, Target};
-use scenegate_gate::{Call, Code, Failure, catalogue, pipeline};
+use scenegate_gate::{Call, Code, Failure, Site, catalogue, pipeline};
 use scenegate_sandbox::Origin;
 use serde_json::Value;
 
@@ -67,9 +67,15 @@ impl<'a> Chooser<'a> {
         services.finder.search(rules, project.as_deref()).component(name)
     }
 
-    /// `folder` is that of the project whose links count.
-    pub fn normalise(&self, tool: &str, parameters: &Value, folder: Option<&Path>) -> (Call, Needs) {
-        self.normalise_for(self.session_id(), folder, tool, parameters)
+    /// Where the request's calls go, once that is settled.
+    pub fn site(&self) -> Option<Site> {
+        (self.chosen.is_some() || self.has_used_cli).then(|| self.destination().site())
+    }
+
+    /// Without a `destination`, the call must be normalised again if its `Needs` say so.
+    pub fn normalise(&self, tool: &str, parameters: &Value, destination: Option<&Destination>) -> (Call, Needs) {
+        let (folder, site) = (destination.and_then(|to| to.folder.as_deref()), destination.map(Destination::site));
+        self.normalise_for(self.session_id(), (folder, site), tool, parameters)
     }
 
     /// Normalises a call as well as can be done without asking any Editor, and gives the one that would get it.
@@ -79,13 +85,13 @@ impl<'a> Chooser<'a> {
             Some(editor) => (Some(editor.session_id.as_str()), editor.folder.as_deref().or(self.project.as_deref())),
             None => (self.session_id(), self.saved_project()),
         };
-        (self.normalise_for(session_id, folder, tool, parameters).0, editor)
+        (self.normalise_for(session_id, (folder, self.site()), tool, parameters).0, editor)
     }
 
     fn normalise_for(
         &self,
         session_id: Option<&str>,
-        folder: Option<&Path>,
+        (folder, site): (Option<&Path>, Option<Site>),
         tool: &str,
         given: &Value,
     ) -> (Call, Needs) {
@@ -93,8 +99,9 @@ impl<'a> Chooser<'a> {
             Some(only) => name == only,
             None => self.find_plugin(name).is_some(),
         };
-        let (bridge, rules) = (&self.context.services.bridge, self.context.rules);
-        Normaliser { bridge, rules, session_id, folder, is_plugin: &is_plugin }.normalise(tool, given)
+        let Context { services, rules, policy, .. } = self.context;
+        Normaliser { bridge: &services.bridge, rules, policy, session_id, folder, site, is_plugin: &is_plugin }
+            .normalise(tool, given)
     }
 
     pub async fn backend_for(&mut self, tool: &str, needs_folder: bool) -> Result<Arc<dyn Backend>, Failure> {

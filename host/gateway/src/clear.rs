@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use scenegate_gate::{Code, Command, EditorCall, Failure, PlannedChange, PluginRun, Progress, Question};
-use scenegate_system::new_id;
+use scenegate_gate::{Code, Command, EditorCall, Failure, PluginRun};
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 use tokio::time::timeout;
 
-use crate::approvals::{PersonsAnswer, refusal};
+use crate::ask::{Answered, Change, get_answer};
 use crate::context::Context;
 use crate::destination::Destination;
 use crate::in_flight::Admission;
@@ -20,8 +19,7 @@ pub trait Work {
 
 pub struct Summary<'a> {
     /// What a person is shown, and the log is told.
-    pub command: Command<'a>,
-    pub plan: Option<&'a [PlannedChange]>,
+    pub shown: Change<'a>,
     /// Whether the gate let it through as a confirmed change.
     pub is_change: bool,
     pub turn: Turn,
@@ -49,8 +47,8 @@ pub struct Cleared<W> {
 /// What the calls that a run or a plan makes have from it. It lasts until the last clone is dropped.
 #[derive(Clone, Default)]
 pub struct Clearance {
-    /// Set once this, or what it is part of, has been cleared as a change. No person is then asked again.
-    change: Option<Arc<Admission>>,
+    /// Set once this, or what it is part of, has been cleared as a change.
+    change: Option<(Arc<Admission>, Answered)>,
     own_turn: Option<Arc<OnceCell<OwnedRwLockWriteGuard<()>>>>,
 }
 
@@ -74,61 +72,22 @@ pub async fn clear<W: Work>(
 ) -> Result<Cleared<W>, Failure> {
     let summary = work.summary();
     let mut clearance = part_of.cloned().unwrap_or_default();
-    let starts_a_change = summary.is_change && clearance.change.is_none();
     entry.note_destination(destination);
+    let mut answered = None;
     if summary.is_change {
-        entry.note_change(summary.command);
-    }
-
-    if starts_a_change && context.rules.asks_a_person() {
-        context.services.in_flight.check_open()?;
-        ask_a_person(context, entry, &summary, destination).await?;
+        entry.note_change(summary.shown.command);
+        let earlier = clearance.change.as_ref().map(|(_, answered)| *answered);
+        answered = Some(get_answer(context, entry, &summary.shown, destination, earlier).await?);
     }
     let shared_turn = take_turn(context, summary.turn, destination, &mut clearance).await?;
-    if starts_a_change {
-        clearance.change = Some(Arc::new(context.services.in_flight.admit()?));
-    }
-    if summary.is_change {
+    if let Some(answered) = answered {
+        context.check_token()?;
+        if clearance.change.is_none() {
+            clearance.change = Some((Arc::new(context.services.in_flight.admit()?), answered));
+        }
         entry.announce(&context.deliveries).await?;
     }
     Ok(Cleared { work, clearance, _shared_turn: shared_turn })
-}
-
-async fn ask_a_person(
-    context: &Context<'_>,
-    entry: &mut Entry,
-    summary: &Summary<'_>,
-    destination: &Destination,
-) -> Result<(), Failure> {
-    let (request, rules) = (context.request, context.rules);
-    let question = Question {
-        id: new_id("approval"),
-        tool: summary.command.tool.into(),
-        parameters: summary.command.parameters.clone(),
-        caller: request.caller,
-        agent_id: request.agent_id.clone(),
-        project: destination.project(),
-        session_id: destination.session_id().or(request.session_id.as_deref()).map(str::to_owned),
-        sha256: entry.plugin_digest(),
-        changes: summary.plan.map(<[_]>::to_vec),
-        by_elicitation: rules.config.approval_by_elicitation,
-        expires_in_ms: rules.policy.limits.approval_timeout().as_millis() as u64,
-    };
-    let asked = context.services.approvals.ask(question.clone())?;
-    entry.keep();
-    let text = format!("Waiting for a person: run `scenegate approve {}`, or use `scenegate console`.", question.id);
-    context.tell(Progress { approval: Some(question), ..Progress::saying(text) });
-    match asked.answer().await? {
-        PersonsAnswer::Approved(by) => {
-            entry.note_approval(by);
-            context.tell(Progress::saying("Approved."));
-            Ok(())
-        }
-        PersonsAnswer::Denied(by) => {
-            entry.note_denial(by);
-            Err(refusal("a person denied it"))
-        }
-    }
 }
 
 async fn take_turn(
@@ -154,7 +113,8 @@ async fn take_turn(
 impl Work for EditorCall {
     fn summary(&self) -> Summary<'_> {
         let turn = if self.is_change() { Turn::Shared } else { Turn::None };
-        Summary { command: self.command(), plan: None, is_change: self.is_change(), turn }
+        let shown = Change { command: self.command(), plan: None, asks: self.asks(), runs_code: self.runs_code() };
+        Summary { shown, is_change: self.is_change(), turn }
     }
 }
 
@@ -162,6 +122,10 @@ impl Work for PluginRun {
     fn summary(&self) -> Summary<'_> {
         let command = Command { tool: self.tool().name(), parameters: self.arguments() };
         let turn = if self.may_change() { Turn::AloneFromFirstCall } else { Turn::None };
-        Summary { command, plan: None, is_change: self.is_change(), turn }
+        Summary {
+            shown: Change { command, plan: None, asks: self.asks(), runs_code: false },
+            is_change: self.is_change(),
+            turn,
+        }
     }
 }

@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use scenegate_bridge::Deliveries;
-use scenegate_gate::{Failure, Progress};
+use scenegate_gate::{Code, Failure, Policy, Progress};
 use scenegate_home::{Plans, Rules};
 use scenegate_project::Project;
 use tokio::sync::watch;
 
+use crate::identity::Identity;
 use crate::recording::Recording;
 use crate::request::Request;
 use crate::services::Services;
@@ -18,13 +19,41 @@ pub struct Context<'a> {
     pub services: &'a Services,
     pub rules: &'a Rules,
     pub request: &'a Request,
+    pub identity: Identity,
+    /// That of `rules`, with the caller's profiles.
+    pub policy: Policy,
+    pub waits_for_person: watch::Sender<bool>,
     pub deliveries: Deliveries,
     pub progress: ProgressSender,
     /// For a caller that asked for a plugin's Editor calls.
     pub recording: Option<Recording>,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// With nobody listening, and nothing recorded for the caller.
+    pub fn new(services: &'a Services, rules: &'a Rules, request: &'a Request) -> Self {
+        let identity = request.identity();
+        let (policy, (waits_for_person, deliveries)) = (identity.policy(rules), Default::default());
+        Self {
+            services,
+            rules,
+            request,
+            identity,
+            policy,
+            waits_for_person,
+            deliveries,
+            progress: None,
+            recording: None,
+        }
+    }
+
+    /// A token can be revoked while its call waits for a person, or between the changes of a run.
+    pub fn check_token(&self) -> Result<(), Failure> {
+        let Some(token) = self.identity.token() else { return Ok(()) };
+        let removed = || Failure::new(Code::Refused, "Nothing was sent: the caller's token has been removed.");
+        self.services.tokens.holder(token)?.map(drop).ok_or_else(removed)
+    }
+
     pub fn tell(&self, progress: Progress) {
         if let Some(listener) = &self.progress {
             listener.send_replace(progress);
@@ -36,6 +65,6 @@ impl Context<'_> {
     }
 
     pub fn plans(&self) -> Plans {
-        Plans::new(self.services.settings.home(), self.rules.policy.limits.plan_timeout())
+        Plans::new(self.services.settings.home(), self.rules.policy.limits.plan_timeout(), self.identity.token())
     }
 }

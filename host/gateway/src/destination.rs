@@ -2,6 +2,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use scenegate_bridge::Editor;
+use scenegate_gate::{Addon, Site};
 use serde::{Deserialize, Serialize};
 use tokio::sync::RwLock;
 
@@ -40,6 +41,16 @@ impl Destination {
 
     pub fn project(&self) -> Option<String> {
         self.folder.as_ref().map(|folder| folder.to_string_lossy().into_owned())
+    }
+
+    pub fn site(&self) -> Site {
+        let addon = match self.editor.as_ref().filter(|_| self.source == Source::Editor) {
+            None => Addon::None,
+            Some(editor) if editor.is_stock => Addon::Stock,
+            Some(editor) if editor.confines_changes() => Addon::Confining,
+            Some(_) => Addon::Unconfined,
+        };
+        Site { project: self.folder.clone(), addon }
     }
 
     pub fn is_stock(&self) -> bool {

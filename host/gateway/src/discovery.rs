@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
-use scenegate_gate::{Call, Obstacle, PluginTool, Risk, catalogue, decide};
+use scenegate_bridge::Target;
+use scenegate_gate::{Call, Obstacle, Permission, PluginTool, Policy, Risk, Ruling, Site, catalogue, decide};
 use scenegate_home::Rules;
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{
@@ -15,6 +16,8 @@ use scenegate_sandbox::Loaded;
 use serde_json::Value;
 
 use crate::availability::{Availability, is_answered_offline};
+use crate::destination::Destination;
+use crate::identity::Identity;
 use crate::normalise::Normaliser;
 use crate::services::Services;
 
@@ -24,17 +27,22 @@ const MAX_LOADS_AT_ONCE: usize = 4;
 /// Describes tools as they stand under some rules, with what is connected now.
 #[derive(Clone, Copy)]
 struct Describer<'a> {
-    rules: &'a Rules,
+    policy: &'a Policy,
+    /// Where a call would go, if that is clear.
+    site: Option<&'a Site>,
     availability: Availability,
 }
 
-pub async fn listing(services: &Services, project: Option<&Path>) -> Listing {
+pub async fn listing(services: &Services, project: Option<&Path>, identity: &Identity) -> Listing {
     let rules = &*services.rules();
+    let (policy, site) = (&identity.policy(rules), likely_site(services, project));
     let search = services.finder.search(rules, project.or(services.settings.project()));
     let (components, untrusted) = load_components(services, rules, search).await;
-    let describer = Describer { rules, availability: Availability::now(services, rules, project) };
+    let describer =
+        Describer { policy, site: site.as_ref(), availability: Availability::now(services, rules, project) };
 
-    let mut listing = Listing::default();
+    let mut listing =
+        Listing { profiles: policy.profiles.iter().map(|profile| profile.summary()).collect(), ..Listing::default() };
     listing.tools.extend(catalogue::tools().iter().map(|tool| describer.catalogued(tool)));
     let mut reserved = HashSet::new();
     for (found, loaded) in components {
@@ -48,7 +56,15 @@ pub async fn listing(services: &Services, project: Option<&Path>) -> Listing {
     add_scripts(&mut listing, &mut reserved, search, describer);
 
     let is_plugin = &|name: &str| reserved.contains(name);
-    let normaliser = Normaliser { bridge: &services.bridge, rules, session_id: None, folder: None, is_plugin };
+    let normaliser = Normaliser {
+        bridge: &services.bridge,
+        rules,
+        policy,
+        session_id: None,
+        folder: None,
+        site: site.clone(),
+        is_plugin,
+    };
     for (name, description) in services.bridge.custom_tools(None) {
         let (call, _) = normaliser.normalise(&name, &Value::Null);
         if call.fault().is_none() {
@@ -58,10 +74,22 @@ pub async fn listing(services: &Services, project: Option<&Path>) -> Listing {
     listing
 }
 
+fn likely_site(services: &Services, project: Option<&Path>) -> Option<Site> {
+    let project = project.and_then(|folder| dunce::canonicalize(folder).ok());
+    let target = Target { session_id: None, folder: project.as_deref(), product_name: &|| None, needs_folder: false };
+    let offline = || Destination {
+        folder: project.clone().or(services.settings.project().map(Path::to_owned)),
+        ..Destination::default()
+    };
+    let destination = services.bridge.peek(target).map_or_else(offline, Destination::of_editor);
+    (destination.folder.is_some() || destination.editor.is_some()).then(|| destination.site())
+}
+
 /// Of a plugin that is not installed.
 pub fn report(services: &Services, loaded: &Loaded) -> Report {
     let rules = &*services.rules();
-    let describer = Describer { rules, availability: Availability::now(services, rules, None) };
+    let describer =
+        Describer { policy: &rules.policy, site: None, availability: Availability::now(services, rules, None) };
     let tools = loaded.plugin.tools.iter().map(|tool| describer.sandboxed(tool, true));
     Report::new(PluginEntry::loaded(&loaded.plugin), tools.collect())
 }
@@ -101,9 +129,10 @@ fn add_scripts(listing: &mut Listing, reserved: &mut HashSet<String>, search: Se
             Some(Ok(script)) => {
                 if reserved.insert(found.name.clone()) {
                     let missing = describer.availability.of_editor_tool("script.execute");
-                    listing
-                        .tools
-                        .extend(script.tools().into_iter().map(|tool| describer.with_prospects(tool, missing)));
+                    for tool in script.tools() {
+                        let call = Call::of_any_arguments("script.execute").for_script(Some(&tool.name));
+                        listing.tools.push(describer.with_prospects(tool, describer.ruling_on(call), missing));
+                    }
                 }
                 PluginEntry::loaded(&script.plugin).at(&found)
             }
@@ -125,13 +154,19 @@ impl Describer<'_> {
             output_schema: Some(tool.output_schema()),
             example: Some(tool.example.clone().into()),
             works_offline: Some(is_answered_offline(&tool.name)),
+            effects: tool.effects.clone(),
+            reach: tool.reach,
             ..ToolEntry::new(&tool.name, ToolSource::Catalogue, least_risk, tool.description.clone())
         };
-        ToolEntry { risk: tool.risk, ..self.with_prospects(entry, self.availability.of_editor_tool(&tool.name)) }
+        let ruling = self.ruling_on(Call::of_any_arguments(&tool.name));
+        ToolEntry {
+            risk: tool.risk,
+            ..self.with_prospects(entry, ruling, self.availability.of_editor_tool(&tool.name))
+        }
     }
 
     fn sandboxed(self, tool: &Arc<PluginTool>, is_third_party: bool) -> ToolEntry {
-        let decision = decide(&self.rules.policy, Call::to_plugin(tool, &Value::Null), false);
+        let decision = decide(self.policy, Call::to_plugin(tool, &Value::Null), false);
         let entry = ToolEntry {
             why: Some(decision.explanation()),
             third_party: Some(is_third_party),
@@ -139,24 +174,37 @@ impl Describer<'_> {
             reads_project_files: Some(tool.declared.reads_project_files),
             ..ToolEntry::of_plugin(tool, ToolSource::Plugin, decision.verdict().risk)
         };
-        self.with_prospects(entry, self.availability.of_plugin_tool(&tool.declared))
+        self.with_prospects(
+            entry,
+            self.ruling_on(Call::to_plugin(tool, &Value::Null)),
+            self.availability.of_plugin_tool(&tool.declared),
+        )
     }
 
     fn custom(self, call: Call, description: &str) -> ToolEntry {
-        let decision = decide(&self.rules.policy, call, false);
+        let decision = decide(self.policy, call, false);
         let (name, description) = (decision.call().tool(), third_party_text::prose(description));
         let entry = ToolEntry {
             why: Some(decision.explanation()),
             third_party: Some(true),
             ..ToolEntry::new(name, ToolSource::Editor, decision.verdict().risk, description)
         };
-        self.with_prospects(entry, self.availability.of_editor_tool(name))
+        self.with_prospects(entry, decision.verdict().ruling.clone(), self.availability.of_editor_tool(name))
+    }
+
+    /// A stock add-on that has not been asked for its folder may well have a permitted project open.
+    fn ruling_on(self, call: Call) -> Option<Ruling> {
+        let site = self.site.filter(|site| site.project.is_some() || !self.policy.names_projects());
+        decide(self.policy, call.at(site.cloned()), false).verdict().ruling.clone()
     }
 
     /// Says whether the tool would run now, and if not, why.
-    fn with_prospects(self, entry: ToolEntry, missing_backend: Option<Obstacle>) -> ToolEntry {
-        let is_blocked = entry.risk == Risk::ProjectChanging && !self.rules.policy.allow_changes;
-        let obstacle = is_blocked.then_some(Obstacle::OperatorOptInMissing).or(missing_backend);
-        ToolEntry { would_run: Some(obstacle.is_none()), obstacle, ..entry }
+    fn with_prospects(self, entry: ToolEntry, ruling: Option<Ruling>, missing_backend: Option<Obstacle>) -> ToolEntry {
+        let is_denied = ruling.as_ref().is_some_and(|ruling| ruling.decision == Permission::Deny);
+        let is_blocked = entry.risk == Risk::ProjectChanging && !self.policy.allow_changes;
+        let from_gate =
+            is_denied.then_some(Obstacle::ProfileDenied).or(is_blocked.then_some(Obstacle::OperatorOptInMissing));
+        let obstacle = from_gate.or(missing_backend);
+        ToolEntry { would_run: Some(obstacle.is_none()), obstacle, ruling, ..entry }
     }
 }

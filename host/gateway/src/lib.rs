@@ -16,6 +16,7 @@
 mod activity;
 mod apply;
 mod approvals;
+mod ask;
 mod availability;
 mod backends;
 mod choose;
@@ -23,6 +24,7 @@ mod clear;
 mod context;
 mod destination;
 mod discovery;
+mod identity;
 mod in_flight;
 mod normalise;
 mod obstacles;
@@ -31,6 +33,7 @@ mod planned_changes;
 mod planning;
 mod plugin_run;
 mod plugin_test;
+mod profile_check;
 mod record;
 mod recording;
 mod reply;
@@ -39,6 +42,7 @@ mod resolve;
 mod retries;
 mod send;
 mod services;
+mod standing;
 mod status;
 mod undo_step;
 
@@ -48,7 +52,7 @@ use std::sync::Arc;
 use scenegate_bridge::Bridge;
 use scenegate_gate::Failure;
 use scenegate_home::audit::AuditLog;
-use scenegate_home::{Rules, Settings};
+use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
 use scenegate_plugins::authoring::Case;
 use scenegate_plugins::report::Report;
@@ -60,11 +64,14 @@ pub use activity::Activity;
 pub use approvals::Approvals;
 pub use context::ProgressSender;
 pub use destination::Source;
+pub use identity::Identity;
+pub use profile_check::ProfileFinding;
 pub use recording::{RecordedCall, RecordedEnding};
 pub use reply::{DryRun, PlanSummary, Reply, Success};
 pub use request::Request;
 use retries::Retries;
 use services::Services;
+pub use standing::StandingApproval;
 pub use status::Status;
 
 pub struct Gateway {
@@ -97,8 +104,8 @@ impl Gateway {
     }
 
     /// Every tool with its risk now, and every plugin with its state. Waits for the plugins to load.
-    pub async fn tools(&self, project: Option<&Path>) -> Listing {
-        discovery::listing(&self.services, project).await
+    pub async fn tools(&self, project: Option<&Path>, identity: &Identity) -> Listing {
+        discovery::listing(&self.services, project, identity).await
     }
 
     /// Compiles and checks a component that is not installed. Without a `name`, the manifest's holds.
@@ -126,6 +133,10 @@ impl Gateway {
 
     pub fn settings(&self) -> &Settings {
         &self.services.settings
+    }
+
+    pub fn tokens(&self) -> &Tokens {
+        &self.services.tokens
     }
 
     pub fn bridge(&self) -> &Bridge {

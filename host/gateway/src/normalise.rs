@@ -1,17 +1,20 @@
 //! What the gate may know of the world while it normalises a call. Each part is looked up only when asked for.
 
 use std::cell::{Cell, OnceCell};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use scenegate_bridge::Bridge;
-use scenegate_gate::{Call, Surroundings};
+use scenegate_gate::{Call, OnDisk, Policy, Site, Surroundings, file_kinds};
 use scenegate_home::Rules;
 use scenegate_project::Project;
 use serde_json::Value;
+use walkdir::WalkDir;
 
 pub struct Normaliser<'a> {
     pub bridge: &'a Bridge,
     pub rules: &'a Rules,
+    pub policy: &'a Policy,
+    pub site: Option<Site>,
     /// Whose custom tools count; without one, every Editor's.
     pub session_id: Option<&'a str>,
     /// Whose links are followed.
@@ -37,7 +40,7 @@ impl Normaliser<'_> {
     pub fn normalise(&self, tool: &str, parameters: &Value) -> (Call, Needs) {
         let (custom_tools, project, has_paths) = Default::default();
         let lookups = Lookups { of: self, custom_tools, project, has_paths };
-        let call = Call::to_editor(tool, parameters, &self.rules.policy, &lookups);
+        let call = Call::to_editor(tool, parameters, self.policy, &lookups);
         (call, Needs { folder: lookups.has_paths.get(), custom_tools: lookups.custom_tools.get().is_some() })
     }
 }
@@ -54,8 +57,36 @@ impl Surroundings for Lookups<'_> {
 
     fn resolve_links(&self, path: &str, for_change: bool) -> Result<Option<PathBuf>, String> {
         self.has_paths.set(true);
-        // An Editor's folder that is no project here, as across a virtual machine, holds no links that we could see.
-        let open = || Project::open(self.of.folder?, &self.of.rules.config.linked_folders).ok();
-        self.project.get_or_init(open).as_ref().map(|project| project.check_links(path, for_change)).transpose()
+        self.project().map(|project| project.check_links(path, for_change)).transpose()
+    }
+
+    fn look_at(&self, path: &str) -> Option<OnDisk> {
+        // Only profiles and approvals care what a change would do to the files.
+        let project = self.project().filter(|_| self.of.policy.has_profiles() || self.of.rules.asks_a_person())?;
+        let target = project.check_links(path, false).ok()?;
+        let real_path =
+            target.strip_prefix(project.root()).unwrap_or(&target).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+        Some(OnDisk { real_path, exists: target.exists(), is_folder: target.is_dir() })
+    }
+
+    /// What cannot be read may be code, and so may whatever a link leads to.
+    fn holds_code(&self, folder: &str) -> bool {
+        let Some(Ok(target)) = self.project().map(|project| project.check_links(folder, false)) else { return true };
+        let is_code = |entry: walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.path_is_symlink() || name.eq_ignore_ascii_case("package.json") || file_kinds::is_code(&name)
+        };
+        WalkDir::new(target).into_iter().any(|entry| entry.map_or(true, is_code))
+    }
+
+    fn site(&self) -> Option<Site> {
+        self.of.site.clone()
+    }
+}
+
+impl Lookups<'_> {
+    /// An Editor's folder that is no project here, as across a virtual machine, holds nothing that we could see.
+    fn project(&self) -> Option<&Project> {
+        self.project.get_or_init(|| Project::open(self.of.folder?, &self.of.rules.config.linked_folders).ok()).as_ref()
     }
 }

@@ -39,7 +39,7 @@ pub fn name_all(
     failure.obstacles = unknown.map(|_| Obstacle::UnknownTool).into_iter().chain(from_gate).chain(missing).collect();
     if failure.gate.is_some() {
         failure.warnings.extend([&context.rules.fault, &context.rules.notice].into_iter().flatten().cloned());
-        if matches!(subject, Subject::Editor(tool) if tool.is_script) {
+        if subject.script().is_some() {
             let tool = quote(&context.request.tool);
             failure.warnings.push(format!("{tool} is a script plugin's command, which runs through script.execute."));
         }
@@ -84,6 +84,7 @@ fn remedy(obstacle: Obstacle) -> Option<&'static str> {
             "Also, changes are blocked until the operator starts the gateway with `scenegate serve --allow-changes`."
         }
         Obstacle::ConfirmationMissing => "Also, a change needs confirm: true (--confirm).",
+        Obstacle::ProfileDenied => "Also, the caller's profile denies it. A dry run names the rule.",
         Obstacle::NeedsLiveEditor => {
             "Also, it needs a running Editor, and none is connected. Open the project in Unity while the gateway runs."
         }

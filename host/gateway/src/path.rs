@@ -26,8 +26,8 @@ pub async fn reply_to(
 ) -> Reply {
     let rules = &*services.rules();
     let recording = request.record.then(|| Recording::within(rules.policy.limits.body_bytes()));
-    let context = &Context { services, rules, request, deliveries, progress, recording };
-    let mut entry = services.recorder.begin(request, rules);
+    let context = &Context { deliveries, progress, recording, ..Context::new(services, rules, request) };
+    let mut entry = services.recorder.begin(request, rules, &context.policy);
     let outcome = match (request.intent(), Chooser::new(context)) {
         (Ok(intent), Ok(mut chooser)) => follow(context, &mut chooser, &mut entry, intent).await,
         (Err(failure), _) | (_, Err(failure)) => {
@@ -55,7 +55,7 @@ async fn follow(
 ) -> Result<Success, Failure> {
     let subject = &resolve(context, chooser, entry).await;
     let mut outcome = match intent {
-        Intent::Preview(consent) => Ok(dry_run(context, chooser, entry, subject, consent)),
+        Intent::Preview(consent) => Ok(dry_run(context, chooser, entry, subject, consent).await),
         Intent::Plan => make_plan(context, chooser, entry, subject).await,
         Intent::Apply { plan_id } => apply_plan(context, chooser, entry, subject, plan_id).await,
         Intent::Run(consent) => run(context, chooser, entry, subject, consent).await,
@@ -75,29 +75,32 @@ async fn run(
     subject: &Subject<'_>,
     consent: Consent,
 ) -> Result<Success, Failure> {
-    let mut decide = || {
-        let (decision, _) = subject.decide(context, chooser, consent);
-        entry.note_decision(&decision);
-        decision
-    };
     let answer = match subject {
         Subject::Editor(tool) => send(context, chooser, entry, (tool, consent), None).await?,
         Subject::Plugin(loaded, _) => {
-            let decision = decide();
+            let decision = subject.decide_in_place(context, chooser, entry, consent).await?;
             run_plugin(context, chooser, entry, (loaded, decision), None).await?.0
         }
-        Subject::Unservable(why) => return Err(decide().failure().unwrap_or_else(|| why.clone())),
+        Subject::Unservable(why) => {
+            let (decision, _) = subject.decide(context, chooser, consent);
+            entry.note_decision(&decision);
+            return Err(decision.failure().unwrap_or_else(|| why.clone()));
+        }
     };
     Ok(Success::Done { answer, source: chooser.destination().source })
 }
 
-fn dry_run(
+async fn dry_run(
     context: &Context<'_>,
-    chooser: &Chooser<'_>,
+    chooser: &mut Chooser<'_>,
     entry: &mut Entry,
     subject: &Subject<'_>,
     consent: Consent,
 ) -> Success {
+    if context.policy.has_profiles() {
+        // With no Editor to be had, the rest of the gate's word is still worth giving.
+        let _ = subject.settle_place(context, chooser).await;
+    }
     let (decision, editor) = subject.decide(context, chooser, consent);
     entry.note_decision(&decision);
     let verdict = decision.verdict().clone();
@@ -112,7 +115,7 @@ fn dry_run(
         obstacles::name_all(failure, context, chooser, subject, consent);
         warnings.append(&mut failure.warnings);
     }
-    if verdict.reason == Reason::Confirmed && context.rules.asks_a_person() {
+    if verdict.asks().is_some() || (verdict.reason == Reason::Confirmed && context.rules.asks_a_person()) {
         warnings.push("The call would wait for a person's approval.".into());
     }
     let allows_changes = context.rules.policy.allow_changes;

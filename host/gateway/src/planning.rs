@@ -51,15 +51,14 @@ pub async fn draw_up(
     subject: &Subject<'_>,
     part_of: Option<&Clearance>,
 ) -> Result<(Plan, Answer), Failure> {
-    let policy = &context.rules.policy;
-    let (decision, _) = subject.decide(context, chooser, Consent::PlanOnly);
-    entry.note_decision(&decision);
+    let policy = &context.policy;
+    let decision = subject.decide_in_place(context, chooser, entry, Consent::PlanOnly).await?;
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let (answer, planned) = match subject {
         Subject::Editor(tool) => {
             let mut planned = PlannedChanges::default();
             let allow = &mut |call| decide(policy, call, Consent::PlanOnly).allow();
-            if let Next::Plan(call) = address(chooser, entry, tool, allow).await? {
+            if let Next::Plan(call) = address(context, chooser, entry, tool, allow).await? {
                 planned.add(&call, &policy.limits)?;
             }
             (Answer::default(), planned)

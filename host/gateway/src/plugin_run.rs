@@ -4,6 +4,7 @@ use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Allowed, Answer, Call, Code, Decision, Failure, PlannedCall, PluginTool, warnings_of};
 use scenegate_sandbox::{EditorPort, Loaded, Mount};
 use serde_json::{Value, json};
+use tokio::sync::watch;
 
 use crate::backends::Step;
 use crate::choose::Chooser;
@@ -38,15 +39,15 @@ pub async fn run_plugin(
     let Allowed::Plugin(run) = decision.allow()? else {
         return Err(Failure::invalid("The name is a plugin's, but no plugin serves it."));
     };
-    if run.is_change() {
-        settle_before_asking(context, chooser, run.tool()).await?;
+    if run.is_change() && (run.asks().is_some() || context.rules.asks_a_person()) {
+        settle_before_asking(chooser, run.tool()).await?;
     }
     let cleared = clear(context, entry, run, &chooser.destination(), part_of).await?;
     let (run, parent) = (cleared.work(), entry.as_parent());
     let reads_files = run.tool().declared.reads_project_files;
     let (mounts, warnings) = if reads_files { mounts(context, chooser).await? } else { Default::default() };
 
-    let Context { services, rules, progress, .. } = context;
+    let Context { services, policy, progress, .. } = context;
     let mut port = Port {
         context,
         chooser,
@@ -57,7 +58,7 @@ pub async fn run_plugin(
         calls: 0,
         deliveries_before: None,
     };
-    let mut outcome = services.sandbox.run(loaded, run, &rules.policy, mounts, &mut port, progress.clone()).await;
+    let mut outcome = services.sandbox.run(loaded, run, policy, mounts, &mut port, progress.clone()).await;
     warnings_of(&mut outcome).extend(warnings);
     if let Some(undo_step) = port.undo_step {
         undo_step.end(&mut outcome).await;
@@ -66,15 +67,10 @@ pub async fn run_plugin(
 }
 
 /// A person approves a run in one Editor and project, not in whichever is connected afterwards.
-pub async fn settle_before_asking(
-    context: &Context<'_>,
-    chooser: &mut Chooser<'_>,
-    tool: &PluginTool,
-) -> Result<(), Failure> {
-    match context.rules.asks_a_person() {
-        true if tool.declared.reads_project_files => chooser.editor(true).await.map(drop),
-        true => chooser.settle_for(&tool.declared.editor_tools).await,
-        false => Ok(()),
+pub async fn settle_before_asking(chooser: &mut Chooser<'_>, tool: &PluginTool) -> Result<(), Failure> {
+    match tool.declared.reads_project_files {
+        true => chooser.editor(true).await.map(drop),
+        false => chooser.settle_for(&tool.declared.editor_tools).await,
     }
 }
 
@@ -109,6 +105,10 @@ impl EditorPort for Port<'_, '_> {
         outcome
     }
 
+    fn pauses(&self) -> watch::Receiver<bool> {
+        self.context.waits_for_person.subscribe()
+    }
+
     fn was_delivered(&self) -> bool {
         self.deliveries_before.is_some_and(|before| self.context.deliveries.count() > before)
     }
@@ -124,15 +124,15 @@ impl Port<'_, '_> {
     ) -> (Result<Answer, Failure>, Option<PlannedCall>) {
         let mut entry = self.parent.begin(tool);
         let planned = || Answer { result: json!({"planned": true}), warnings: Vec::new() };
-        let (outcome, batch) = match address(self.chooser, &mut entry, &EditorTool::new(tool, parameters), allow).await
-        {
-            Ok(Next::Plan(call)) if call.command().tool == BATCH => (Ok(planned()), Some(call)),
-            Ok(Next::Plan(call)) => {
-                (self.planned.add(&call, &self.context.rules.policy.limits).map(|()| planned()), None)
-            }
-            Ok(Next::Send(addressed)) => (self.send(&mut entry, addressed).await, None),
-            Err(failure) => (Err(failure), None),
-        };
+        let (outcome, batch) =
+            match address(self.context, self.chooser, &mut entry, &EditorTool::new(tool, parameters), allow).await {
+                Ok(Next::Plan(call)) if call.command().tool == BATCH => (Ok(planned()), Some(call)),
+                Ok(Next::Plan(call)) => {
+                    (self.planned.add(&call, &self.context.rules.policy.limits).map(|()| planned()), None)
+                }
+                Ok(Next::Send(addressed)) => (self.send(&mut entry, addressed).await, None),
+                Err(failure) => (Err(failure), None),
+            };
         entry.end(&outcome);
         (outcome, batch)
     }

@@ -30,7 +30,7 @@ pub async fn run(
     let tool = loaded.plugin.tool(&case.tool).map_err(Failure::invalid)?;
     let (rules, request) = (&most_willing(&services.rules(), tool), &Request::new(&case.tool, case.parameters.clone()));
     let recording = Some(Recording::within(usize::MAX));
-    let context = &Context { services, rules, request, deliveries: Default::default(), progress: None, recording };
+    let context = &Context { recording, ..Context::new(services, rules, request) };
     let project = case.project.as_deref().or(project).map(|folder| context.open_project(folder)).transpose()?;
     if tool.declared.reads_project_files && project.is_none() {
         return Err(Failure::invalid(format!("The tool reads files: {NAME_A_PROJECT}.")));
@@ -59,7 +59,7 @@ fn most_willing(rules: &Rules, tool: &PluginTool) -> Rules {
     let custom_tools =
         tool.declared.editor_tools.iter().map(|tool| AllowlistEntry { tool: tool.clone(), sha256: None });
     Rules {
-        policy: Policy { allow_changes: true, allowlist: Allowlist::new(custom_tools), limits: rules.policy.limits },
+        policy: Policy { allow_changes: true, allowlist: Allowlist::new(custom_tools), ..rules.policy.clone() },
         config: Config { linked_folders: rules.config.linked_folders.clone(), ..Config::default() },
         ..Rules::default()
     }

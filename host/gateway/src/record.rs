@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Instant;
 
 use scenegate_bridge::Deliveries;
-use scenegate_gate::{Allowed, Answer, Approver, Call, Code, Command, Decision, Digest, Failure, Reason, Risk};
+use scenegate_gate::{
+    Allowed, Answer, Approver, Call, Code, Command, Decision, Digest, Failure, Permission, Policy, Reason, Risk,
+};
 use scenegate_home::audit::{AuditLog, Line, Outcome, Parameters, Retention, Written, cut};
 use scenegate_home::{Home, Rules};
 use scenegate_system::FileError;
@@ -57,13 +59,17 @@ impl Recorder {
         self.tidies.store(true, Ordering::Relaxed);
     }
 
-    pub fn begin(self: &Arc<Self>, request: &Request, rules: &Rules) -> Entry {
+    pub fn begin(self: &Arc<Self>, request: &Request, rules: &Rules, policy: &Policy) -> Entry {
         let retention = Retention {
             max_file_bytes: Some(rules.policy.limits.audit_bytes()),
             days: self.tidies.load(Ordering::Relaxed).then_some(rules.config.audit.keep_days.get()),
         };
         let [agent_id, call_id] = [&request.agent_id, &request.call_id].map(|id| id.as_deref().map(short));
-        let line = Line { caller: request.caller, agent_id, call_id, ..Line::default() };
+        let mut profiles: Vec<&str> = policy.profiles.iter().map(|profile| profile.name.as_str()).collect();
+        profiles.dedup();
+        let profile = policy.has_profiles().then(|| profiles.join(","));
+        let agent = request.agent.as_ref().map(|agent| agent.name.clone());
+        let line = Line { caller: request.caller, agent_id, agent, profile, call_id, ..Line::default() };
         Entry::new(line, &request.tool, Some((self.clone(), retention)))
     }
 }
@@ -90,6 +96,8 @@ impl Entry {
         let template = Line {
             caller: own.caller,
             agent_id: own.agent_id.clone(),
+            agent: own.agent.clone(),
+            profile: own.profile.clone(),
             call_id: own.call_id.clone(),
             sha256: own.sha256,
             parent: Some(own.id.clone()),
@@ -150,8 +158,13 @@ impl Entry {
         self.line.sha256
     }
 
-    pub fn note_approval(&mut self, by: Approver) {
-        self.line.approved_by = Some(by);
+    /// The tool whose run or plan makes this call.
+    pub fn run(&self) -> Option<&str> {
+        self.line.parent.as_ref().and(self.line.parent_tool.as_deref())
+    }
+
+    pub fn note_approval(&mut self, by: Approver, standing_id: Option<String>) {
+        (self.line.approved_by, self.line.standing_approval) = (Some(by), standing_id);
     }
 
     pub fn was_approved(&self) -> bool {
@@ -211,6 +224,8 @@ impl Entry {
     pub fn fail(mut self, failure: &Failure) {
         if let Some(verdict) = &failure.gate {
             self.note_risk(verdict.risk, verdict.reason);
+            let denial = verdict.ruling.as_ref().filter(|ruling| ruling.decision == Permission::Deny);
+            self.line.rule = denial.map(|ruling| short(&ruling.rule));
         }
         self.finish(Outcome::Failed(failure.code), Some(&failure.message), None);
     }

@@ -1,6 +1,6 @@
 //! How a request ends, and the JSON that the entrances make of that.
 
-use scenegate_gate::{Answer, Code, Failure, Object, PlannedChange, Risk, Verdict};
+use scenegate_gate::{Answer, Code, Failure, Object, PlannedChange, Risk, Ruling, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -91,6 +91,14 @@ fn result_fields(result: Value, source: Source) -> Vec<(&'static str, Value)> {
 impl DryRun {
     fn fields(&self) -> Vec<(&'static str, Value)> {
         let mut gate = vec![("reason", json!(self.verdict.reason))];
+        if let Some(Ruling { decision, profile, rule, why }) = &self.verdict.ruling {
+            gate.extend([
+                ("decision", json!(decision)),
+                ("profile", json!(profile)),
+                ("rule", json!(rule)),
+                ("why", json!(why)),
+            ]);
+        }
         if let Some(failure) = &self.failure {
             gate.push(("message", json!(failure.message)));
             gate.extend((failure.code != Code::Refused).then(|| ("code", json!(failure.code))));

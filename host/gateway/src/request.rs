@@ -1,9 +1,12 @@
 use std::path::PathBuf;
 
 use scenegate_gate::{Caller, Consent, Failure};
+use scenegate_home::Agent;
 use scenegate_home::environment::parse_switch;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+
+use crate::identity::Identity;
 
 /// The body of `POST /v1/execute`. An unknown key is an error, so that a mistyped dry run never runs.
 #[derive(Deserialize, Serialize)]
@@ -29,6 +32,12 @@ pub struct Request {
     #[serde(default)]
     pub caller: Caller,
     pub agent_id: Option<String>,
+    /// A profile that narrows this call further. It is left out when absent, since an older gateway refuses the key.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    /// The holder of a named token. Only an entrance that has checked the token sets it.
+    #[serde(skip)]
+    pub agent: Option<Agent>,
 }
 
 /// What a request asks to be done with its call.
@@ -70,7 +79,13 @@ impl Request {
             record: false,
             caller: Caller::default(),
             agent_id: None,
+            profile: None,
+            agent: None,
         }
+    }
+
+    pub(crate) fn identity(&self) -> Identity {
+        Identity { agent: self.agent.clone(), profile: self.profile.clone() }
     }
 
     /// A dry run or a plan. It must not use up the `callId` of the call that it shows.

@@ -24,13 +24,13 @@ pub enum Subject<'a> {
 pub struct EditorTool<'a> {
     pub name: &'a str,
     pub parameters: Cow<'a, Value>,
-    /// It is the `script.execute` that runs a script plugin's command.
-    pub is_script: bool,
+    /// The script plugin's command that this `script.execute` runs.
+    pub script: Option<&'a str>,
 }
 
 impl<'a> EditorTool<'a> {
     pub fn new(name: &'a str, parameters: &'a Value) -> Self {
-        Self { name, parameters: Cow::Borrowed(parameters), is_script: false }
+        Self { name, parameters: Cow::Borrowed(parameters), script: None }
     }
 }
 
@@ -48,7 +48,11 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     } else if let Some(script) = services.finder.search(rules, chooser.plugin_project().as_deref()).script(&name) {
         script.and_then(|script| script.execute_parameters(tool, parameters)).map(|parameters| {
             entry.note_script(tool);
-            Subject::Editor(EditorTool { name: "script.execute", parameters: Cow::Owned(parameters), is_script: true })
+            Subject::Editor(EditorTool {
+                name: "script.execute",
+                parameters: Cow::Owned(parameters),
+                script: Some(tool),
+            })
         })
     } else {
         Ok(for_editor)
@@ -61,15 +65,55 @@ pub fn plugin_name(tool: &str) -> Option<String> {
     names::family(tool).filter(|_| catalogue::find(tool).is_none())
 }
 
-impl Subject<'_> {
+impl<'a> Subject<'a> {
+    /// The script plugin's command that it runs.
+    pub fn script(&self) -> Option<&'a str> {
+        match self {
+            Self::Editor(tool) => tool.script,
+            Self::Plugin(..) | Self::Unservable(_) => None,
+        }
+    }
+
     /// The gate's word, as well as it can be had without asking any Editor, and the Editor that would get the call.
     pub fn decide(&self, context: &Context<'_>, chooser: &Chooser<'_>, consent: Consent) -> (Decision, Option<Editor>) {
         let Request { tool: name, parameters: given, .. } = context.request;
         let (call, editor) = match self {
-            Self::Editor(tool) => chooser.preview(tool.name, &tool.parameters),
-            Self::Plugin(_, tool) => (Call::to_plugin(tool, given), None),
+            Self::Editor(tool) => {
+                let (call, editor) = chooser.preview(tool.name, &tool.parameters);
+                (call.for_script(tool.script), editor)
+            }
+            Self::Plugin(_, tool) => (Call::to_plugin(tool, given).at(chooser.site()), None),
             Self::Unservable(why) => (Call::unservable(name, given, why.clone()), None),
         };
-        (decide(&context.rules.policy, call, consent), editor)
+        (decide(&context.policy, call, consent), editor)
+    }
+
+    /// The gate's word once the project and the Editor are known, as far as the caller's profiles look at them.
+    pub async fn decide_in_place(
+        &self,
+        context: &Context<'_>,
+        chooser: &mut Chooser<'_>,
+        entry: &mut Entry,
+        consent: Consent,
+    ) -> Result<Decision, Failure> {
+        let (mut decision, _) = self.decide(context, chooser, consent);
+        entry.note_decision(&decision);
+        if context.policy.has_profiles() && decision.failure().is_none() {
+            self.settle_place(context, chooser).await?;
+            (decision, _) = self.decide(context, chooser, consent);
+        }
+        Ok(decision)
+    }
+
+    /// This may ask a stock add-on where its project is.
+    pub async fn settle_place(&self, context: &Context<'_>, chooser: &mut Chooser<'_>) -> Result<(), Failure> {
+        match self {
+            Self::Editor(tool) => chooser.backend_for(tool.name, true).await.map(drop),
+            Self::Plugin(_, tool) if tool.declared.reads_project_files && context.policy.names_projects() => {
+                chooser.editor(true).await.map(drop)
+            }
+            // Each of a plugin's own calls is decided in its place.
+            Self::Plugin(..) | Self::Unservable(_) => Ok(()),
+        }
     }
 }

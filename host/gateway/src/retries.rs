@@ -26,19 +26,23 @@ const MAX_REPLY_BYTES: usize = 256 << 20;
 /// A reply is kept as text, which takes a small part of the memory of its parsed result.
 type ReplySlot = watch::Sender<Option<String>>;
 type Waiter = watch::Receiver<Option<String>>;
+/// A `callId` belongs to the token that it came with.
+type Key = (Option<Digest>, String);
+/// The outcomes of the changes that an earlier gateway sent, by agent and `callId`.
+type SentEarlier = HashMap<(String, String), String>;
 
 #[derive(Default)]
 pub struct Retries {
     memory: Mutex<Memory>,
-    /// From the audit log: the ids that an earlier gateway sent changes under, and until when they count.
-    inherited: OnceCell<(HashMap<String, String>, Instant)>,
+    /// From the audit log, and until when they count.
+    inherited: OnceCell<(SentEarlier, Instant)>,
 }
 
 #[derive(Default)]
 struct Memory {
-    calls: HashMap<String, (Digest, ReplySlot)>,
+    calls: HashMap<Key, (Digest, ReplySlot)>,
     /// When each finished call is forgotten, and the size of its reply; soonest first.
-    finished: VecDeque<(Instant, String, usize)>,
+    finished: VecDeque<(Instant, Key, usize)>,
     reply_bytes: usize,
 }
 
@@ -56,10 +60,13 @@ impl Retries {
         progress: ProgressSender,
     ) -> Reply {
         let fingerprint = Digest::of(&serde_json::to_vec(&request).unwrap_or_default());
-        let inherited = self.check_inherited(services, &id).await;
+        let identity = request.identity();
+        let inherited = self.check_inherited(services, &(identity.name().unwrap_or_default(), id.clone())).await;
+        let id = (identity.token(), id);
         let looked_up = inherited.and_then(|()| self.memory.lock().look_up(&id, fingerprint, Instant::now()));
         let entry = || {
-            let mut entry = services.recorder.begin(&request, &services.rules());
+            let rules = services.rules();
+            let mut entry = services.recorder.begin(&request, &rules, &identity.policy(&rules));
             entry.note_given(&request.parameters);
             entry
         };
@@ -85,7 +92,7 @@ impl Retries {
     }
 
     /// Replies do not outlive their gateway, but a retry across a restart must not run its change again.
-    async fn check_inherited(&self, services: &Services, id: &str) -> Result<(), Failure> {
+    async fn check_inherited(&self, services: &Services, id: &(String, String)) -> Result<(), Failure> {
         let read = async || {
             let longest_run = services.rules().policy.limits.run_timeout();
             let ids = || AuditReader::open(services.settings.home())?.sent_call_ids(REMEMBERED_FOR, longest_run);
@@ -110,7 +117,7 @@ impl Retries {
     async fn run_remembered(
         self: Arc<Self>,
         services: Arc<Services>,
-        id: String,
+        id: Key,
         request: Request,
         slot: ReplySlot,
         progress: ProgressSender,
@@ -136,8 +143,8 @@ impl Retries {
 }
 
 impl Memory {
-    fn look_up(&mut self, id: &str, fingerprint: Digest, now: Instant) -> Result<(Waiter, Seen), Failure> {
-        if id.is_empty() || id.len() > MAX_CALL_ID_BYTES {
+    fn look_up(&mut self, id: &Key, fingerprint: Digest, now: Instant) -> Result<(Waiter, Seen), Failure> {
+        if id.1.is_empty() || id.1.len() > MAX_CALL_ID_BYTES {
             return Err(Failure::invalid(format!("A callId has 1 to {MAX_CALL_ID_BYTES} bytes.")));
         }
         while let Some((_, id, bytes)) = self.finished.pop_front_if(|(forgotten_at, ..)| *forgotten_at <= now) {
@@ -152,11 +159,11 @@ impl Memory {
             return Err(Failure::new(Code::Busy, message));
         }
         let slot = ReplySlot::default();
-        self.calls.insert(id.into(), (fingerprint, slot.clone()));
+        self.calls.insert(id.clone(), (fingerprint, slot.clone()));
         Ok((slot.subscribe(), Seen::Never(slot)))
     }
 
-    fn finish(&mut self, id: String, reply: String, now: Instant) {
+    fn finish(&mut self, id: Key, reply: String, now: Instant) {
         let bytes = reply.len();
         if let Some((_, slot)) = self.calls.get(&id) {
             slot.send_replace(Some(reply));
@@ -170,23 +177,27 @@ impl Memory {
 mod tests {
     use super::*;
 
+    fn key(id: &str) -> Key {
+        (None, id.into())
+    }
+
     #[test]
     fn a_call_is_remembered_while_it_runs_and_for_ten_minutes_after() {
         let (mut memory, request, start) = (Memory::default(), Digest::of(b""), Instant::now());
         let at = |minutes: u64| start + Duration::from_secs(60 * minutes);
-        assert!(matches!(memory.look_up("a", request, at(0)), Ok((_, Seen::Never(_)))));
-        assert!(matches!(memory.look_up("a", request, at(20)), Ok((_, Seen::Before { .. }))));
-        memory.finish("a".into(), "{}".into(), at(20));
-        assert!(matches!(memory.look_up("a", request, at(29)), Ok((_, Seen::Before { .. }))));
-        assert!(matches!(memory.look_up("a", request, at(30)), Ok((_, Seen::Never(_)))));
+        assert!(matches!(memory.look_up(&key("a"), request, at(0)), Ok((_, Seen::Never(_)))));
+        assert!(matches!(memory.look_up(&key("a"), request, at(20)), Ok((_, Seen::Before { .. }))));
+        memory.finish(key("a"), "{}".into(), at(20));
+        assert!(matches!(memory.look_up(&key("a"), request, at(29)), Ok((_, Seen::Before { .. }))));
+        assert!(matches!(memory.look_up(&key("a"), request, at(30)), Ok((_, Seen::Never(_)))));
         assert_eq!(memory.reply_bytes, 0);
     }
 
     #[test]
     fn a_full_memory_turns_new_ids_away_and_keeps_the_old() {
         let (mut memory, request, now) = (Memory::default(), Digest::of(b""), Instant::now());
-        assert!((0..MAX_CALLS).all(|id| memory.look_up(&id.to_string(), request, now).is_ok()));
-        assert_eq!(memory.look_up("new", request, now).err().unwrap().code, Code::Busy);
-        assert!(matches!(memory.look_up("0", request, now), Ok((_, Seen::Before { .. }))));
+        assert!((0..MAX_CALLS).all(|id| memory.look_up(&key(&id.to_string()), request, now).is_ok()));
+        assert_eq!(memory.look_up(&key("new"), request, now).err().unwrap().code, Code::Busy);
+        assert!(matches!(memory.look_up(&key("0"), request, now), Ok((_, Seen::Before { .. }))));
     }
 }

@@ -17,8 +17,9 @@ use crate::resolve::EditorTool;
 
 /// A call that the gate has allowed, and the back end that it was normalised for.
 pub struct Addressed {
-    call: EditorCall,
+    pub call: EditorCall,
     backend: Arc<dyn Backend>,
+    script: Option<String>,
 }
 
 pub enum Next {
@@ -35,6 +36,7 @@ pub struct Ready {
 
 /// Normalises a call, passes it to `allow`, and chooses its back end.
 pub async fn address(
+    context: &Context<'_>,
     chooser: &mut Chooser<'_>,
     entry: &mut Entry,
     tool: &EditorTool<'_>,
@@ -42,26 +44,30 @@ pub async fn address(
 ) -> Result<Next, Failure> {
     let mut pass_gate = |call: Call| {
         entry.note_call(&call);
-        allow(call).inspect(|allowed| entry.note_allowed(allowed))
+        allow(call.for_script(tool.script)).inspect(|allowed| entry.note_allowed(allowed))
     };
     // The gate speaks before an Editor is chosen, since choosing may ask one where its project is.
     let (call, needs) = chooser.normalise(tool.name, &tool.parameters, None);
     let is_batch = call.tool() == BATCH;
     let mut allowed = pass_gate(call)?;
-    let backend = chooser.backend_for(tool.name, needs.folder).await?;
-    if tool.is_script && backend.destination().is_stock() {
+    let backend = chooser.backend_for(tool.name, needs.folder || context.policy.names_projects()).await?;
+    if tool.script.is_some() && backend.destination().is_stock() {
         let message =
             "Nothing was sent: the stock add-on cannot compile a script plugin's C#. Run `scenegate setup unity`.";
         return Err(Failure::invalid(message));
     }
-    if needs.folder || needs.custom_tools {
-        let normalise = || chooser.normalise(tool.name, &tool.parameters, backend.destination().folder.as_deref()).0;
+    if needs.folder || needs.custom_tools || context.policy.has_profiles() {
+        let normalise = || chooser.normalise(tool.name, &tool.parameters, Some(backend.destination())).0;
         // A batch can have thousands of paths to look up.
         allowed = pass_gate(if is_batch { tokio::task::block_in_place(normalise) } else { normalise() })?;
     }
     match allowed {
         Allowed::Planned(call) => Ok(Next::Plan(call)),
-        allowed => Ok(Next::Send(Addressed { call: allowed.into_editor_call()?, backend })),
+        allowed => Ok(Next::Send(Addressed {
+            call: allowed.into_editor_call()?,
+            backend,
+            script: tool.script.map(str::to_owned),
+        })),
     }
 }
 
@@ -73,8 +79,8 @@ pub async fn send(
     (tool, consent): (&EditorTool<'_>, Consent),
     part_of: Option<&Clearance>,
 ) -> Result<Answer, Failure> {
-    let allow = &mut |call| decide(&context.rules.policy, call, consent).allow();
-    match address(chooser, entry, tool, allow).await? {
+    let allow = &mut |call| decide(&context.policy, call, consent).allow();
+    match address(context, chooser, entry, tool, allow).await? {
         Next::Send(addressed) => addressed.clear(context, chooser, entry, part_of).await?.deliver(context, None).await,
         Next::Plan(_) => Err(Failure::invalid("A planned change cannot be sent to an Editor.")),
     }
@@ -88,16 +94,17 @@ impl Addressed {
         entry: &mut Entry,
         part_of: Option<&Clearance>,
     ) -> Result<Ready, Failure> {
-        let Self { call, backend } = self;
+        let Self { call, backend, script } = self;
         entry.note_destination(backend.destination());
         backend.check(&call)?;
         let cleared = clear(context, entry, call, backend.destination(), part_of).await?;
         if entry.was_approved() {
             // A link may have been redirected while the person made up their mind.
-            let (command, folder) = (cleared.work().command(), backend.destination().folder.as_deref());
-            let (again, _) =
-                tokio::task::block_in_place(|| chooser.normalise(command.tool, &json!(command.parameters), folder));
-            again.fault().cloned().map_or(Ok(()), Err)?;
+            let command = cleared.work().command();
+            let normalise =
+                || chooser.normalise(command.tool, &json!(command.parameters), Some(backend.destination())).0;
+            let again = tokio::task::block_in_place(normalise).for_script(script.as_deref());
+            decide(&context.policy, again, Consent::Confirmed).allow()?;
         }
         Ok(Ready { cleared, backend })
     }

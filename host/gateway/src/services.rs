@@ -5,7 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
 use scenegate_gate::Failure;
-use scenegate_home::{Rules, Settings};
+use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Finder;
 use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Sandbox};
@@ -19,6 +19,7 @@ use crate::record::Recorder;
 
 pub struct Services {
     pub settings: Settings,
+    pub tokens: Tokens,
     pub finder: Finder,
     pub bridge: Bridge,
     pub sandbox: Sandbox,
@@ -35,15 +36,17 @@ pub struct Services {
 impl Services {
     pub fn new(settings: Settings, compiler: Compiler, bridge_token: Option<Secret>) -> Result<Self, Failure> {
         let (home, rules, news) = (settings.home(), settings.rules(), watch::Sender::new(()));
+        let recorder = Arc::new(Recorder::new(home, news.clone()));
         Ok(Self {
+            tokens: Tokens::new(home),
             finder: Finder::new(home),
             bridge: Bridge::new(bridge_token, &rules.policy),
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::default(),
             unity_cli: UnityCli::default(),
-            approvals: Approvals::new(news.clone()),
+            approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
-            recorder: Arc::new(Recorder::new(home, news.clone())),
+            recorder,
             applied_rules: Mutex::new(rules),
             news,
             settings,

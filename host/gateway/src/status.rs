@@ -1,7 +1,7 @@
 //! What a gateway allows, and who is connected to it.
 
 use scenegate_bridge::BridgeStatus;
-use scenegate_gate::{AllowlistEntry, Digest, Object, names};
+use scenegate_gate::{AllowlistEntry, Digest, Object, ProfileSummary, names};
 use scenegate_home::Rules;
 use scenegate_home::config::Approval;
 use scenegate_plugins::Listing;
@@ -9,6 +9,7 @@ use scenegate_plugins::allowlist::{self, Finding};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use crate::profile_check::{self, ProfileFinding};
 use crate::services::Services;
 
 /// The body of `GET /v1/status`.
@@ -33,6 +34,13 @@ pub struct Status {
     pub limits: Object,
     pub approval: Approval,
     pub waiting_for_approval: usize,
+    pub default_profile: Option<String>,
+    /// Those that the config defines.
+    #[serde(default)]
+    pub profiles: Vec<ProfileSummary>,
+    /// Why the default profile, or a token's, refuses every call.
+    #[serde(default)]
+    pub profile_faults: Vec<ProfileFinding>,
     pub warnings: Vec<String>,
     #[serde(flatten)]
     pub bridge: BridgeStatus,
@@ -43,6 +51,8 @@ impl Status {
         let (settings, rules) = (&services.settings, services.rules());
         let (allowlist, audit_error) = (&rules.policy.allowlist, services.recorder.log.fault());
         let faults = [&rules.fault, &audit_error, &rules.notice].into_iter().flatten().chain(allowlist.ignored());
+        let profile_faults = profile_check::unusable(services, &rules);
+        let unusable = profile_faults.iter().map(|finding| finding.message.clone());
         Self {
             running: true,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -58,7 +68,10 @@ impl Status {
             limits: json!(rules.policy.limits).as_object().cloned().unwrap_or_default(),
             approval: rules.config.approval,
             waiting_for_approval: services.approvals.count(),
-            warnings: faults.cloned().chain(case_twins(services, &rules)).collect(),
+            warnings: faults.cloned().chain(unusable).chain(case_twins(services, &rules)).collect(),
+            default_profile: rules.profiles.default_name().map(str::to_owned),
+            profiles: rules.profiles.defined().map(|profile| profile.summary()).collect(),
+            profile_faults,
             audit_error,
             bridge: services.bridge.status(),
         }
@@ -68,6 +81,12 @@ impl Status {
     pub fn check_allowlist(&self, listing: &Listing) -> Vec<Finding> {
         let entries = self.allowlist.iter().chain(&self.ignored_allowlist);
         entries.map(|entry| allowlist::check(entry, &self.trusted_digests, listing)).collect()
+    }
+
+    /// Profiles that refuse every call, and rules that match nothing which is here now.
+    pub fn check_profiles(&self, listing: &Listing) -> Vec<ProfileFinding> {
+        let idle = self.profiles.iter().flat_map(|profile| profile_check::idle_rules(profile, listing));
+        self.profile_faults.iter().cloned().chain(idle).collect()
     }
 }
 

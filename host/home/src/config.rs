@@ -1,13 +1,15 @@
 //! The operator's `config.toml`.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Digest, Limits};
+use scenegate_gate::{AllowlistEntry, Digest, Limits, Profile};
 use serde::{Deserialize, Serialize};
 
 use crate::error::HomeError;
 use crate::outside_projects::ensure_outside_projects;
+use crate::profiles::Profiles;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -23,6 +25,8 @@ pub struct Config {
     pub unity_cli: scenegate_unity_cli::Settings,
     pub skills: Skills,
     pub audit: Audit,
+    pub default_profile: Option<String>,
+    pub profiles: BTreeMap<String, Profile>,
 }
 
 /// Where `skill fetch` gets Unity's own skills.
@@ -94,7 +98,11 @@ impl Config {
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
         }
-        Ok(config)
+        config.profiles(file).map(|_| config)
+    }
+
+    pub(crate) fn profiles(&self, file: &Path) -> Result<Profiles, HomeError> {
+        Profiles::new(self.default_profile.as_deref(), &self.profiles, file).map_err(|why| invalid(file, &why))
     }
 }
 

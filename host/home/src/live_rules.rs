@@ -166,8 +166,15 @@ impl LiveRules {
     fn apply(&mut self, text: Result<String, HomeError>) {
         self.text = text.as_ref().ok().cloned();
         let fault = text.and_then(|text| self.sources.take_up(&text)).err();
-        let fault = fault.map(|error| format!("{error}\nThe last good config is still in force."));
-        let rules = Rules { fault, ..self.sources.rules() };
+        let mut rules = self.sources.rules();
+        if let Some(fault) = fault {
+            rules.profiles.doubt(
+                self.text.as_deref().unwrap_or_default(),
+                self.sources.own.config_file(),
+                &fault.to_string(),
+            );
+            rules.fault = Some(format!("{fault}\nThe last good config is still in force."));
+        }
         let unsaved = self.save().err().map(|error| format!("{error}."));
         let warnings = [&rules.fault, &rules.notice, &unsaved].into_iter().flatten();
         warnings.chain(rules.policy.allowlist.ignored()).for_each(|warning| tracing::warn!("{warning}"));

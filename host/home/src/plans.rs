@@ -33,11 +33,17 @@ pub struct Plan {
 pub struct Plans {
     folder: PathBuf,
     lifetime: Duration,
+    owner: String,
 }
 
 impl Plans {
-    pub fn new(home: &Home, lifetime: Duration) -> Self {
-        Self { folder: home.file("plans"), lifetime }
+    /// Those of one named token, or else of the home's own. No other can find them.
+    pub fn new(home: &Home, lifetime: Duration, token: Option<Digest>) -> Self {
+        Self {
+            folder: home.file("plans"),
+            lifetime,
+            owner: token.map(|digest| format!("{digest}-")).unwrap_or_default(),
+        }
     }
 
     pub fn keep(&self, id: &str, plan: &Plan) -> Result<(), Failure> {
@@ -67,7 +73,7 @@ impl Plans {
 
     /// Hashed, since an id is a caller's text.
     fn file(&self, id: &str) -> PathBuf {
-        self.folder.join(format!("{}.json", Digest::of(id.trim().as_bytes())))
+        self.folder.join(format!("{}{}.json", self.owner, Digest::of(id.trim().as_bytes())))
     }
 
     fn is_fresh(&self, made_at: SystemTime) -> bool {

@@ -30,6 +30,15 @@ pub struct LastGood {
     text: String,
     /// The text is blank, and the one before it asked for approval.
     pub keeps_approval: bool,
+    /// While the text is blank, the one before it, whose profiles still hold.
+    #[serde(default)]
+    before_blank: String,
+}
+
+impl LastGood {
+    fn with_profiles(&self) -> &str {
+        if is_blank(&self.text) { &self.before_blank } else { &self.text }
+    }
 }
 
 impl RuleSource {
@@ -42,21 +51,32 @@ impl RuleSource {
         Config::parse(text, self.config_file())?;
         // Editors empty or remove a file for an instant while they save it, and a crash can leave it so.
         let keeps_approval = is_blank(text) && self.rules().asks_a_person();
-        self.last_good = LastGood { text: text.into(), keeps_approval };
+        let before_blank = if is_blank(text) { self.last_good.with_profiles().into() } else { String::new() };
+        self.last_good = LastGood { text: text.into(), keeps_approval, before_blank };
         Ok(())
     }
 
     /// A config that another version took up, and this one cannot read, allows nothing.
     pub fn rules(&self) -> Rules {
-        let Ok(mut config) = Config::parse(&self.last_good.text, self.config_file()) else { return Rules::default() };
+        let file = self.config_file();
+        let profiles = Config::parse(self.last_good.with_profiles(), file).and_then(|config| config.profiles(file));
+        let (Ok(mut config), Ok(profiles)) = (Config::parse(&self.last_good.text, file), profiles) else {
+            return Rules::default();
+        };
         if self.last_good.keeps_approval {
             config.approval = Approval::Ask;
         }
         let unpinned = self.read_only_tools.iter().map(|tool| AllowlistEntry { tool: tool.clone(), sha256: None });
         let allowlist = Allowlist::new(config.read_only.iter().cloned().chain(unpinned));
         Rules {
-            policy: Policy { allow_changes: self.allow_changes, allowlist, limits: config.limits },
+            policy: Policy {
+                allow_changes: self.allow_changes,
+                allowlist,
+                limits: config.limits,
+                profiles: Vec::new(),
+            },
             config,
+            profiles,
             plugin_folders: self.plugin_folders.iter().map(PathBuf::from).collect(),
             is_legacy: self.is_legacy,
             ..Rules::default()

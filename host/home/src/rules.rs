@@ -5,13 +5,19 @@ use std::path::PathBuf;
 use scenegate_gate::{Digest, Policy, names};
 
 use crate::config::{Approval, Config};
+use crate::profiles::Profiles;
+use crate::tokens::Agent;
 
 /// A call keeps the rules that it began with. The default allows nothing but the catalogue's reads.
 #[derive(Clone, Default)]
 pub struct Rules {
+    /// Without any caller's profiles. A call is decided under [`Self::policy_for`].
     pub policy: Policy,
-    /// Its allowlist and limits count only through `policy`.
+    /// Its allowlist, limits and profiles count only through the other fields.
     pub config: Config,
+    pub profiles: Profiles,
+    /// Those of the gateways that this one took over from, which bind each caller too.
+    pub inherited_profiles: Vec<Profiles>,
     /// Those that `--plugins` named.
     pub plugin_folders: Vec<PathBuf>,
     /// Whether the bridge does without tokens.
@@ -23,6 +29,20 @@ pub struct Rules {
 }
 
 impl Rules {
+    /// With the profiles that bind a caller: its token's or else the default one, and the one that it asked for.
+    pub fn policy_for(&self, agent: Option<&Agent>, asked_for: Option<&str>) -> Policy {
+        let mut policy = self.policy.clone();
+        for profiles in [&self.profiles].into_iter().chain(&self.inherited_profiles) {
+            let given = agent.map_or(profiles.default_name(), |agent| Some(&agent.profile));
+            for profile in given.into_iter().chain(asked_for).flat_map(|name| profiles.named(name)) {
+                if !policy.profiles.contains(&profile) {
+                    policy.profiles.push(profile);
+                }
+            }
+        }
+        policy
+    }
+
     pub fn trusts(&self, plugin: &str, digest: Digest) -> bool {
         self.trusted_digests(plugin).any(|trusted| trusted == digest)
     }
@@ -43,6 +63,10 @@ impl Rules {
         self.policy.limits = self.policy.limits.stricter(other.policy.limits);
         self.plugin_folders.retain(|folder| other.plugin_folders.contains(folder));
         self.is_legacy &= other.is_legacy;
+        let is_known = |profiles: &Profiles| {
+            [&self.profiles, &Profiles::default()].contains(&profiles) || self.inherited_profiles.contains(profiles)
+        };
+        self.inherited_profiles.extend((!is_known(&other.profiles)).then(|| other.profiles.clone()));
 
         let (own, theirs) = (&mut self.config, &other.config);
         if other.asks_a_person() {
@@ -64,6 +88,7 @@ impl Rules {
             (config.approval != own.config.approval, "changes wait for a person"),
             (config.approval_by_elicitation != own.config.approval_by_elicitation, "elicitation cannot approve"),
             (policy.allowlist != own.policy.allowlist, "the allowlist is shorter"),
+            (self.inherited_profiles != own.inherited_profiles, "the earlier profiles hold too"),
             (config.trusted != own.config.trusted, "fewer plugins are trusted"),
             (self.plugin_folders != own.plugin_folders, "fewer plugin folders are used"),
             (config.linked_folders != own.config.linked_folders, "fewer linked folders are used"),

@@ -1,6 +1,8 @@
 //! What is said of tools and plugins: the body of `GET /v1/tools`, and the reports of `plugin inspect`.
 
-use scenegate_gate::{Digest, Object, Obstacle, Plugin, PluginTool, Risk, catalogue, names};
+use scenegate_gate::{
+    Digest, Effect, Object, Obstacle, Plugin, PluginTool, ProfileSummary, Reach, Risk, Ruling, catalogue, names,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -11,6 +13,9 @@ use crate::third_party_text;
 pub struct Listing {
     pub tools: Vec<ToolEntry>,
     pub plugins: Vec<PluginEntry>,
+    /// Those that bind the caller.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub profiles: Vec<ProfileSummary>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -35,6 +40,13 @@ pub struct ToolEntry {
     pub would_run: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub obstacle: Option<Obstacle>,
+    /// What the caller's profiles say to the tool. A call's own arguments can make them stricter.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ruling: Option<Ruling>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub effects: Option<Vec<Effect>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reach: Option<Reach>,
     /// Why it has its risk.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
@@ -148,6 +160,9 @@ impl ToolEntry {
             requires_confirmation: risk == Risk::ProjectChanging,
             would_run: None,
             obstacle: None,
+            ruling: None,
+            effects: None,
+            reach: None,
             why: None,
             source,
             third_party: None,

@@ -1,9 +1,11 @@
 //! A run's Editor calls: each passes the gate again, and is counted.
 
 use scenegate_gate::{
-    Allowed, Answer, BatchReport, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, warnings_of,
+    Allowed, Answer, BatchReport, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, Reason, Verdict,
+    warnings_of,
 };
 use serde_json::Value;
+use tokio::sync::watch;
 
 use crate::bindings::editor;
 
@@ -24,6 +26,11 @@ pub trait EditorPort: Send {
     fn was_delivered(&self) -> bool {
         true
     }
+
+    /// True while one of the run's calls waits for a person. The run's time limit stands still then.
+    fn pauses(&self) -> watch::Receiver<bool> {
+        watch::channel(false).1
+    }
 }
 
 /// What a run has done so far.
@@ -40,6 +47,8 @@ pub struct Ledger<'a> {
     outcome_unknown: Option<Failure>,
     /// The code of the latest call that ran into a limit or found no Editor.
     setback: Option<Code>,
+    /// The gate's word on the latest call that a profile denied.
+    denial: Option<Verdict>,
 }
 
 impl<'a> Ledger<'a> {
@@ -55,6 +64,7 @@ impl<'a> Ledger<'a> {
             warnings: Vec::new(),
             outcome_unknown: None,
             setback: None,
+            denial: None,
         }
     }
 
@@ -120,6 +130,13 @@ impl<'a> Ledger<'a> {
             self.changes.push(change);
         }
         self.warn(std::mem::take(warnings_of(outcome)));
+        if let Err(failure) = outcome
+            && let Some(verdict) = failure.gate.as_ref().filter(|verdict| verdict.reason == Reason::ProfileDenied)
+        {
+            // The tool may keep quiet about it.
+            self.warn(Vec::from_iter(verdict.ruling.as_ref().map(|ruling| ruling.why.clone())));
+            self.denial = Some(verdict.clone());
+        }
         match code {
             Some(Code::OutcomeUnknown) => self.outcome_unknown = outcome.as_ref().err().cloned(),
             Some(Code::Refused | Code::InvalidArguments | Code::ToolFailed) | None => {}
@@ -151,6 +168,10 @@ impl<'a> Ledger<'a> {
                 let is_true = |code: &Code| self.changes.is_empty() || !matches!(code, Code::Timeout | Code::Busy);
                 if let (Code::ToolFailed, Some(code)) = (failure.code, self.setback.filter(is_true)) {
                     failure.code = code;
+                }
+                if failure.code == Code::ToolFailed && self.denial.is_some() {
+                    failure.gate = self.denial;
+                    failure.code = if self.changes.is_empty() { Code::Refused } else { Code::ToolFailed };
                 }
                 failure
             }

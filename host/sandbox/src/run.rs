@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use scenegate_gate::{Answer, Code, Failure, Limits, PluginRun, Policy, Progress, check_value_count};
 use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, watch};
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use crate::guest::Launch;
 use crate::ledger::Ledger;
@@ -64,7 +64,7 @@ impl Sandbox {
             note_pace();
         }
 
-        let mut ledger = Ledger::new(run, policy);
+        let (mut ledger, pauses) = (Ledger::new(run, policy), port.pauses());
         let serve = async {
             loop {
                 match guest.next().await {
@@ -79,10 +79,11 @@ impl Sandbox {
         let ending = tokio::select! {
             // The Editor call that shutdown fails must be recorded first, since it knows whether it was delivered.
             biased;
-            ending = timeout(limits.run_timeout(), serve) => ending.unwrap_or_else(|_| {
+            ending = serve => ending,
+            () = time_passes(limits.run_timeout(), pauses) => {
                 let message = format!("The run was stopped after {:?} (run_timeout_ms).", limits.run_timeout());
                 Err(Failure::new(Code::LimitExceeded, message))
-            }),
+            }
             failure = self.stopping() => Err(failure),
         };
         note_pace();
@@ -106,6 +107,21 @@ impl Sandbox {
                 Failure::new(Code::Busy, format!("{tool} did not start: too many runs are under way. Try again later."))
             }),
             failure = self.stopping() => Err(failure),
+        }
+    }
+}
+
+/// Ends once `left` has passed outside the pauses.
+async fn time_passes(mut left: Duration, mut pauses: watch::Receiver<bool>) {
+    loop {
+        let since = Instant::now();
+        tokio::select! {
+            () = sleep(left) => return,
+            true = async { pauses.wait_for(|is_paused| *is_paused).await.is_ok() } => {}
+        }
+        left = left.saturating_sub(since.elapsed());
+        if pauses.wait_for(|is_paused| !is_paused).await.is_err() {
+            return sleep(left).await;
         }
     }
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use scenegate_gate::Failure;
-use scenegate_gateway::{Gateway, ProgressSender, Request, Status};
+use scenegate_gateway::{Gateway, Identity, ProgressSender, Request, Status};
 use scenegate_plugins::Listing;
 use serde_json::Value;
 
@@ -32,9 +32,14 @@ impl Access {
     }
 
     pub async fn tools(&self, project: Option<&Path>) -> Result<Listing, Failure> {
+        self.tools_for(project, &Identity::default()).await
+    }
+
+    /// Another process's gateway knows the caller by its token, so only the profile is sent there.
+    pub async fn tools_for(&self, project: Option<&Path>, identity: &Identity) -> Result<Listing, Failure> {
         match self {
-            Self::Own(gateway) => Ok(gateway.tools(project).await),
-            Self::Remote(client) => client.tools(project).await,
+            Self::Own(gateway) => Ok(gateway.tools(project, identity).await),
+            Self::Remote(client) => client.tools(project, identity.profile.as_deref()).await,
         }
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use reqwest::{Method, RequestBuilder, Response, StatusCode, header, redirect};
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gate::{Approver, Code, Failure, Progress, Question};
-use scenegate_gateway::{ProgressSender, Request, Status};
+use scenegate_gateway::{ProgressSender, Request, StandingApproval, Status};
 use scenegate_home::{Address, Home};
 use scenegate_plugins::Listing;
 use scenegate_plugins::transfer::{choose_cryptography, with_causes};
@@ -50,6 +50,8 @@ pub struct Stopping {
 #[derive(Deserialize, Serialize)]
 pub struct Waiting {
     pub waiting: Vec<Question>,
+    #[serde(default)]
+    pub standing: Vec<StandingApproval>,
 }
 
 #[derive(Deserialize)]
@@ -76,9 +78,12 @@ impl Client {
         self.fetch(self.request(Method::GET, "/v1/status")?.bearer_auth(self.token.expose())).await
     }
 
-    pub async fn tools(&self, project: Option<&std::path::Path>) -> Result<Listing, Failure> {
+    pub async fn tools(&self, project: Option<&std::path::Path>, profile: Option<&str>) -> Result<Listing, Failure> {
         let project = project.map(|folder| ("project", folder.to_string_lossy()));
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(project).finish();
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(project)
+            .extend_pairs(profile.map(|name| ("profile", name)))
+            .finish();
         self.fetch(self.request(Method::GET, &format!("/v1/tools?{query}"))?.bearer_auth(self.token.expose())).await
     }
 
@@ -94,6 +99,15 @@ impl Client {
     pub async fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<Value, Failure> {
         let body = json!({"id": id, "approve": approve, "by": by});
         self.fetch(self.as_operator(Method::POST, "approvals")?.body(body.to_string())).await
+    }
+
+    pub async fn approve_for(&self, id: &str, minutes: u32) -> Result<Value, Failure> {
+        let body = json!({"id": id, "approve": true, "by": Approver::Terminal, "minutes": minutes});
+        self.fetch(self.as_operator(Method::POST, "approvals")?.body(body.to_string())).await
+    }
+
+    pub async fn revoke_standing(&self, id: &str) -> Result<Value, Failure> {
+        self.fetch(self.as_operator(Method::POST, "approvals/revoke")?.body(json!({"id": id}).to_string())).await
     }
 
     pub async fn console_link(&self) -> Result<String, Failure> {
@@ -199,6 +213,7 @@ impl Client {
             _ => Code::NoEditor,
         };
         let reply = serde_json::from_slice(&response.bytes().await.unwrap_or_default()).unwrap_or_default();
+        let code = if text(&reply, "code") == "refused" { Code::Refused } else { code };
         Err(Failure::new(code, format!("The gateway answered {status}. {}", text(&reply, "error"))))
     }
 

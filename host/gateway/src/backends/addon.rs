@@ -31,7 +31,12 @@ impl Backend for Addon {
     fn deliver<'a>(&'a self, context: &'a Context<'_>, call: Cleared<EditorCall>, step: Option<Step>) -> Delivery<'a> {
         let mark = step.and_then(|step| step.mark);
         Box::pin(async move {
-            context.services.bridge.send(&self.editor, call.work(), mark.as_ref(), &context.deliveries).await
+            let mut outcome =
+                context.services.bridge.send(&self.editor, call.work(), mark.as_ref(), &context.deliveries).await;
+            if let Err(failure) = &mut outcome {
+                call.work().explain_confinement(failure);
+            }
+            outcome
         })
     }
 }

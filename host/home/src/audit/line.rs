@@ -1,11 +1,18 @@
 //! A line, as it is written.
 
+use std::sync::LazyLock;
 use std::time::SystemTime;
 
 use scenegate_gate::{Approver, Caller, Code, Digest, Reason, Risk};
 use serde::Serialize;
 
 use super::parameters::Parameters;
+
+/// The account and the machine that write the log, as JSON fields, so that a team's logs can be merged.
+static WRITER: LazyLock<String> = LazyLock::new(|| {
+    let [user, host] = [whoami::username(), whoami::hostname()].map(|name| serde_json::json!(name.ok()));
+    format!(r#""user":{user},"host":{host}"#)
+});
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
@@ -30,6 +37,15 @@ pub struct Line {
     pub caller: Caller,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent_id: Option<String>,
+    /// The name of the caller's token.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub agent: Option<String>,
+    /// The profiles that bound the caller, with commas between.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub profile: Option<String>,
+    /// The profile's rule that denied the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub call_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -44,6 +60,9 @@ pub struct Line {
     pub reason: Option<Reason>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub approved_by: Option<Approver>,
+    /// The id of the standing approval that let the call through.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing_approval: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub denied_by: Option<Approver>,
     /// Of an operator's edit, which is no call: where it was made.
@@ -72,6 +91,6 @@ impl Line {
         let time = humantime::format_rfc3339_millis(SystemTime::now());
         let fields = serde_json::to_string(self).unwrap_or_default();
         let fields = fields.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')).unwrap_or_default();
-        format!(r#"{{"time":"{time}",{fields},"parameters":{}}}"#, self.parameters.as_json())
+        format!(r#"{{"time":"{time}",{fields},{},"parameters":{}}}"#, *WRITER, self.parameters.as_json())
     }
 }

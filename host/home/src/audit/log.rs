@@ -15,6 +15,7 @@ use super::line::{Line, Outcome};
 use super::parameters::Parameters;
 use super::rolling::RollingFiles;
 use crate::folder::Home;
+use crate::tokens::conceal_named_tokens;
 
 pub struct AuditLog {
     rolling: RollingFiles,
@@ -82,7 +83,7 @@ impl AuditLog {
                 text = text.replace(secret, "[token]");
             }
         }
-        text
+        conceal_named_tokens(text)
     }
 
     /// `is_kept`: the line must outlive any number of reads.

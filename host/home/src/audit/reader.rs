@@ -102,7 +102,7 @@ impl AuditReader {
         mut self,
         window: Duration,
         longest_run: Duration,
-    ) -> Result<HashMap<String, String>, FileError> {
+    ) -> Result<HashMap<(String, String), String>, FileError> {
         let [ended_since, sent_since] = [window, window + longest_run].map(|age| {
             SystemTime::now().checked_sub(age).unwrap_or(SystemTime::UNIX_EPOCH).max(SystemTime::UNIX_EPOCH)
         });
@@ -111,13 +111,13 @@ impl AuditReader {
         self.kept.retain(|(path, _)| is_recent(path));
         self.rolling.retain(|(path, _)| is_recent(path));
 
-        let mut latest: HashMap<String, Record> = HashMap::new();
+        let mut latest: HashMap<(String, String), Record> = HashMap::new();
         self.lines(|line| {
             let Some(record) = memmem::find(line, br#""callId":"#).and_then(|_| Record::parse(line)) else { return };
-            let id = record.text("callId");
-            let is_its_end = || latest.get(id).is_some_and(|sent| sent.text("id") == record.text("id"));
+            let id = (record.text("agent").to_owned(), record.text("callId").to_owned());
+            let is_its_end = || latest.get(&id).is_some_and(|sent| sent.text("id") == record.text("id"));
             if record.text("parent").is_empty() && (record.text("outcome") == "sending" || is_its_end()) {
-                latest.insert(id.into(), record);
+                latest.insert(id, record);
             }
         })?;
         latest.retain(|_, record| {

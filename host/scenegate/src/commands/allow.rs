@@ -4,6 +4,7 @@ use anyhow::{Result, ensure};
 use clap::{Args, Subcommand};
 use scenegate_gate::names::{self, quote};
 use scenegate_gate::{AllowlistEntry, Code, Digest, Failure, pipeline};
+use scenegate_gateway::ProfileFinding;
 use scenegate_plugins::Listing;
 use scenegate_plugins::allowlist::{self, Finding};
 use serde_json::{Value, json};
@@ -40,7 +41,7 @@ pub enum Command {
     },
     /// Show each entry, and whether it holds
     List(Common),
-    /// Exit with 1 if an entry is stale, is ignored or matches nothing
+    /// Exit with 1 if an entry is stale, is ignored or matches nothing, or a profile is at fault
     Check(Common),
 }
 
@@ -143,18 +144,28 @@ fn remove(names: &[String], common: &Common) -> Result<Exit> {
     Ok(if remaining.is_empty() { Exit::Done } else { Exit::Failed })
 }
 
-/// With the fault of a config that the running gateway could not take up.
-fn survey(flags: &GatewayFlags) -> Result<(Vec<Finding>, Option<String>)> {
+struct Survey {
+    findings: Vec<Finding>,
+    of_profiles: Vec<ProfileFinding>,
+    /// Of a config that the running gateway could not take up.
+    fault: Option<String>,
+}
+
+fn survey(flags: &GatewayFlags) -> Result<Survey> {
     let project = flags.project_folder()?;
     with_access(flags, async |access| {
         let (status, listing) = (access.status().await?, access.tools(project.as_deref()).await?);
         status.config_error.iter().for_each(|fault| complain(fault));
-        Ok((status.check_allowlist(&listing), status.config_error))
+        Ok(Survey {
+            findings: status.check_allowlist(&listing),
+            of_profiles: status.check_profiles(&listing),
+            fault: status.config_error,
+        })
     })
 }
 
 fn show(common: &Common) -> Result<Exit> {
-    let (findings, fault) = survey(&common.flags)?;
+    let Survey { findings, fault, .. } = survey(&common.flags)?;
     let row = |finding: &Finding| [finding.tool.clone(), names::word(&finding.state), finding.message.clone()];
     let rows = if findings.is_empty() { "The allowlist is empty.".into() } else { table(findings.iter().map(row)) };
     common.output.print(&json!({"entries": findings, "configError": fault}), &[rows]);
@@ -162,7 +173,7 @@ fn show(common: &Common) -> Result<Exit> {
 }
 
 fn check(common: &Common) -> Result<Exit> {
-    let (mut findings, fault) = survey(&common.flags)?;
+    let Survey { mut findings, of_profiles, fault } = survey(&common.flags)?;
     let total = findings.len();
     findings.retain(|finding| finding.fix.is_some());
     let describe = |finding: &Finding| {
@@ -172,7 +183,11 @@ fn check(common: &Common) -> Result<Exit> {
     };
     let mut lines: Vec<String> = findings.iter().map(describe).collect();
     lines.push(format!("Entries: {total}. At fault: {}.", findings.len()));
-    let is_sound = findings.is_empty() && fault.is_none();
-    common.output.print(&json!({"ok": is_sound, "total": total, "findings": findings, "configError": fault}), &lines);
+    lines.extend(of_profiles.iter().map(|finding| format!("{}\n  Fix: {}", finding.message, finding.fix)));
+    let is_sound = findings.is_empty() && of_profiles.is_empty() && fault.is_none();
+    common.output.print(
+        &json!({"ok": is_sound, "total": total, "findings": findings, "profiles": of_profiles, "configError": fault}),
+        &lines,
+    );
     Ok(if is_sound { Exit::Done } else { Exit::Failed })
 }

@@ -5,7 +5,9 @@ use std::io::{self, IsTerminal};
 use anyhow::Result;
 use clap::Args;
 use scenegate_gate::Approver;
+use scenegate_gateway::StandingApproval;
 use scenegate_home::Home;
+use serde::Deserialize;
 
 use super::flags::Output;
 use super::gateway_access::block_on_one_thread;
@@ -20,16 +22,27 @@ pub struct Approve {
     /// Refuse that call
     #[arg(long, requires = "id")]
     deny: bool,
+    /// Also approve that tool, for the same token and project, for this long. Never a batch, a plan or @code
+    #[arg(long = "for", value_name = "MINUTES", requires = "id", conflicts_with = "deny")]
+    minutes: Option<u32>,
+    /// End an approval that stands
+    #[arg(long, value_name = "ID", conflicts_with = "id")]
+    revoke: Option<String>,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(Approve { id, deny, output }: Approve) -> Result<Exit> {
+pub fn run(Approve { id, deny, minutes, revoke, output }: Approve) -> Result<Exit> {
     let client = Client::require(&Home::locate()?)?;
     block_on_one_thread(async {
-        match id {
-            Some(id) => answer(&client, &id, !deny, output).await,
-            None => review(&client, output).await,
+        match (id, minutes, revoke) {
+            (Some(id), Some(minutes), _) => let_stand(&client, &id, minutes, output).await,
+            (Some(id), None, _) => answer(&client, &id, !deny, output).await,
+            (None, _, Some(id)) => {
+                output.print(&client.revoke_standing(&id).await?, &["Revoked.".into()]);
+                Ok(())
+            }
+            (None, _, None) => review(&client, output).await,
         }
     })??;
     Ok(Exit::Done)
@@ -41,18 +54,36 @@ async fn answer(client: &Client, id: &str, approve: bool, output: Output) -> Res
     Ok(())
 }
 
+async fn let_stand(client: &Client, id: &str, minutes: u32, output: Output) -> Result<()> {
+    let reply = client.approve_for(id, minutes).await?;
+    let approval = StandingApproval::deserialize(reply.get("standing").unwrap_or_default())?;
+    output.print(&reply, &["Approved.".into(), standing(&approval)]);
+    Ok(())
+}
+
+fn standing(StandingApproval { id, tool, agent, project, expires_in_ms, .. }: &StandingApproval) -> String {
+    let caller = agent.as_ref().map_or("callers without a named token".into(), |name| format!("the token {name}"));
+    let place = project.as_ref().map(|folder| format!(" in {folder:?}")).unwrap_or_default();
+    let minutes = expires_in_ms.div_ceil(60_000);
+    format!(
+        "For {minutes} min, {tool} needs no approval for {caller}{place}.\n  To end that: scenegate approve --revoke {id}"
+    )
+}
+
 async fn review(client: &Client, output: Output) -> Result<()> {
     let calls = client.waiting().await?;
     if output.json {
         say_json(&calls);
         return Ok(());
     }
+    calls.standing.iter().for_each(|approval| say(&format!("{}\n", standing(approval))));
     if calls.waiting.is_empty() {
         say("No call is waiting.");
     }
     for call in &calls.waiting {
         let (id, seconds) = (&call.id, call.expires_in_ms / 1000);
-        say(&format!("{}\n  Within {seconds} s: scenegate approve {id} [--deny]\n", question(call)));
+        let options = if call.can_stand { "--deny | --for MINUTES" } else { "--deny" };
+        say(&format!("{}\n  Within {seconds} s: scenegate approve {id} [{options}]\n", question(call)));
         if let Some(approve) = ask()? {
             answer(client, id, approve, output).await?;
         }

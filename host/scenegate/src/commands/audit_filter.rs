@@ -18,13 +18,13 @@ pub struct Filter {
     /// Only this outcome, such as done, refused or tool-failed
     #[arg(long)]
     outcome: Option<String>,
-    /// Only this caller (cli, http, mcp, local-bridge) or agent id
+    /// Only this caller (cli, http, mcp, local-bridge), agent id or token
     #[arg(long)]
     caller: Option<String>,
     /// Only project-changing calls
     #[arg(long)]
     changes: bool,
-    /// Only what an operator did to the allowlist, the plugins, the limits or the gateway
+    /// Only what an operator did to the allowlist, plugins, limits, tokens, standing approvals or the gateway
     #[arg(long, conflicts_with = "changes")]
     edits: bool,
     /// Only since a while ago (2h), today, yesterday, a date, or a time in UTC ("2026-12-24 18:00")
@@ -43,7 +43,10 @@ impl Filter {
             own.into_iter().any(|tool| self.names(tool)) || record.commands().iter().any(|(tool, _)| self.names(tool))
         };
         self.outcome.as_ref().is_none_or(|outcome| is("outcome", outcome))
-            && self.caller.as_ref().is_none_or(|caller| is("caller", caller) || is("agentId", caller))
+            && self
+                .caller
+                .as_ref()
+                .is_none_or(|caller| is("caller", caller) || is("agentId", caller) || is("agent", caller))
             && self.since.as_deref().is_none_or(|since| record.text("time") >= since)
             && self.until.as_deref().is_none_or(|until| record.text("time") < until)
             && (!self.changes || record.text("risk") == "project-changing")

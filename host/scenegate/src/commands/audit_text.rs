@@ -38,8 +38,12 @@ pub fn lines(record: &Record, filter: &Filter) -> Vec<String> {
 fn particulars(record: &Record) -> String {
     let labels = [
         ("agentId", "agent"),
+        ("agent", "token"),
+        ("profile", "profile"),
+        ("rule", "rule"),
         ("project", "project"),
         ("approvedBy", "approvedBy"),
+        ("standingApproval", "standingApproval"),
         ("deniedBy", "deniedBy"),
         ("editedBy", "editedBy"),
     ];

@@ -46,6 +46,9 @@ pub struct Call {
     /// A name for the caller, in the audit log
     #[arg(long, value_name = "ID")]
     pub agent_id: Option<String>,
+    /// Hold the call to this profile too
+    #[arg(long, value_name = "NAME")]
+    pub profile: Option<String>,
     /// Exit with 1 when the result lists findings
     #[arg(long)]
     pub fail_on_findings: bool,
@@ -96,6 +99,7 @@ fn execute(call: &Call) -> Result<Value> {
         record: case.is_some(),
         caller: Caller::Cli,
         agent_id: call.agent_id.clone(),
+        profile: call.profile.clone(),
         ..Request::new(&call.tool, parameters)
     };
     let reply = with_access(&call.flags, async |access| {
@@ -178,7 +182,7 @@ fn show_dry_run(reply: &Value) {
     let would = if is_true(reply, "wouldRun") { "would" } else { "would not" };
     say(&format!("Dry run: {} is {}, and {would} run.", text(reply, "tool"), text(reply, "risk")));
     say(&format!("Parameters: {}", reply.get("parameters").unwrap_or(&Value::Null)));
-    if let Some(message) = reply.pointer("/gate/message").and_then(Value::as_str) {
+    if let Some(message) = reply.pointer("/gate/message").or(reply.pointer("/gate/why")).and_then(Value::as_str) {
         say(message);
     }
 }

@@ -75,6 +75,7 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
     if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
         report.plugins(&listing);
         report.allowlist(&status, &listing);
+        report.profiles(&status, &listing);
     }
     for found in Installation::as_named(&arguments.flags).iter().flat_map(|installation| installation.search().in_use())
     {
@@ -257,6 +258,19 @@ impl Report {
         let loaded =
             listing.plugins.iter().filter(|plugin| plugin.is(PluginState::Loaded)).map(|plugin| plugin.name.as_str());
         self.pass_unless_faulty("plugins", format!("Loaded: {}.", loaded.collect::<Vec<_>>().join(", ")));
+    }
+
+    fn profiles(&mut self, status: &Status, listing: &Listing) {
+        for finding in status.check_profiles(listing) {
+            self.fault("profiles", finding.message, finding.fix);
+        }
+        if status.default_profile.is_some() || !status.profiles.is_empty() {
+            let default = status.default_profile.as_deref().unwrap_or("none");
+            self.pass_unless_faulty(
+                "profiles",
+                format!("Defined: {}. The default is {default}.", status.profiles.len()),
+            );
+        }
     }
 
     fn allowlist(&mut self, status: &Status, listing: &Listing) {

@@ -22,6 +22,9 @@ pub struct Mcp {
     /// The loopback port, if this process hosts the gateway [default: 27183, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Hold every call to this profile too
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     #[command(flatten)]
     flags: GatewayFlags,
 }
@@ -32,7 +35,7 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
     block_on(async {
         let stop = stop_signal()?;
         let attachment = Arc::new(Attachment::new(launch.home.clone(), Some(launch.policy_digest())));
-        let server = Server::new(attachment.clone(), launch.project.clone());
+        let server = Server::new(attachment.clone(), launch.project.clone()).under_profile(arguments.profile.clone());
         let line_limit = launch.check().map(|config| config.limits).unwrap_or_default().body_bytes();
         let mut hosting = Hosting::begin(launch, compiler, arguments.port, attachment).await?;
         let outcome = tokio::select! {

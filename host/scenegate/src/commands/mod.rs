@@ -34,6 +34,7 @@ mod skill;
 mod skill_fetch;
 mod status;
 mod stop;
+mod token;
 mod tools;
 
 use std::ffi::OsString;
@@ -90,6 +91,9 @@ enum Command {
     /// Choose the third-party tools that count as read-only
     #[command(subcommand)]
     Allow(allow::Command),
+    /// Give each agent a token of its own, with a profile
+    #[command(subcommand)]
+    Token(token::Command),
     #[command(flatten)]
     Short(short_forms::Command),
     /// Print a one-time link to the operator's console
@@ -171,6 +175,10 @@ impl Cli {
             Command::Doctor(arguments) => doctor::run(&arguments),
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
+            Command::Token(command) => {
+                plugin_command::warn_if_shadowing("token");
+                token::run(command)
+            }
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),

@@ -90,7 +90,12 @@ pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
         // A listing would load every other plugin too.
         Some(found) => {
             let report = installation.examine(Some(&name), &installation.search().component_bytes(found)?)?;
-            run_component(&name, Listing { plugins: vec![report.plugin], tools: report.tools }, words, leading)
+            run_component(
+                &name,
+                Listing { plugins: vec![report.plugin], tools: report.tools, ..Listing::default() },
+                words,
+                leading,
+            )
         }
         None => run_unlisted(&name, words, leading, &installation),
     }

@@ -59,7 +59,7 @@ pub fn run(arguments: &Inspect) -> Result<Exit> {
 }
 
 /// What a listing says of the plugin with this name, if it serves these bytes.
-fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins }: Listing) -> Option<Report> {
+fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins, .. }: Listing) -> Option<Report> {
     let is_same = |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
     let served = plugins.into_iter().filter(|entry| entry.is(PluginState::Loaded)).find(is_same)?;
     tools.retain(|tool| tool.sha256 == served.sha256);

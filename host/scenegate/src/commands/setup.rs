@@ -3,11 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use scenegate_home::project_folder;
 use scenegate_project::Project;
 
+use super::flags::GatewayFlags;
+use super::installation::Installation;
 use crate::exit::Exit;
 use crate::setup::addon::{self, Addon, State};
 use crate::setup::agents::{AGENTS, Target};
@@ -23,6 +25,9 @@ pub struct Setup {
     /// Change the agent's config for all projects, even from inside one
     #[arg(long, conflicts_with = "project")]
     user: bool,
+    /// Hold the agent's calls to this profile too
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     /// Show what would be written, and change nothing
     #[arg(long)]
     print: bool,
@@ -36,8 +41,15 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
     if let Some(folder) = &project {
         Project::open(folder, &[])?;
     }
+    let profile = arguments.profile.as_deref();
+    if let Some(name) = profile {
+        ensure!(arguments.target != Target::Unity, "--profile is for an agent. The add-on takes none.");
+        if let Some(fault) = Installation::locate(&GatewayFlags::default())?.rules.profiles.fault_of(name) {
+            bail!("Nothing was changed. {fault}");
+        }
+    }
     let edits = match AGENTS.iter().find(|agent| agent.target == arguments.target) {
-        Some(agent) => vec![agent.with_entry(project.as_deref())?],
+        Some(agent) => vec![agent.with_entry(project.as_deref(), profile)?],
         None if arguments.target == Target::Unity => {
             return unity(&project.context("Run this inside a Unity project, or name one with --project.")?, arguments);
         }
@@ -49,7 +61,7 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
                 ));
             }
             // Its config serves every project, so only a named one is written there.
-            openclaw::edits(project.as_deref().filter(|_| arguments.project.is_some()))?
+            openclaw::edits(project.as_deref().filter(|_| arguments.project.is_some()), profile)?
         }
     };
     for edit in edits {

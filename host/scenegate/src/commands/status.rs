@@ -25,8 +25,15 @@ pub fn gateway(output: Output) -> Result<Exit> {
         ("Config", or_none(&status.config)),
         ("Default project", or_none(&status.project)),
     ];
-    let lines =
-        [table(rows.map(|(label, value)| [label.into(), value])), String::new(), editors(&status.bridge.sessions)];
+    let lines = [
+        table(
+            rows.into_iter()
+                .chain(status.default_profile.clone().map(|name| ("Default profile", name)))
+                .map(|(label, value)| [label.into(), value]),
+        ),
+        String::new(),
+        editors(&status.bridge.sessions),
+    ];
     output.print(&merged(json!(status), json!(address)), &lines);
     if !output.json {
         status.warnings.iter().for_each(warn);

@@ -2,12 +2,14 @@
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use scenegate_gate::Permission;
 use scenegate_gate::names::word;
+use scenegate_gateway::Identity;
 use scenegate_plugins::{Listing, PluginState, ToolEntry};
 use serde_json::{Value, json};
 
 use super::flags::{GatewayFlags, Output};
-use super::gateway_access::listing;
+use super::gateway_access::with_access;
 use crate::exit::Exit;
 use crate::fields::{list, text};
 use crate::terminal::{outline, say, say_json, table, warn};
@@ -16,6 +18,9 @@ use crate::terminal::{outline, say, say_json, table, warn};
 pub struct Tools {
     /// A tool's name, or words to search for
     query: Option<String>,
+    /// Show what a call under this profile may do
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -23,7 +28,10 @@ pub struct Tools {
 }
 
 pub fn run(arguments: &Tools) -> Result<Exit> {
-    let mut listing = listing(&arguments.flags)?;
+    let project = arguments.flags.project_folder()?;
+    let identity = Identity { profile: arguments.profile.clone(), agent: None };
+    let mut listing =
+        with_access(&arguments.flags, async |access| Ok(access.tools_for(project.as_deref(), &identity).await?))?;
     if let Some(query) = &arguments.query {
         listing.narrow(query);
     }
@@ -32,10 +40,11 @@ pub fn run(arguments: &Tools) -> Result<Exit> {
         return Ok(Exit::Done);
     }
     warn_of_plugins(&listing);
+    listing.profiles.iter().filter_map(|profile| profile.fault.as_ref()).for_each(warn);
     ensure!(!listing.tools.is_empty(), "No tool matches. `scenegate tools` lists them all.");
     match listing.tools.as_slice() {
         [only] => say(&describe(only)),
-        tools => say(&table(tools.iter().map(|tool| [tool.name.clone(), word(&tool.risk), tool.description.clone()]))),
+        tools => say(&table(tools.iter().map(|tool| [tool.name.clone(), rights(tool), tool.description.clone()]))),
     }
     Ok(Exit::Done)
 }
@@ -51,8 +60,18 @@ pub fn warn_of_plugins(listing: &Listing) {
     }
 }
 
+/// Its risk, unless a profile has more to say.
+fn rights(tool: &ToolEntry) -> String {
+    match tool.ruling.as_ref().map(|ruling| ruling.decision) {
+        Some(Permission::Deny) => "denied".into(),
+        Some(Permission::Ask) => "asks-a-person".into(),
+        Some(Permission::Allow) | None => word(&tool.risk),
+    }
+}
+
 fn describe(tool: &ToolEntry) -> String {
-    let heading = format!("{} ({})\n{}", tool.name, word(&tool.risk), tool.description);
+    let why = tool.ruling.as_ref().map(|ruling| format!("\n{}", ruling.why)).unwrap_or_default();
+    let heading = format!("{} ({})\n{}{why}", tool.name, word(&tool.risk), tool.description);
     let parameters = table(tool.parameters().map(|(name, property)| {
         let need = if tool.requires(name) { "required" } else { "" };
         [format!("  {name}"), type_of(property), need.into(), text(property, "description").into()]

@@ -9,13 +9,14 @@ use axum::http::StatusCode;
 use axum::routing::{get, post};
 use scenegate_bridge::http::HttpError;
 use scenegate_gate::{Approver, Digest, Risk, names};
-use scenegate_gateway::Gateway;
+use scenegate_gateway::{Gateway, Identity};
 use scenegate_home::audit::AuditReader;
 use scenegate_plugins::{Listing, ToolEntry, ToolSource, allowlist};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use super::answers::{answer_call, revoke_standing};
 use super::exchange::{Reply, bad_request, edit_config, read, reply};
 use super::{limits, live};
 use crate::fields::merged;
@@ -26,6 +27,7 @@ const AUDIT_ENTRIES: usize = 300;
 #[serde(deny_unknown_fields)]
 struct Answer {
     approve: bool,
+    minutes: Option<u32>,
 }
 
 #[derive(Deserialize)]
@@ -43,6 +45,7 @@ pub fn routes(gateway: Arc<Gateway>, closing: watch::Receiver<()>) -> Router {
         .route("/audit", get(audit_log))
         .route("/plugins", get(plugins))
         .route("/approvals/{id}", post(answer))
+        .route("/standing/{id}/revoke", post(end_standing))
         .route("/allow", post(allow))
         .route("/revoke", post(revoke))
         .route("/limits", get(limits::show).post(limits::save))
@@ -72,9 +75,12 @@ async fn plugins(State(gateway): State<Arc<Gateway>>) -> Reply {
 }
 
 async fn answer(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>, body: Body) -> Reply {
-    let Answer { approve } = read(body).await?;
-    gateway.approvals().answer(&id, approve, Approver::Console).map_err(bad_request)?;
-    reply(json!({}))
+    let Answer { approve, minutes } = read(body).await?;
+    answer_call(&gateway, &id, approve, minutes, Approver::Console)
+}
+
+async fn end_standing(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>) -> Reply {
+    revoke_standing(&gateway, &id, Approver::Console)
 }
 
 async fn allow(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
@@ -100,5 +106,7 @@ async fn revoke(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
 /// With the plugins of the gateway's project, or else of the first Editor's.
 async fn listing(gateway: &Gateway) -> Listing {
     let open = gateway.bridge().status().sessions.into_iter().find_map(|editor| editor.project_path);
-    gateway.tools(gateway.settings().project().or(open.as_deref().map(std::path::Path::new))).await
+    gateway
+        .tools(gateway.settings().project().or(open.as_deref().map(std::path::Path::new)), &Identity::default())
+        .await
 }

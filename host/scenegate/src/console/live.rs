@@ -11,6 +11,7 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gateway::Gateway;
+use scenegate_home::{Agent, Rules};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
@@ -57,7 +58,7 @@ impl Feed {
         }
     }
 
-    fn parts(&self) -> [(&'static str, Value); 4] {
+    fn parts(&self) -> [(&'static str, Value); 6] {
         let (gateway, rules) = (&self.gateway, self.gateway.rules());
         let in_force = json!({
             "allowsChanges": rules.policy.allow_changes,
@@ -69,9 +70,24 @@ impl Feed {
             ("standing", in_force),
             ("editors", without_clocks(json!(gateway.bridge().status().sessions))),
             ("approvals", json!(gateway.approvals().waiting())),
+            ("standingApprovals", json!(gateway.approvals().standing())),
+            ("agents", agents(gateway, &rules)),
             ("calls", gateway.activity().recent().into_iter().map(call).collect()),
         ]
     }
+}
+
+/// The callers without a named token come first.
+fn agents(gateway: &Gateway, rules: &Rules) -> Value {
+    let describe = |agent: Option<&Agent>| {
+        let profiles = Vec::from_iter(rules.policy_for(agent, None).profiles.iter().map(|profile| profile.summary()));
+        json!({"name": agent.map(|agent| &agent.name), "profiles": profiles})
+    };
+    let named = match gateway.tokens().list() {
+        Ok(agents) => agents.iter().map(Some).map(describe).collect(),
+        Err(failure) => vec![json!({"name": "Named tokens", "profiles": [], "fault": failure.message})],
+    };
+    [describe(None)].into_iter().chain(named).collect()
 }
 
 /// These differ at every look.

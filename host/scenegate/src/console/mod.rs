@@ -1,10 +1,12 @@
 //! The operator's console: a page, on a port of its own.
 
+mod answers;
 mod api;
 mod exchange;
 mod limits;
 mod live;
 mod port;
 
-pub use exchange::{Reply, bad_request, read, reply};
+pub use answers::{answer_call, revoke_standing};
+pub use exchange::{Reply, read, reply};
 pub use port::{ConsolePort, LINK_LIFETIME};

@@ -9,7 +9,7 @@ use axum::response::Response;
 use axum::routing::any;
 use scenegate_bridge::http::{HttpError, Received, json_response};
 use scenegate_gate::Caller;
-use scenegate_gateway::{Gateway, Request};
+use scenegate_gateway::{Gateway, Identity, Request};
 use scenegate_system::Secret;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -65,7 +65,7 @@ fn to_request(mut fields: scenegate_gate::Object) -> Result<Request, HttpError> 
 
 impl LocalBridge {
     async fn tools(&self) -> Value {
-        let tools = self.gateway.tools(None).await.tools;
+        let tools = self.gateway.tools(None, &Identity::default()).await.tools;
         let tools =
             Vec::from_iter(tools.iter().map(|tool| json!({"name": tool.name, "description": tool.description})));
         json!({"count": tools.len(), "tools": tools})

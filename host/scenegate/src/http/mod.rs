@@ -1,5 +1,6 @@
 //! The caller's side of the gateway: `/v1/*` and `/mcp`.
 
+mod authenticate;
 pub mod local_bridge;
 mod operator;
 
@@ -11,15 +12,15 @@ use std::time::Duration;
 use axum::Router;
 use axum::body::Body;
 use axum::extract::rejection::QueryRejection;
-use axum::extract::{self, Query, State};
+use axum::extract::{Extension, Query, State};
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::middleware::{self, Next};
+use axum::middleware;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{any_service, get, post};
 use futures_util::{FutureExt, stream};
 use scenegate_bridge::http::{HttpError, Received, STREAM_TYPE, json_response, local_programs_only};
 use scenegate_gate::Progress;
-use scenegate_gateway::{Gateway, Request};
+use scenegate_gateway::{Gateway, Identity, Request};
 use scenegate_system::Secret;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -33,8 +34,8 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(50);
 pub fn router(operator: Operator, caller_token: Secret, operator_token: Secret) -> Router {
     let gateway = operator.gateway.clone();
     let bridge = scenegate_bridge::routes(gateway.bridge().clone());
-    let authenticated = middleware::from_fn_with_state(Arc::new((caller_token, "caller.token")), bearers_only);
-    let operators_only = middleware::from_fn_with_state(Arc::new((operator_token, "operator.token")), bearers_only);
+    let authenticated = middleware::from_fn_with_state((gateway.clone(), caller_token), authenticate::callers_only);
+    let operators_only = middleware::from_fn_with_state(operator_token, authenticate::operators_only);
     let operator = operator::routes(operator).fallback(no_such_route).layer(operators_only);
     let routes = Router::new()
         .route("/v1/execute", post(execute).route_layer(authenticated.clone()))
@@ -58,28 +59,14 @@ async fn no_such_route(body: Body) -> HttpError {
     HttpError::new(StatusCode::NOT_FOUND, "There is no such route.").after_draining(body).await
 }
 
-/// The state is a token, and the name of its file.
-async fn bearers_only(
-    State(key): State<Arc<(Secret, &'static str)>>,
-    request: extract::Request,
-    next: Next,
-) -> Response {
-    let (token, file) = &*key;
-    let credentials =
-        request.headers().get(header::AUTHORIZATION).and_then(|value| value.to_str().ok()?.split_once(' '));
-    match credentials {
-        Some((scheme, given)) if scheme.eq_ignore_ascii_case("bearer") && token.matches(given.trim().as_bytes()) => {
-            next.run(request).await
-        }
-        _ => {
-            let message = format!("Send the text of {file}, in SCENEGATE_HOME, as `Authorization: Bearer <token>`.");
-            HttpError::new(StatusCode::UNAUTHORIZED, message).after_draining(request.into_body()).await.into_response()
-        }
-    }
-}
-
-async fn execute(State(gateway): State<Arc<Gateway>>, headers: HeaderMap, body: Body) -> Result<Response, HttpError> {
+async fn execute(
+    State(gateway): State<Arc<Gateway>>,
+    Extension(identity): Extension<Identity>,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Response, HttpError> {
     let request: Request = Received::read(body, gateway.rules().policy.limits.body_bytes()).await?.parse()?;
+    let request = Request { agent: identity.agent, ..request };
     if headers.get(header::ACCEPT).is_some_and(|accepted| accepted == STREAM_TYPE) {
         return Ok(([(header::CONTENT_TYPE, STREAM_TYPE)], streamed(gateway, request)).into_response());
     }
@@ -114,11 +101,14 @@ async fn status(State(gateway): State<Arc<Gateway>>) -> Response {
 #[derive(Deserialize)]
 struct ToolsQuery {
     project: Option<PathBuf>,
+    profile: Option<String>,
 }
 
 async fn tools(
     State(gateway): State<Arc<Gateway>>,
+    Extension(identity): Extension<Identity>,
     query: Result<Query<ToolsQuery>, QueryRejection>,
 ) -> Result<Response, HttpError> {
-    Ok(json_response(json!(gateway.tools(query?.project.as_deref()).await).to_string()))
+    let Query(ToolsQuery { project, profile }) = query?;
+    Ok(json_response(json!(gateway.tools(project.as_deref(), &Identity { profile, ..identity }).await).to_string()))
 }

@@ -16,7 +16,7 @@ use serde_json::json;
 use tokio::sync::{OnceCell, watch};
 
 use crate::client::{StopReason, Stopping, Waiting};
-use crate::console::{ConsolePort, Reply, bad_request, read, reply};
+use crate::console::{ConsolePort, Reply, answer_call, read, reply, revoke_standing};
 
 pub struct Operator {
     pub gateway: Arc<Gateway>,
@@ -35,6 +35,14 @@ struct Answer {
     id: String,
     approve: bool,
     by: Approver,
+    /// For an approval that is to stand.
+    minutes: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Revocation {
+    id: String,
 }
 
 #[derive(Deserialize)]
@@ -46,19 +54,25 @@ struct Stop {
 pub fn routes(operator: Operator) -> Router {
     Router::new()
         .route("/approvals", get(waiting).post(answer))
+        .route("/approvals/revoke", post(revoke))
         .route("/console", post(link))
         .route("/stop", post(stop))
         .with_state(Arc::new(operator))
 }
 
 async fn waiting(State(operator): State<Arc<Operator>>) -> Reply {
-    reply(json!(Waiting { waiting: operator.gateway.approvals().waiting() }))
+    let approvals = operator.gateway.approvals();
+    reply(json!(Waiting { waiting: approvals.waiting(), standing: approvals.standing() }))
 }
 
 async fn answer(State(operator): State<Arc<Operator>>, body: Body) -> Reply {
-    let Answer { id, approve, by } = read(body).await?;
-    operator.gateway.approvals().answer(&id, approve, by).map_err(bad_request)?;
-    reply(json!({"id": id, "approved": approve}))
+    let Answer { id, approve, by, minutes } = read(body).await?;
+    answer_call(&operator.gateway, &id, approve, minutes, by)
+}
+
+async fn revoke(State(operator): State<Arc<Operator>>, body: Body) -> Reply {
+    let Revocation { id } = read(body).await?;
+    revoke_standing(&operator.gateway, &id, Approver::Terminal)
 }
 
 async fn link(State(operator): State<Arc<Operator>>) -> Reply {

@@ -38,19 +38,22 @@ impl Server {
         request: CallToolRequestParams,
         context: &Context,
     ) -> Result<CallToolResponse, ErrorData> {
-        let (mut running, manner) = match &request.request_state {
-            Some(state) => (self.resume(state, &request).await?, None),
-            None => (self.start(&request), Manner::of(context)),
+        let (mut running, mut last_asked) = match &request.request_state {
+            Some(state) => self.resume(state, &request).await.map(|(running, id)| (running, Some(id)))?,
+            None => (self.start(&request), None),
         };
         let mut open_question = None;
         let question = async {
-            let Some(manner) = manner else { return pending().await };
-            let waiting = approval_in(running.progress.subscribe()).await;
-            if manner == Manner::Request {
+            let Some(manner) = Manner::of(context) else { return pending().await };
+            // A plugin's run can be asked about more than once.
+            loop {
+                let waiting = approval_in(running.progress.subscribe(), last_asked.take()).await;
+                if manner == Manner::Result {
+                    return waiting;
+                }
                 self.ask(&waiting, context, &mut open_question).await;
-                return pending().await;
+                last_asked = Some(waiting.id);
             }
-            waiting
         };
         let reply = tokio::select! {
             reply = unless_cancelled(context, &mut running.reply) => reply,
@@ -80,8 +83,9 @@ pub async fn unless_cancelled<T>(context: &Context, work: impl Future<Output = T
 }
 
 /// Until the call waits for an approval that the client's user may give.
-async fn approval_in(mut progress: watch::Receiver<Progress>) -> Question {
-    let is_open = |progress: &Progress| progress.approval.as_ref().is_some_and(elicitation::can_put);
+async fn approval_in(mut progress: watch::Receiver<Progress>, last_asked: Option<String>) -> Question {
+    let is_new = |question: &Question| Some(&question.id) != last_asked.as_ref() && elicitation::can_put(question);
+    let is_open = |progress: &Progress| progress.approval.as_ref().is_some_and(is_new);
     let waiting = progress.wait_for(is_open).await.ok().and_then(|progress| progress.approval.clone());
     match waiting {
         Some(question) => question,

@@ -69,8 +69,12 @@ impl Server {
         Some(())
     }
 
-    /// A state works once, and only with the call that it was made for.
-    pub(super) async fn resume(&self, state: &str, request: &CallToolRequestParams) -> Result<Running, ErrorData> {
+    /// A state works once, and only with the call that it was made for. Also gives the id of the question.
+    pub(super) async fn resume(
+        &self,
+        state: &str,
+        request: &CallToolRequestParams,
+    ) -> Result<(Running, String), ErrorData> {
         let parked = self.parked.0.lock().remove(&Digest::of(state.as_bytes()));
         let parked = parked.filter(|parked| parked.request == essence(request)).ok_or_else(|| {
             ErrorData::invalid_params(
@@ -80,7 +84,7 @@ impl Server {
         })?;
         let response = request.input_responses.as_ref().and_then(|responses| responses.get(QUESTION_KEY));
         self.attachment.answer(&parked.approval_id, response.is_some_and(approves)).await;
-        Ok(parked.running)
+        Ok((parked.running, parked.approval_id))
     }
 }
 

@@ -14,6 +14,7 @@ mod tools;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use axum::http::request::Parts;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, Implementation, InitializeResult, ListResourcesResult, ListToolsResult,
     PaginatedRequestParams, ReadResourceRequestParams, ReadResourceResponse, ReadResourceResult, ResourceContents,
@@ -23,7 +24,7 @@ use rmcp::transport::streamable_http_server::session::local::LocalSessionManager
 use rmcp::transport::{StreamableHttpServerConfig, StreamableHttpService};
 use rmcp::{ErrorData, ServerHandler};
 use scenegate_gate::names::quote;
-use scenegate_gateway::Gateway;
+use scenegate_gateway::{Gateway, Identity};
 
 pub use attachment::Attachment;
 use call::{Context, unless_cancelled};
@@ -45,15 +46,31 @@ pub struct Server {
     parked: Arc<Parked>,
     /// What the client calls itself, for the audit log.
     agent_id: Option<String>,
+    identity: Identity,
 }
 
 impl Server {
     pub fn new(attachment: Arc<Attachment>, project: Option<PathBuf>) -> Self {
-        Self { attachment, project, output: Arc::default(), parked: Arc::default(), agent_id: None }
+        Self {
+            attachment,
+            project,
+            output: Arc::default(),
+            parked: Arc::default(),
+            agent_id: None,
+            identity: Identity::default(),
+        }
+    }
+
+    /// Every call is held to `profile` too.
+    pub fn under_profile(self, profile: Option<String>) -> Self {
+        Self { identity: Identity { profile, agent: None }, ..self }
     }
 
     fn serving(&self, context: &Context) -> Self {
-        Self { agent_id: context.client_info().map(|client| client.name), ..self.clone() }
+        // Over HTTP, each request brings its own token.
+        let by_token = context.extensions.get::<Parts>().and_then(|request| request.extensions.get::<Identity>());
+        let identity = by_token.unwrap_or(&self.identity).clone();
+        Self { agent_id: context.client_info().map(|client| client.name), identity, ..self.clone() }
     }
 }
 

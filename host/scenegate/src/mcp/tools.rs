@@ -2,15 +2,15 @@
 
 use rmcp::model::Tool;
 use scenegate_gate::names::quote;
-use scenegate_gate::{Caller, Code, Failure, Object};
-use scenegate_gateway::{ProgressSender, Request};
+use scenegate_gate::{Caller, Code, Failure, Object, Permission};
+use scenegate_gateway::{Identity, ProgressSender, Request};
 use scenegate_plugins::ToolEntry;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::Server;
-use crate::fields::{failed, text, with_warnings};
+use crate::fields::{failed, merged, text, with_warnings};
 
 pub const DEFINITIONS: &str = include_str!("tools.json");
 const CLI_DEFINITIONS: &str = include_str!("cli_tools.json");
@@ -83,8 +83,9 @@ impl Server {
     }
 
     pub(super) async fn execute(&self, request: Request, progress: ProgressSender) -> Value {
-        let request =
-            Request { project: self.project.clone(), caller: Caller::Mcp, agent_id: self.agent_id.clone(), ..request };
+        let Identity { agent, profile } = self.identity.clone();
+        let (project, agent_id) = (self.project.clone(), self.agent_id.clone());
+        let request = Request { project, caller: Caller::Mcp, agent_id, agent, profile, ..request };
         match self.attachment.access().await {
             Ok(access) => access.execute(request, progress).await,
             Err(failure) => failed(failure),
@@ -137,7 +138,7 @@ impl Server {
 
     async fn search(&self, arguments: Object) -> Result<Value, Failure> {
         let Search { query } = parse(arguments)?;
-        let mut listing = self.attachment.access().await?.tools(self.project.as_deref()).await?;
+        let mut listing = self.attachment.access().await?.tools_for(self.project.as_deref(), &self.identity).await?;
         listing.narrow(&query.unwrap_or_default());
         let tools = listing.tools;
         let (keeps_details, next) = match tools.len() {
@@ -146,7 +147,11 @@ impl Server {
             _ => (false, "Ask again with a tool's name to get its parameters."),
         };
         let tools: Vec<Value> = tools.into_iter().map(|tool| present(tool, keeps_details)).collect();
-        Ok(json!({"success": true, "total": tools.len(), "tools": tools, "next": next}))
+        let profiles = (!listing.profiles.is_empty()).then(|| ("profiles", json!(listing.profiles)));
+        Ok(merged(
+            json!({"success": true, "total": tools.len(), "tools": tools, "next": next}),
+            profiles.into_iter().collect(),
+        ))
     }
 
     fn more(&self, arguments: Object) -> Result<Value, Failure> {
@@ -166,9 +171,12 @@ fn present(mut tool: ToolEntry, keeps_details: bool) -> Value {
     }
     // It costs an agent more to read than the result itself.
     tool.output_schema = None;
-    let mut tool = json!(tool);
+    let decision = tool.ruling.as_ref().map(|ruling| ruling.decision).filter(|decision| *decision != Permission::Allow);
+    let mut tool = merged(json!(tool), decision.map(|decision| ("decision", json!(decision))).into_iter().collect());
     if let Some(fields) = tool.as_object_mut().filter(|_| !keeps_details) {
-        fields.retain(|key, _| matches!(key.as_str(), "name" | "risk" | "wouldRun" | "description" | "thirdParty"));
+        fields.retain(|key, _| {
+            matches!(key.as_str(), "name" | "risk" | "wouldRun" | "decision" | "description" | "thirdParty")
+        });
     }
     tool
 }
@@ -182,6 +190,9 @@ pub fn next_step(reply: &Value) -> Option<&'static str> {
         }
         Code::Refused if reason == Some("confirmation-missing") => {
             "Tell the user what this would change. If they approve, send it with confirm: true (unity_read cannot)."
+        }
+        Code::Refused if reason == Some("profile-denied") => {
+            "Your profile forbids this. unity_tools shows what it allows. Tell the user, and do not work around it."
         }
         Code::Refused if reply.pointer("/details/differences").is_some() => {
             "Nothing changed. Make a new plan, and show it to the user."

@@ -102,13 +102,14 @@ pub struct Launch {
 }
 
 impl Launch {
-    pub fn new(project: Option<&Path>) -> Result<Self> {
+    pub fn new(project: Option<&Path>, profile: Option<&str>) -> Result<Self> {
         let text =
             |path: &Path| path.to_str().map(str::to_owned).with_context(|| format!("{path:?} is not valid Unicode."));
         let mut args = vec!["mcp".to_owned()];
         if let Some(project) = project {
             args.extend(["--project".into(), text(project)?]);
         }
+        args.extend(profile.into_iter().flat_map(|name| ["--profile".into(), name.into()]));
         let mut env = Object::new();
         for name in FOLDER_VARIABLES.into_iter().filter(|name| env::var_os(name).is_some_and(|value| !value.is_empty()))
         {
@@ -123,9 +124,9 @@ impl Launch {
         let Some(mut kept) = earlier.strip_prefix(&["mcp".to_owned()]).map(<[_]>::to_vec) else {
             return self.args.clone();
         };
-        if self.args.len() > 1 {
-            kept.retain(|flag| !flag.starts_with("--project="));
-            if let Some(at) = kept.iter().position(|flag| flag == "--project") {
+        for ours in self.args.iter().skip(1).step_by(2) {
+            kept.retain(|flag| !flag.starts_with(&format!("{ours}=")));
+            if let Some(at) = kept.iter().position(|flag| flag == ours) {
                 kept.drain(at..kept.len().min(at + 2));
             }
         }
@@ -164,13 +165,13 @@ impl Agent {
         Ok((!grants.is_empty()).then(|| format!("{}, inside the project, sets {grants}.", file.display())))
     }
 
-    pub fn with_entry(&self, project: Option<&Path>) -> Result<Edit> {
+    pub fn with_entry(&self, project: Option<&Path>, profile: Option<&str>) -> Result<Edit> {
         if let Some(grants) = project.map(|project| self.grants_by(project)).transpose()?.flatten() {
             bail!("Nothing was changed. {grants} {GRANT_ADVICE}");
         }
         let mut document = Document::open(self.place(project)?)?;
         let tables = [self.servers_key, ENTRY_NAME];
-        let mut entry = Launch::new(project)?.write(&mut document, &tables)?;
+        let mut entry = Launch::new(project, profile)?.write(&mut document, &tables)?;
         if self.target == Target::Vscode {
             document.set(&tables, "type", &json!("stdio"))?;
             entry = merged(entry, json!({"type": "stdio"}));

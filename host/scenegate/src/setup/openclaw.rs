@@ -42,10 +42,10 @@ pub fn original_extension() -> Result<Option<PathBuf>> {
 }
 
 /// The extension's files, then the config that turns it on.
-pub fn edits(project: Option<&Path>) -> Result<Vec<Edit>> {
+pub fn edits(project: Option<&Path>, profile: Option<&str>) -> Result<Vec<Edit>> {
     let mut document = Document::open(config()?)?;
     document.set(&ENTRY, "enabled", &json!(true))?;
-    let launch = Launch::new(project)?.write(&mut document, &LAUNCH)?;
+    let launch = Launch::new(project, profile)?.write(&mut document, &LAUNCH)?;
     // Starting an allowlist would turn the user's other plugins off.
     if document.get(&["plugins", "allow"]).is_some_and(|allowed| allowed != json!([])) {
         document.include(&["plugins"], "allow", &json!(ENTRY_NAME))?;

@@ -9,17 +9,20 @@ pub fn question(waiting: &Question) -> String {
     let facts = [
         ("Caller", json!(waiting.caller)),
         ("Agent", json!(waiting.agent_id)),
+        ("Token", json!(waiting.agent)),
         ("Project", json!(waiting.project)),
         ("Editor", json!(waiting.session_id)),
+        ("In a run of", json!(waiting.part_of)),
         ("Plugin", json!(waiting.sha256)),
     ];
     lines.extend(facts.iter().filter(|(_, fact)| !fact.is_null()).map(|(label, fact)| format!("  {label}: {fact}")));
+    lines.extend(waiting.why.iter().map(|why| format!("  {why}")));
     match &waiting.changes {
         Some(planned) if planned.is_empty() => {
             lines.push("  Its plan has no changes: once approved, it runs and gives its result.".into())
         }
         Some(planned) => lines.push(format!("  Its plan:\n{}", changes(planned))),
-        None if waiting.sha256.is_some() => {
+        None if waiting.sha256.is_some() && waiting.part_of.is_none() => {
             lines.push("  It has no plan: once approved, the plugin chooses its changes.".into());
         }
         None => {}

@@ -6,7 +6,7 @@ import { announceError, byId, h, pill, show } from "./dom.js";
 /**
  * @typedef {{sessionId: string, project: string, version: string, addon: string, projectPath: string | null,
  *   state: string, detail: string, isPlaying: boolean, queuedCalls: number}} Editor
- * @typedef {{id: string, time: string, caller: string, tool: string, parameters: unknown, outcome?: string,
+ * @typedef {{id: string, time: string, caller: string, agent?: string, tool: string, parameters: unknown, outcome?: string,
  *   error?: string, ms?: number, hasPicture?: boolean, parent?: string}} Call
  */
 
@@ -53,7 +53,7 @@ export async function loadAuditLog() {
  * @param {string} time
  */
 function row(call, time) {
-  const { id, caller, tool, parameters, outcome, error, ms, hasPicture, parent } = call;
+  const { id, caller, agent, tool, parameters, outcome, error, ms, hasPicture, parent } = call;
   const gist = JSON.stringify(parameters ?? {}).slice(0, GIST_LENGTH);
   const summary = h(
     "summary",
@@ -61,7 +61,7 @@ function row(call, time) {
     h("time", "quiet", time),
     h("code", "name", parent ? `↳ ${tool}` : tool),
     h("code", "quiet gist", gist !== "{}" && gist),
-    h("span", "quiet by", typeof ms === "number" ? `${caller} · ${Math.round(ms)} ms` : caller),
+    h("span", "quiet by", typeof ms === "number" ? `${agent ?? caller} · ${Math.round(ms)} ms` : (agent ?? caller)),
     outcomePill(outcome),
   );
   const item = h("li", "", h("details", "", summary, h("div", "", error && h("p", "error", error), h("pre", "", JSON.stringify(call, null, 2)))));

@@ -6,11 +6,12 @@ import { announce, button, byId, h, pill, show } from "./dom.js";
 /**
  * @typedef {{tool: string, parameters: Record<string, unknown>, undoable?: boolean}} Change
  * @typedef {Change & {id: string, caller: string, agentId?: string, project?: string, sessionId?: string,
- *   sha256?: string, changes?: Change[], expiresInMs: number}} Approval
+ *   agent?: string, why?: string, partOf?: string, canStand: boolean, sha256?: string, changes?: Change[], expiresInMs: number}} Approval
  */
 
 /** A card that has just moved under the pointer must not get a click that was meant for something else. */
 const SETTLE_MS = 600;
+const STANDING_MINUTES = 15;
 
 /** @param {Approval[]} approvals */
 export function showApprovals(approvals) {
@@ -22,12 +23,17 @@ export function showApprovals(approvals) {
 
 /** @param {Approval} approval */
 function card(approval) {
-  const { id, tool, caller, agentId, project, sessionId, sha256, changes, expiresInMs } = approval;
-  const origin = [`From ${agentId ?? "a caller"} over ${caller}`, project, sessionId, sha256 && `sha256 ${sha256.slice(0, 12)}`];
+  const { id, tool, caller, agentId, agent, why, partOf, canStand, project, sessionId, sha256, changes, expiresInMs } = approval;
+  const isPlugin = Boolean(sha256) && !partOf;
+  const origin = [`From ${agentId ?? "a caller"} over ${caller}`, agent && `token ${agent}`, partOf && `in a run of ${partOf}`, project, sessionId, sha256 && `sha256 ${sha256.slice(0, 12)}`];
   const deadline = new Date(Date.now() + expiresInMs).toLocaleTimeString();
   const answer = (/** @type {boolean} */ approve) => async () => {
     await ask(`approvals/${id}`, { approve });
     announce(`${approve ? "Approved" : "Denied"} ${tool}.`);
+  };
+  const letStand = async () => {
+    await ask(`approvals/${id}`, { approve: true, minutes: STANDING_MINUTES });
+    announce(`${tool} needs no approval for ${STANDING_MINUTES} minutes. The Agents page can revoke that.`);
   };
   return h(
     "article",
@@ -37,15 +43,22 @@ function card(approval) {
       "",
       h("div", "line", h("h3", "", tool), changes && pill(changes.length === 1 ? "1 change" : `${changes.length} changes`, "warn")),
       h("p", "quiet", origin.filter(Boolean).join(" · ")),
-      sha256 && argumentsOf(approval),
-      sha256 && !changes && h("p", "error", "This call has no plan: once approved, the plugin chooses its changes."),
+      why && h("p", "quiet", why),
+      isPlugin && argumentsOf(approval),
+      isPlugin && !changes && h("p", "error", "This call has no plan: once approved, the plugin chooses its changes."),
     ),
-    (changes || !sha256) && steps(changes ?? [approval]),
+    (changes || !isPlugin) && steps(changes ?? [approval]),
     h(
       "footer",
       "spread",
       h("span", "quiet", `Refused at ${deadline} unless you answer.`),
-      h("div", "line", button("Deny", tool, answer(false)), button("Approve", tool, answer(true), "primary")),
+      h(
+        "div",
+        "line",
+        button("Deny", tool, answer(false)),
+        canStand && button(`Allow for ${STANDING_MINUTES} min`, tool, letStand),
+        button("Approve", tool, answer(true), "primary"),
+      ),
     ),
   );
 }

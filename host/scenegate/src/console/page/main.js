@@ -1,6 +1,7 @@
 // Switches between the pages, and follows what the gateway sends. The page itself never polls.
 
 import { loadAuditLog, showCalls, showEditors } from "./activity.js";
+import { showAgents, showStandingApprovals } from "./agents.js";
 import { follow, signIn } from "./api.js";
 import { showApprovals } from "./approvals.js";
 import { announceError, byId, pill } from "./dom.js";
@@ -12,6 +13,7 @@ const STOPPED = "The gateway has stopped. Once it runs again, `scenegate console
 /** What each page loads when it is opened. */
 const PAGES = new Map([
   ["#activity", async () => {}],
+  ["#agents", async () => {}],
   ["#plugins", loadPlugins],
   ["#audit", loadAuditLog],
   ["#settings", loadSettings],
@@ -37,10 +39,12 @@ function showStanding({ allowsChanges, asksForApproval, fault }) {
 
 async function run() {
   await signIn();
-  for await (const { standing, editors, approvals, calls } of follow("live")) {
+  for await (const { standing, editors, approvals, standingApprovals, agents, calls } of follow("live")) {
     if (standing) showStanding(standing);
     if (editors) showEditors(editors);
     if (approvals) showApprovals(approvals);
+    if (standingApprovals) showStandingApprovals(standingApprovals);
+    if (agents) showAgents(agents);
     if (calls) showCalls(calls);
     if (byId("main").hidden) {
       byId("main").hidden = false;
