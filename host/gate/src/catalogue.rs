@@ -65,6 +65,8 @@ pub(crate) fn yes() -> bool {
 struct Catalogue {
     tools: Vec<Tool>,
     index_by_name: HashMap<String, usize>,
+    /// One list for each tool.
+    spellings: Vec<Vec<String>>,
     families: HashSet<String>,
 }
 
@@ -77,7 +79,14 @@ static CATALOGUE: LazyLock<Catalogue> = LazyLock::new(|| {
         index_by_name.extend(spellings.map(|name| (names::fold(name), index)));
     }
     let families = tools.iter().filter_map(|tool| names::family(&tool.name)).collect();
-    Catalogue { tools, index_by_name, families }
+    fn original(tool: &Tool) -> &str {
+        tool.twin_of.as_ref().unwrap_or(&tool.name)
+    }
+    let spellings_of = |tool: &Tool| {
+        let twins = tools.iter().filter(|other| original(other) == original(tool));
+        twins.flat_map(|twin| twin.aliases.iter().chain([&twin.name])).map(|name| names::fold(name)).collect()
+    };
+    Catalogue { spellings: tools.iter().map(spellings_of).collect(), tools, index_by_name, families }
 });
 
 pub fn tools() -> &'static [Tool] {
@@ -91,10 +100,9 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 
 /// Every name by which a rule can mean this tool, folded: its own, its twin's, and their aliases.
 pub(crate) fn spellings(name: &str) -> Vec<String> {
-    let Some(tool) = find(name) else { return vec![names::fold(name)] };
-    let original = |tool: &'static Tool| tool.twin_of.as_ref().unwrap_or(&tool.name);
-    let twins = tools().iter().filter(|other| original(other) == original(tool));
-    twins.flat_map(|twin| twin.aliases.iter().chain([&twin.name])).map(|name| names::fold(name)).collect()
+    let folded = names::fold(name);
+    let of_tool = CATALOGUE.index_by_name.get(&folded).and_then(|index| CATALOGUE.spellings.get(*index));
+    of_tool.cloned().unwrap_or_else(|| vec![folded])
 }
 
 pub fn is_cli_tool(name: &str) -> bool {

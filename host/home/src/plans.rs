@@ -100,7 +100,7 @@ impl Plans {
 
 fn unknown(id: &str) -> Failure {
     let message = format!(
-        "Nothing was sent: the plan {} is unknown, has been applied, or has expired (plan_timeout_ms). Plan again.",
+        "Nothing was sent: the plan {} is unknown, has been applied or denied, or has expired (plan_timeout_ms). Plan again.",
         quote(id)
     );
     Failure::new(Code::Refused, message)

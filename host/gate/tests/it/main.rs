@@ -4,6 +4,8 @@ mod arguments;
 mod catalogue;
 mod classification;
 mod paths;
+mod profile_properties;
+mod profiles;
 mod properties;
 mod stock;
 mod world;

@@ -22,7 +22,7 @@ fn any_value(rng: &mut Rng, depth: u32) -> Value {
     }
 }
 
-fn any_command(rng: &mut Rng, depth: u32) -> (String, Value) {
+pub fn any_command(rng: &mut Rng, depth: u32) -> (String, Value) {
     let (name, mut arguments) = match rng.u32(..10) {
         0..=2 if depth > 0 => ("batch.execute", any_batch(rng, depth - 1)),
         3 => (rng.choice(OTHER_NAMES).unwrap(), json!({})),

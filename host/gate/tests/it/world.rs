@@ -15,10 +15,12 @@ pub const READ_ONLY: &str = "app.getState asset.find asset.getPath component.get
     shader.getKeywords shader.list test.getResults test.list texture.getInfo texture.list transform.getPosition \
     transform.getRotation transform.getScale";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct World {
     pub policy: Policy,
     pub custom_tools: Vec<String>,
+    pub site: Option<Site>,
+    pub sees_files: bool,
 }
 
 impl Surroundings for World {
@@ -37,6 +39,23 @@ impl Surroundings for World {
             _ => Ok(None),
         }
     }
+
+    fn look_at(&self, path: &str) -> Option<OnDisk> {
+        let links =
+            [("Sandbox/ToScenes", "Scenes"), ("ToSandbox", "Sandbox"), ("Sandbox/ToScript.txt", "Scripts/a.cs")];
+        let real_path = links.iter().fold(path.to_owned(), |path, (link, target)| path.replace(link, target));
+        let is_folder =
+            ["Assets", "Assets/Scripts", "Assets/Art", "Assets/Sandbox", "Assets/Flat/Folder.mat"].contains(&path);
+        self.sees_files.then_some(OnDisk { real_path, exists: is_folder || path == "Assets/Old.png", is_folder })
+    }
+
+    fn holds_code(&self, folder: &str) -> bool {
+        folder == "Assets/Scripts"
+    }
+
+    fn site(&self) -> Option<Site> {
+        self.site.clone()
+    }
 }
 
 impl World {
@@ -48,6 +67,17 @@ impl World {
         let entries = entries.iter().map(|(tool, sha256)| AllowlistEntry { tool: tool.to_string(), sha256: *sha256 });
         self.policy.allowlist = Allowlist::new(entries);
         self
+    }
+
+    /// With one more profile, given as its table in the config.
+    pub fn under(mut self, table: Value) -> Self {
+        self.policy.profiles.push(Arc::new(serde_json::from_value(table).unwrap()));
+        self
+    }
+
+    /// With the Editor chosen, in the project /game.
+    pub fn on(self, addon: Addon) -> Self {
+        Self { site: Some(Site { project: Some("/game".into()), addon }), sees_files: true, ..self }
     }
 
     pub fn announcing(mut self, names: &[&str]) -> Self {

@@ -92,3 +92,20 @@ fn an_editor_restarted_after_a_crash_replaces_its_old_session() {
     let sessions = gateway.status()["sessions"].take();
     assert_eq!(json!([sessions[0]["projectPath"], sessions[1]["processId"]]), json!(["/b", "one again".len()]));
 }
+
+#[test]
+fn a_blocked_editors_replies_name_the_call_and_the_likely_dialogs() {
+    let scratch = Scratch::new().config("[limits]\ncommand_timeout_ms = 50");
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.register_addon("one", "/a", &[]);
+    let blocked_by = json!({"tool": "editor.refresh", "isRunning": true, "likelyDialogs": ["Script Updating Consent"]});
+    for state in ["ready", "importing"] {
+        editor.heartbeat(json!({"state": state, "mainThreadIdleMs": 9000, "blockedBy": blocked_by}));
+        let error = gateway.call("scene.list", json!({}))["error"].take();
+        for words in ["perhaps by a dialog", "editor.refresh", "Script Updating Consent"] {
+            assert_mentions(&error, words);
+        }
+    }
+    editor.heartbeat(json!({"state": "importing", "mainThreadIdleMs": 10}));
+    assert_eq!(gateway.status()["sessions"][0]["detail"], "The Editor is importing assets.");
+}

@@ -6,20 +6,28 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 /// A gateway with the local bridge, and a script that was written against the original.
-struct Script {
-    gateway: Gateway,
+pub struct Script {
+    pub gateway: Gateway,
     url: String,
     token: String,
 }
 
 impl Script {
-    fn start(scratch: &Scratch) -> Self {
+    pub fn start(scratch: &Scratch) -> Self {
+        Self::start_with(scratch, &[])
+    }
+
+    pub fn start_with(scratch: &Scratch, flags: &[&str]) -> Self {
         // Only the greeting names the second port, so an ordinary gateway is started and then replaced.
         let mut gateway = scratch.serve(&[]);
         gateway.process.kill().unwrap();
         gateway.process.wait().unwrap();
-        gateway.process =
-            scratch.command(&["serve", "--port", "0", "--mcp-bridge", "0"]).stdout(Stdio::piped()).spawn().unwrap();
+        gateway.process = scratch
+            .command(&["serve", "--port", "0", "--mcp-bridge", "0"])
+            .args(flags)
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let greeting = BufReader::new(gateway.process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let mut urls =
             greeting.split(' ').filter(|word| word.starts_with("http:")).map(|url| url.trim_end_matches('.'));
@@ -34,7 +42,7 @@ impl Script {
         http.send(method, route, headers, body.to_string())
     }
 
-    fn ask(&self, method: &str, route: &str, body: Value) -> Response {
+    pub fn ask(&self, method: &str, route: &str, body: Value) -> Response {
         self.send(method, route, &[("X-OpenClaw-Token", &self.token)], &body)
     }
 }

@@ -4,7 +4,7 @@ pub mod client;
 mod doctor;
 mod field_reports;
 mod hosting;
-mod local_bridge;
+pub mod local_bridge;
 mod resources;
 mod setup;
 mod setup_unity;

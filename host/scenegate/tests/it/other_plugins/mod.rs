@@ -13,7 +13,7 @@ use crate::operators::{find, json_of};
 use crate::support::*;
 
 /// A plugin with the command `show SUBJECT [DETAIL] --verbose --format X --dry-run`, whose handler's text is `code`.
-fn write_script(scratch: &Scratch, folder: &str, name: &str, code: &str) {
+pub fn write_script(scratch: &Scratch, folder: &str, name: &str, code: &str) {
     let manifest = json!({
         "name": name,
         "description": "Shows things",

@@ -36,12 +36,12 @@ struct Rig {
 }
 
 /// `more` goes on from the `[unity_cli]` table.
-fn config(more: &str) -> String {
+pub fn config(more: &str) -> String {
     format!("[unity_cli]\nbin = {}\ngrace_ms = 50\n{more}\n", json!(*PROGRAM))
 }
 
 /// Where the stand-in can keep its notes.
-fn prepared(scratch: Scratch) -> Scratch {
+pub fn prepared(scratch: Scratch) -> Scratch {
     scratch.write("stand-in/requests", "");
     let folder = scratch.text_path("stand-in");
     scratch.env("STAND_IN_FOLDER", &folder)
