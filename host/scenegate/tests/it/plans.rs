@@ -9,23 +9,23 @@ fn create(name: &str) -> Value {
     json!({"tool": "gameobject.create", "params": {"name": name}})
 }
 
-fn script() -> Value {
+pub fn script() -> Value {
     json!({"calls": [{"tool": "scene.getActive"}, create("A"), {"tool": "input.click", "params": {"name": "Play"}}]})
 }
 
 #[track_caller]
-fn plan(gateway: &Gateway, tool: &str, parameters: &Value) -> Value {
+pub fn plan(gateway: &Gateway, tool: &str, parameters: &Value) -> Value {
     let mut reply = gateway.execute(json!({"tool": tool, "parameters": parameters, "plan": true}));
     assert_eq!((&reply["success"], &reply["executed"]), (&json!(true), &json!(false)), "{reply}");
     reply["plan"].take()
 }
 
-fn applying(tool: &str, parameters: &Value, plan: &Value) -> Value {
+pub fn applying(tool: &str, parameters: &Value, plan: &Value) -> Value {
     json!({"tool": tool, "parameters": parameters, "confirm": true, "planId": plan["id"]})
 }
 
 #[track_caller]
-fn assert_drift(reply: &Value, what: &str) {
+pub fn assert_drift(reply: &Value, what: &str) {
     assert_failure(reply, "refused", "no longer does what its plan showed");
     assert_eq!(reply["details"]["differences"][0]["what"], what, "{reply}");
 }

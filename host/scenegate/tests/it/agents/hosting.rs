@@ -9,10 +9,6 @@ use serde_json::{Value, json};
 use super::client::{Mcp, reply_in};
 use crate::support::*;
 
-fn published(scratch: &Scratch) -> Option<Value> {
-    serde_json::from_slice(&std::fs::read(scratch.path("home/gateway.json")).ok()?).ok()
-}
-
 #[test]
 fn the_first_hosts_the_second_attaches_and_each_keeps_its_project() {
     let scratch = Scratch::new();
@@ -27,7 +23,7 @@ fn the_first_hosts_the_second_attaches_and_each_keeps_its_project() {
         assert_eq!(mcp.call("unity_sessions", json!({}))["warnings"], Value::Null);
     }
     assert_eq!(second.hang_up(), Some(0));
-    assert_eq!(published(&scratch).unwrap()["pid"], first.process().id());
+    assert_eq!(scratch.published().unwrap()["pid"], first.process().id());
     assert_eq!(scratch.read("mcp.log"), "");
 }
 
@@ -57,10 +53,7 @@ fn it_takes_over_from_a_host_that_dies_and_does_not_repeat_the_change_in_flight(
     gateway.process.kill().unwrap();
     assert_failure(&reply_in(&mcp.response(change)), "outcome-unknown", "may have run");
 
-    let address = eventually(|| published(&scratch).filter(|address| address["pid"] == mcp.process().id()));
-    gateway.http.url = address["url"].as_str().unwrap().into();
-    gateway.bridge_token = scratch.read("openclaw/unity-bridge.token");
-    let editor = gateway.stand_in("/a");
+    let editor = scratch.await_host(mcp.process().id()).stand_in("/a");
     result_of(mcp.call("unity_read", json!({"tool": "scene.list"})));
     assert_eq!(editor.take_tools(), ["scene.list"]);
 }
@@ -69,9 +62,9 @@ fn it_takes_over_from_a_host_that_dies_and_does_not_repeat_the_change_in_flight(
 fn the_end_of_input_ends_it_and_frees_its_files_and_port() {
     let scratch = Scratch::new();
     let mut mcp = Mcp::launch(&scratch, &[]);
-    let address = published(&scratch).unwrap()["url"].as_str().unwrap().replace("http://", "");
+    let address = scratch.published().unwrap()["url"].as_str().unwrap().replace("http://", "");
     assert_eq!(mcp.hang_up(), Some(0));
-    assert!(published(&scratch).is_none() && !scratch.path("openclaw/unity-bridge.token").exists());
+    assert!(scratch.published().is_none() && !scratch.path("openclaw/unity-bridge.token").exists());
     TcpListener::bind(address).unwrap();
 
     let without_input = scratch.run(&["mcp", "--port", "0"]);
@@ -110,16 +103,16 @@ fn a_closed_output_ends_it() {
         let _ = writeln!(process.stdin.as_ref().unwrap(), r#"{{"jsonrpc": "2.0", "id": 1, "method": "ping"}}"#);
         process.try_wait().unwrap()
     });
-    assert!(exit.success() && published(&scratch).is_none());
+    assert!(exit.success() && scratch.published().is_none());
 }
 
 #[test]
 fn a_killed_server_does_not_block_the_next() {
     let scratch = Scratch::new();
     drop(Mcp::launch(&scratch, &[]));
-    assert!(published(&scratch).is_some());
+    assert!(scratch.published().is_some());
     let mut next = Mcp::launch(&scratch, &[]);
-    assert_eq!(published(&scratch).unwrap()["pid"], next.process().id());
+    assert_eq!(scratch.published().unwrap()["pid"], next.process().id());
 }
 
 #[test]
@@ -127,7 +120,7 @@ fn a_chosen_port_that_is_taken_is_an_error() {
     let (scratch, taken) = (Scratch::new(), TcpListener::bind("127.0.0.1:0").unwrap());
     let port = taken.local_addr().unwrap().port().to_string();
     scratch.run(&["mcp", "--port", &port]).assert_stopped(2, &format!("Port {port} is already in use"));
-    assert!(published(&scratch).is_none());
+    assert!(scratch.published().is_none());
 }
 
 #[test]

@@ -23,8 +23,8 @@ impl Script {
         let greeting = BufReader::new(gateway.process.stdout.take().unwrap()).lines().next().unwrap().unwrap();
         let mut urls =
             greeting.split(' ').filter(|word| word.starts_with("http:")).map(|url| url.trim_end_matches('.'));
-        gateway.http.url = urls.next().unwrap().into();
-        gateway.bridge_token = scratch.read("openclaw/unity-bridge.token");
+        gateway.endpoint.http.url = urls.next().unwrap().into();
+        gateway.endpoint.bridge_token = scratch.read("openclaw/unity-bridge.token");
         Self { gateway, url: urls.next().unwrap().into(), token: scratch.read("openclaw/unity-mcp-bridge.token") }
     }
 

@@ -3,6 +3,7 @@
 mod approval;
 mod elicitation;
 mod guards;
+mod plans;
 mod policy;
 
 use std::io::{BufRead, BufReader};
@@ -11,9 +12,9 @@ use serde_json::{Value, json};
 
 use crate::support::*;
 
-const ASK: &str = "approval = 'ask'\n";
+pub const ASK: &str = "approval = 'ask'\n";
 
-fn create() -> Value {
+pub fn create() -> Value {
     json!({"tool": "gameobject.create", "parameters": {"name": "Crate"}, "confirm": true})
 }
 
@@ -22,12 +23,12 @@ fn waiting(scratch: &Scratch) -> Vec<Value> {
 }
 
 /// The id of the next call that waits.
-fn await_question(scratch: &Scratch) -> String {
+pub fn await_question(scratch: &Scratch) -> String {
     eventually(|| waiting(scratch).pop())["id"].as_str().unwrap().into()
 }
 
 /// Does what the console's page does.
-struct Page<'a> {
+pub struct Page<'a> {
     gateway: &'a Gateway,
     origin: String,
     ticket: Value,
@@ -41,7 +42,7 @@ impl<'a> Page<'a> {
         Self { gateway, origin: origin.into(), ticket: json!({"ticket": ticket}), bearer: String::new() }
     }
 
-    fn open(scratch: &Scratch, gateway: &'a Gateway) -> Self {
+    pub fn open(scratch: &Scratch, gateway: &'a Gateway) -> Self {
         let page = Self::at_link(scratch, gateway);
         let credential = page.post("session", &page.ticket).json()["credential"].take();
         Self { bearer: format!("Bearer {}", credential.as_str().unwrap()), ..page }
@@ -57,7 +58,7 @@ impl<'a> Page<'a> {
         self.send("GET", &format!("/api/{route}"), &[("Authorization", &self.bearer)], &Value::Null).json()
     }
 
-    fn post(&self, route: &str, body: &Value) -> Response {
+    pub fn post(&self, route: &str, body: &Value) -> Response {
         self.send("POST", &format!("/api/{route}"), &[("Authorization", &self.bearer), ("Origin", &self.origin)], body)
     }
 

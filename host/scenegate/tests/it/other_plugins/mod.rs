@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod executables;
 mod forms;
+mod name_clashes;
 mod scripts;
 mod short_forms;
 mod skills;

@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use super::machine::Machine;
 use super::samples::{self, json_lines, words};
 use crate::agents::client::{HTTP, Mcp, Way};
-use crate::support::{Gateway, Http, Output, eventually};
+use crate::support::{Endpoint, Gateway, Http, Output, eventually};
 
 /// The client stops first, or it would take the gateway's place.
 pub struct Player {
@@ -107,7 +107,7 @@ impl Player {
         let log = File::create(self.machine.scratch.path("gateway.log")).unwrap();
         let process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let gateway =
-            Gateway { process, http: Http::new(""), caller_token: String::new(), bridge_token: String::new() };
+            Gateway { process, endpoint: Endpoint { http: Http::new(""), caller_token: String::new(), bridge_token: String::new() } };
         let gateway = self.gateway.insert(gateway);
         let mut greeting = String::new();
         BufReader::new(gateway.process.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();
@@ -117,7 +117,7 @@ impl Player {
             self.machine.names.set(name, url.trim_end_matches(|letter: char| !letter.is_ascii_digit()));
         }
         assert!(greeting.contains("http://"), "{greeting}{}", self.machine.scratch.read("gateway.log"));
-        gateway.http.url = self.machine.names.fill("{{url}}");
+        gateway.endpoint.http.url = self.machine.names.fill("{{url}}");
     }
 
     fn run(&self, step: &Value) -> Answer {
@@ -156,7 +156,7 @@ impl Player {
 
     fn ask(&mut self, step: &Value) -> Answer {
         let (Machine { scratch, names, .. }, gateway) = (&self.machine, self.gateway.as_mut().unwrap());
-        gateway.caller_token = names.fill("{{caller}}");
+        gateway.endpoint.caller_token = names.fill("{{caller}}");
         let mcp = self.mcp.get_or_insert_with(|| Mcp::connect(self.way, scratch, gateway));
         let parameters = serde_json::from_str(&names.fill_quoted(&step["params"].to_string())).unwrap();
         Answer::OverMcp(mcp.start(step["mcp"].as_str().unwrap(), parameters))

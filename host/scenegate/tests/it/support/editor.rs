@@ -8,7 +8,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 
-use super::{Gateway, Http, Response};
+use super::{Endpoint, Http, Response};
 
 /// One registration, driven by the test step by step.
 #[derive(Clone)]
@@ -27,7 +27,7 @@ pub struct StandIn {
     thread: Option<JoinHandle<()>>,
 }
 
-impl Gateway {
+impl Endpoint {
     pub fn register(&self, project: &str) -> Session {
         let tools = json!([{"name": "scene.list", "description": "List"},
                            {"name": "mygame.getScore", "description": "The score", "custom": true}]);

@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
+use std::ops::Deref;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
@@ -14,6 +15,11 @@ use super::{Scratch, eventually};
 
 pub struct Gateway {
     pub process: Child,
+    pub endpoint: Endpoint,
+}
+
+/// How a gateway is reached, whichever process hosts it.
+pub struct Endpoint {
     pub http: Http,
     pub caller_token: String,
     pub bridge_token: String,
@@ -44,10 +50,20 @@ impl Scratch {
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut greeting).unwrap();
         assert!(greeting.contains("listening"), "{}", self.read("gateway.log"));
 
-        let address: Value = serde_json::from_str(&self.read("home/gateway.json")).unwrap();
-        assert_eq!(address["pid"], process.id());
-        Gateway {
-            process,
+        assert_eq!(self.published().unwrap()["pid"], process.id());
+        Gateway { endpoint: self.await_host(process.id()), process }
+    }
+
+    /// The content of `gateway.json`.
+    pub fn published(&self) -> Option<Value> {
+        serde_json::from_slice(&std::fs::read(self.path("home/gateway.json")).ok()?).ok()
+    }
+
+    /// Until this process is the gateway.
+    #[track_caller]
+    pub fn await_host(&self, pid: u32) -> Endpoint {
+        let address = eventually(|| self.published().filter(|address| address["pid"] == pid));
+        Endpoint {
             http: Http::new(address["url"].as_str().unwrap()),
             caller_token: self.read("home/caller.token"),
             bridge_token: self.read("openclaw/unity-bridge.token"),
@@ -55,7 +71,15 @@ impl Scratch {
     }
 }
 
-impl Gateway {
+impl Deref for Gateway {
+    type Target = Endpoint;
+
+    fn deref(&self) -> &Endpoint {
+        &self.endpoint
+    }
+}
+
+impl Endpoint {
     pub fn execute(&self, request: Value) -> Value {
         self.start(request).join().unwrap()
     }

@@ -1,6 +1,7 @@
 //! Scratch homes, gateways and Editors for tests.
 
 pub mod component;
+mod background;
 mod editor;
 mod gateway;
 mod kill;
@@ -11,7 +12,7 @@ use std::time::{Duration, Instant};
 use serde_json::Value;
 
 pub use editor::{Session, stock_reply};
-pub use gateway::{Gateway, Http, Response};
+pub use gateway::{Endpoint, Gateway, Http, Response};
 pub use kill::kill_at_random;
 pub use scratch::{OPT_IN, Output, Scratch, repository};
 

@@ -12,6 +12,7 @@ pub const OPT_IN: &str = "OPENCLAW_UNITY_ALLOW_DESTRUCTIVE";
 
 pub struct Scratch {
     root: PathBuf,
+    program: PathBuf,
     variables: Vec<(String, String)>,
     _folder: TempDir,
 }
@@ -39,7 +40,8 @@ impl Scratch {
     /// Its path has a space and a non-ASCII letter, as users' do.
     pub fn new() -> Self {
         let folder = TempDir::with_prefix("scène gate ").unwrap();
-        Self { root: dunce::canonicalize(folder.path()).unwrap(), variables: Vec::new(), _folder: folder }
+        let (root, program) = (dunce::canonicalize(folder.path()).unwrap(), env!("CARGO_BIN_EXE_scenegate").into());
+        Self { root, program, variables: Vec::new(), _folder: folder }
     }
 
     /// With the test plugin installed, its read-only tools allowlisted, and the committed plugins compiled.
@@ -60,6 +62,12 @@ impl Scratch {
     pub fn env(mut self, name: &str, value: &str) -> Self {
         self.variables.push((name.into(), value.into()));
         self
+    }
+
+    /// Commands run this file from now on.
+    #[cfg(target_os = "linux")]
+    pub fn installed_at(self, program: &Path) -> Self {
+        Self { program: program.into(), ..self }
     }
 
     pub fn opted_in(self) -> Self {
@@ -98,7 +106,7 @@ impl Scratch {
     }
 
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_scenegate"));
+        let mut command = Command::new(&self.program);
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("OPENCLAW_")) {
             command.env_remove(name);
         }

@@ -1,22 +1,11 @@
-//! The audit log, and the command that reads it.
+//! What every line holds, and how the log is written and rotated.
 
 use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::*;
-
-fn records(scratch: &Scratch, filters: &[&str]) -> Vec<Value> {
-    let output = scratch.run(&[&["audit", "--json"], filters].concat());
-    assert_eq!(output.code, 0, "{}", output.stderr);
-    output.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
-}
-
-fn column(records: &[Value], keys: &[&str]) -> Vec<String> {
-    let cells = |record: &Value| Vec::from_iter(keys.iter().map(|key| record[*key].as_str().unwrap_or("-"))).join(" ");
-    records.iter().map(cells).collect()
-}
+use super::*;
 
 #[test]
 fn every_call_refusal_and_nested_call_is_recorded_with_caller_digest_verdict_and_outcome() {
