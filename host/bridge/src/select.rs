@@ -34,6 +34,8 @@ pub struct Target<'a> {
 pub struct Editor {
     pub session_id: String,
     pub folder: Option<PathBuf>,
+    /// Known whenever the folder is, unless the add-on does not say.
+    pub process_id: Option<u64>,
     pub is_stock: bool,
     /// Shared by single changes, and held alone by a changing run, so that nothing lands inside its Undo step.
     pub turn: Arc<RwLock<()>>,
@@ -55,6 +57,7 @@ impl Session {
         Editor {
             session_id: self.id.clone(),
             folder: self.folder().map(Path::to_owned),
+            process_id: self.process_id(),
             is_stock: self.addon().is_none(),
             turn: self.turn.clone(),
             was_the_only_one,

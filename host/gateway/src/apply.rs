@@ -95,7 +95,7 @@ async fn choose_editor(
         (None, _) => Ok(()),
         (Some(true), _) if plan.session_id.is_none() => chooser.aim_cli().await,
         (Some(is_for_cli), _) => {
-            let backend = chooser.editor(plan.session_id.is_none()).await?;
+            let backend = chooser.editor(plan.session_id.is_none() || plan.process_id.is_some()).await?;
             let closed = "Nothing was sent: open the project in Unity, then apply the plan again.";
             let can_change = is_for_cli || backend.destination().editor.is_some();
             if can_change { Ok(()) } else { Err(Failure::new(Code::NeedsLiveEditor, closed)) }
@@ -137,8 +137,11 @@ async fn send_changes(
 }
 
 fn differences(plan: &Plan, now: &Plan, destination: &Destination, bridge: &Bridge) -> Vec<Value> {
+    let is_same_process = plan.process_id.is_some()
+        && plan.project.is_some()
+        && (plan.process_id, &plan.project) == (now.process_id, &now.project);
     let is_same_editor = match (&plan.session_id, &destination.editor) {
-        (Some(earlier), Some(editor)) => bridge.is_same_editor(earlier, editor),
+        (Some(earlier), Some(editor)) => is_same_process || bridge.is_same_editor(earlier, editor),
         _ => plan.project == now.project,
     };
     let editor = |plan: &Plan| json!({"sessionId": plan.session_id, "project": plan.project});

@@ -74,6 +74,7 @@ pub async fn draw_up(
         sha256: entry.plugin_digest(),
         session_id: destination.session_id().map(str::to_owned),
         project: destination.project(),
+        process_id: destination.editor.as_ref().and_then(|editor| editor.process_id),
         changes: planned.finish()?,
         made_at: SystemTime::now(),
     };

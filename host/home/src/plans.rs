@@ -26,6 +26,8 @@ pub struct Plan {
     pub sha256: Option<Digest>,
     pub session_id: Option<String>,
     pub project: Option<String>,
+    /// With the project, this tells the Editor to a later gateway, which knows nothing of the session.
+    pub process_id: Option<u64>,
     pub changes: Vec<PlannedChange>,
     pub made_at: SystemTime,
 }

@@ -90,6 +90,32 @@ fn a_plan_outlives_ctrl_c_while_its_changes_are_queued() {
 }
 
 #[test]
+fn a_later_gateway_applies_a_plan_only_to_the_process_and_project_that_it_was_made_with() {
+    let scratch = Scratch::new().opted_in();
+    let [game, other] = ["Game", "Other"].map(|name| scratch.project(name));
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in(&game);
+    let planning = json!({"tool": "scene.save", "plan": true, "project": game});
+    let [same, restarted, elsewhere] =
+        [(); 3].map(|()| applying("scene.save", &json!({}), &gateway.execute(planning.clone())["plan"]));
+    drop((editor, gateway));
+
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in(&game);
+    result_of(gateway.execute(same));
+    drop((editor, gateway));
+
+    let gateway = scratch.serve(&[]);
+    gateway.register_addon("another process", &game, &[]);
+    assert_drift(&gateway.execute(restarted), "editor");
+    drop(gateway);
+
+    let gateway = scratch.serve(&[]);
+    let _editor = gateway.stand_in(&other);
+    assert_drift(&gateway.execute(elsewhere), "editor");
+}
+
+#[test]
 fn a_denial_or_a_difference_spends_the_plan() {
     let scratch = Scratch::new().opted_in().config(ASK);
     let gateway = scratch.serve(&[]);
