@@ -84,11 +84,12 @@ impl Hosting {
         }
     }
 
-    /// The operator wants no gateway, so this process is none until another has been.
+    /// The operator wants no gateway, so this process is none until a `serve` has been. Another `mcp` does not count,
+    /// or two of them would take turns for ever.
     async fn stay_away(&self) {
         let why = "The operator stopped the gateway. They can start one with `scenegate serve`.";
         self.attachment.explain_absence(Some(why.into()));
-        while !self.launch.home.is_occupied() {
+        while self.launch.home.running_gateway().is_none_or(|address| address.host == Some(HostKind::Mcp)) {
             sleep(LOOK_FOR_GATEWAY).await;
         }
         self.attachment.explain_absence(None);
