@@ -135,7 +135,7 @@ enum Plugin {
 }
 
 impl Cli {
-    /// Only the main help looks for plugins.
+    /// Only the main help, and a command that may have taken a plugin's name, look for plugins.
     pub fn read() -> Self {
         let words: Vec<OsString> = std::env::args_os().skip(1).take(2).collect();
         let asks_for_help =
@@ -143,6 +143,7 @@ impl Cli {
         if let Some(plugins) = asks_for_help.then(plugin_command::help).flatten() {
             Self::command().after_help(format!("{plugins}\n\n{EXIT_CODES}")).get_matches();
         }
+        plugin_command::warn_if_shadowing();
         let cli = Self::parse();
         let takes_leading =
             matches!(cli.command, Command::Short(_) | Command::OfPlugin(_) | Command::Plugin(Plugin::Run(_)));
@@ -157,10 +158,7 @@ impl Cli {
         terminal::start_logging(matches!(command, Command::Serve(_)));
         match command {
             Command::Serve(arguments) => serve::run(&arguments),
-            Command::Stop(output) => {
-                plugin_command::warn_if_shadowing("stop");
-                stop::run(output)
-            }
+            Command::Stop(output) => stop::run(output),
             Command::Call(arguments) => call::run(&arguments),
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),

@@ -18,6 +18,9 @@ use super::{Cli, call, plugin_form};
 use crate::exit::Exit;
 use crate::terminal::{table, warn};
 
+/// Those that an earlier release lacked, and whose names an installed plugin may therefore have.
+const LATER_COMMANDS: [&str; 1] = ["stop"];
+
 #[derive(Args)]
 pub struct Run {
     /// The plugin's name, and what would follow it
@@ -36,8 +39,15 @@ pub fn shadowing(found: &Found) -> String {
     )
 }
 
-/// For a command that an earlier release lacked, and whose name an installed plugin may therefore have.
-pub fn warn_if_shadowing(command: &str) {
+/// This comes before parsing, which would refuse the words that were meant for the plugin.
+pub fn warn_if_shadowing() {
+    let words: Vec<OsString> = std::env::args_os().collect();
+    let is_typed = |command: &&str| {
+        let up_to_it = words.iter().position(|word| word == command).and_then(|index| words.get(..=index));
+        let parsed = up_to_it.and_then(|words| Cli::command().ignore_errors(true).try_get_matches_from(words).ok());
+        parsed.is_some_and(|parsed| parsed.subcommand_name() == Some(command))
+    };
+    let Some(command) = LATER_COMMANDS.into_iter().find(is_typed) else { return };
     let installation = Installation::as_named(&GatewayFlags::default());
     installation.iter().flat_map(|own| own.search().named(command)).take(1).for_each(|found| warn(shadowing(&found)));
 }
