@@ -72,7 +72,8 @@ fn the_next_edit_install_or_start_removes_abandoned_partial_files() {
     let scratch = Scratch::new();
     write_plugin(&scratch, "download.wasm", "score", 1);
     let assert_cleared = |folders: &[&str], action: &dyn Fn()| {
-        let files = Vec::from_iter(folders.iter().map(|folder| format!("{folder}/.scenegate-partial-0123456789abcdef")));
+        let files =
+            Vec::from_iter(folders.iter().map(|folder| format!("{folder}/.scenegate-partial-0123456789abcdef")));
         files.iter().for_each(|file| scratch.write(file, "half"));
         action();
         files.iter().for_each(|file| assert!(!scratch.path(file).exists(), "{file}"));

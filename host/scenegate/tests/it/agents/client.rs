@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::process::{Child, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
@@ -80,6 +80,12 @@ impl Mcp {
     pub fn launch(scratch: &Scratch, flags: &[&str]) -> Self {
         let (sender, inbox) = channel();
         Self::greet(Era::Of2025, json!({}), spawn(scratch, flags, sender), inbox)
+    }
+
+    /// The same, for a command that the test has made.
+    pub fn of(mut command: Command) -> Self {
+        let (sender, inbox) = channel();
+        Self::greet(Era::Of2025, json!({}), converse_with(&mut command, sender), inbox)
     }
 
     fn greet(era: Era, capabilities: Value, link: Link, inbox: Receiver<Value>) -> Self {
@@ -219,8 +225,11 @@ fn identity() -> Value {
 
 fn spawn(scratch: &Scratch, flags: &[&str], inbox: Sender<Value>) -> Link {
     let mut command = scratch.command(&[&["mcp", "--port", "0"], flags].concat());
-    let log = File::create(scratch.path("mcp.log")).unwrap();
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(log).spawn().unwrap();
+    converse_with(command.stderr(File::create(scratch.path("mcp.log")).unwrap()), inbox)
+}
+
+fn converse_with(command: &mut Command, inbox: Sender<Value>) -> Link {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
     // Nothing but messages may reach stdout.
     listen(child.stdout.take().unwrap(), inbox, |line| Some(serde_json::from_str(line).unwrap()));
     Link::Stdio(child)

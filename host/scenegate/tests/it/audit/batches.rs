@@ -9,7 +9,8 @@ use crate::plans::{applying, plan};
 fn moves_then_a_delete(moves: usize) -> Value {
     let folder = "Assets/A folder with a long name/And another inside it";
     let moving = |number| {
-        let params = json!({"source": format!("{folder}/{number}.mat"), "destination": format!("{folder}/New {number}.mat")});
+        let params =
+            json!({"source": format!("{folder}/{number}.mat"), "destination": format!("{folder}/New {number}.mat")});
         json!({"tool": "asset.move", "params": params})
     };
     let delete = json!({"tool": "asset.delete", "params": {"path": "Assets/Precious.prefab"}});
@@ -40,7 +41,8 @@ fn the_commands_of_nested_batches_and_applied_plans_are_found_too() {
     let scratch = Scratch::with_probe().opted_in();
     let gateway = scratch.serve(&[]);
     let _editor = gateway.stand_in(&scratch.project("Game"));
-    let sent = |tool: &str| column(&records(&scratch, &["--tool", tool, "--outcome", "sending"]), &["parentTool", "tool"]);
+    let sent =
+        |tool: &str| column(&records(&scratch, &["--tool", tool, "--outcome", "sending"]), &["parentTool", "tool"]);
     let nested = json!({"commands": [{"tool": "batch.execute", "params": moves_then_a_delete(1)}]});
     result_of(gateway.confirm("batch.execute", nested));
     assert_eq!(sent("Asset.Delete"), ["- batch.execute"]);

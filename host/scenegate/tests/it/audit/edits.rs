@@ -75,7 +75,10 @@ fn the_consoles_edits_and_a_stop_leave_records() {
         column(&edits, &["tool", "editedBy"]),
         ["allow.add console", "allow.remove console", "limits.set console", "gateway.stop terminal"]
     );
-    assert_eq!(json!([edits[2]["parameters"]["key"], edits[2]["parameters"]["value"]]), json!(["command_timeout_ms", 5_000]));
+    assert_eq!(
+        json!([edits[2]["parameters"]["key"], edits[2]["parameters"]["value"]]),
+        json!(["command_timeout_ms", 5_000])
+    );
 }
 
 #[test]

@@ -6,15 +6,20 @@ use super::*;
 
 /// A log with one read at each of these times.
 fn log_at(times: &[&str]) -> String {
-    let line = |time: &&str| format!("{}\n", json!({"time": time, "id": "call-1", "tool": "scene.list", "outcome": "done"}));
+    let line =
+        |time: &&str| format!("{}\n", json!({"time": time, "id": "call-1", "tool": "scene.list", "outcome": "done"}));
     times.iter().map(line).collect()
 }
 
 #[test]
 fn since_and_until_take_dates_and_times_and_a_day_counts_to_its_end() {
     let scratch = Scratch::new();
-    let times =
-        ["2020-03-01T23:59:59.999Z", "2020-03-02T00:00:00.000Z", "2020-03-02T18:00:00.000Z", "2020-03-03T00:00:00.000Z"];
+    let times = [
+        "2020-03-01T23:59:59.999Z",
+        "2020-03-02T00:00:00.000Z",
+        "2020-03-02T18:00:00.000Z",
+        "2020-03-03T00:00:00.000Z",
+    ];
     scratch.write("home/audit.jsonl", log_at(&times));
     for (flags, expected) in [
         (&["--since", "2020-03-02"][..], 1..4),
@@ -38,7 +43,8 @@ fn today_and_yesterday_are_the_users_own_days() {
     // A zone in which it is now between noon and one, so that midnight cannot fall within the test.
     let now = Utc::now();
     let scratch = Scratch::new().env("TZ", &format!("ZONE{}", i64::from(now.hour()) - 12));
-    let times = [38, 35, 14, 11].map(|hours| (now - Duration::hours(hours)).to_rfc3339_opts(SecondsFormat::Millis, true));
+    let times =
+        [38, 35, 14, 11].map(|hours| (now - Duration::hours(hours)).to_rfc3339_opts(SecondsFormat::Millis, true));
     scratch.write("home/audit.jsonl", log_at(&times.each_ref().map(String::as_str)));
     for (flags, expected) in [
         (&["--since", "today"][..], 3..4),
@@ -61,7 +67,8 @@ fn the_text_form_names_the_agent_and_the_project() {
 fn a_follower_resumes_from_a_position_across_a_rotation() {
     let scratch = Scratch::new().config("[limits]\nmax_audit_mib = 1");
     let gateway = scratch.serve(&[]);
-    let call = |number: usize| drop(gateway.call(&format!("custom{number}"), json!({"names": vec!["x".repeat(4_000); 60]})));
+    let call =
+        |number: usize| drop(gateway.call(&format!("custom{number}"), json!({"names": vec!["x".repeat(4_000); 60]})));
     (0..2).for_each(call);
     let position = records(&scratch, &[])[0]["position"].as_str().unwrap().to_owned();
     (2..8).for_each(call);
@@ -81,7 +88,10 @@ fn a_follower_resumes_from_a_position_across_a_rotation() {
 #[test]
 fn a_position_that_has_rotated_out_says_that_reads_may_be_missing() {
     let scratch = Scratch::new();
-    scratch.write("home/audit-changes/2020-03-01.jsonl", log_at(&["2020-03-01T01:00:00.000Z", "2020-03-01T03:00:00.000Z"]));
+    scratch.write(
+        "home/audit-changes/2020-03-01.jsonl",
+        log_at(&["2020-03-01T01:00:00.000Z", "2020-03-01T03:00:00.000Z"]),
+    );
     scratch.write("home/audit.jsonl", log_at(&["2020-03-01T04:00:00.000Z"]));
     for position in ["2020-03-01T01:00:00.000Z/call-1/done", "2020-03-01T02:00:00.000Z/call-9/done"] {
         let output = scratch.run(&["audit", "--after", position]);

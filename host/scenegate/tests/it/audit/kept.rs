@@ -14,7 +14,8 @@ fn flood(scratch: &Scratch, gateway: &Gateway) {
     let long = json!({"names": vec!["x".repeat(4_000); 60]});
     gateway.call("scene.list", json!({"first": "of the flood"}));
     let rolling = |age| std::fs::read_to_string(scratch.path(&format!("home/audit{age}.jsonl"))).unwrap_or_default();
-    let has_marker = || ["", ".1", ".2", ".3", ".4", ".5", ".6", ".7"].iter().any(|age| rolling(age).contains("of the flood"));
+    let has_marker =
+        || ["", ".1", ".2", ".3", ".4", ".5", ".6", ".7"].iter().any(|age| rolling(age).contains("of the flood"));
     while has_marker() {
         (0..12).for_each(|_| drop(gateway.call("scene.list", long.clone())));
     }

@@ -21,4 +21,3 @@ pub fn column(records: &[Value], keys: &[&str]) -> Vec<String> {
     let cells = |record: &Value| Vec::from_iter(keys.iter().map(|key| record[*key].as_str().unwrap_or("-"))).join(" ");
     records.iter().map(cells).collect()
 }
-

@@ -7,8 +7,10 @@ use std::time::Duration;
 use fastrand::Rng;
 use serde_json::{Value, json};
 
+use super::hosts::Rules;
 use super::network::Link;
 use super::{EDITORS, World};
+use crate::support::eventually;
 
 #[derive(Debug)]
 pub struct Made {
@@ -18,6 +20,8 @@ pub struct Made {
     pub editor: Option<usize>,
     /// `None` if the caller left, or the gateway was killed.
     pub reply: Option<Value>,
+    /// Of each gateway that it was sent to, in order.
+    pub met: Vec<Rules>,
 }
 
 pub fn outcome(reply: &Value) -> &str {
@@ -31,6 +35,7 @@ pub fn run(world: &World, mut rng: Rng) -> Vec<Made> {
 }
 
 fn call(world: &World, link: &mut Link, rng: &mut Rng, number: usize) -> Made {
+    eventually(|| (number < world.calls_released.load(Ordering::Relaxed)).then_some(()));
     let (name, is_change, index) = (format!("n{number}"), rng.u8(..4) > 0, rng.usize(..EDITORS.len()));
     let tool = if is_change { "gameobject.create" } else { "gameobject.find" };
     let mut request = json!({"tool": tool, "parameters": {"name": name}, "confirm": is_change});
@@ -50,8 +55,10 @@ fn call(world: &World, link: &mut Link, rng: &mut Rng, number: usize) -> Made {
         request["callId"] = json!(name);
     }
 
+    let mut met = Vec::new();
     let reply = loop {
         let (bearer, launch) = (link.bearer.clone(), link.bridge_token.clone());
+        met.push(link.rules);
         let sent = link.send("/v1/execute", ("Authorization", &bearer), &request);
         if rng.u8(..20) == 0 {
             sleep(Duration::from_micros(rng.u64(..10_000)));
@@ -61,15 +68,18 @@ fn call(world: &World, link: &mut Link, rng: &mut Rng, number: usize) -> Made {
             break Some(reply);
         }
         *link = world.network.connect();
-        // A gateway remembers a callId only while it runs.
-        if !may_retry || link.bridge_token != launch {
+        if !may_retry {
             break None;
         }
-        world.count("caller: retried");
+        world.count(if link.bridge_token == launch {
+            "caller: retried"
+        } else {
+            "caller: retried at the next gateway"
+        });
     };
     world.count(format!("reply: {}", reply.as_ref().map_or("none", outcome)));
     if reply.as_ref().is_some_and(|reply| outcome(reply) == "needs-live-editor") {
         sleep(Duration::from_millis(50));
     }
-    Made { name, is_change, editor: (way > 0).then_some(index), reply }
+    Made { name, is_change, editor: (way > 0).then_some(index), reply, met }
 }

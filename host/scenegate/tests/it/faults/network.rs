@@ -1,4 +1,4 @@
-//! Connections to a gateway that can be killed at any moment, and that can be cut between a request and its reply.
+//! Connections to a gateway that can be replaced at any moment, and that can be cut between a request and its reply.
 
 use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
 use std::net::TcpStream;
@@ -7,41 +7,46 @@ use std::time::Duration;
 use parking_lot::RwLock;
 use serde_json::Value;
 
-use crate::support::{Gateway, Scratch};
+use super::hosts::{Host, Rules};
 
 /// Far past every limit of the gateway's. It only ends a test that has failed.
 const PATIENCE: Duration = Duration::from_secs(90);
 
-pub struct Network(RwLock<Gateway>);
+pub struct Network(RwLock<Host>);
 
 pub struct Link {
     stream: BufReader<TcpStream>,
     pub bearer: String,
-    /// New at each launch.
+    /// These two are new at each launch.
+    pub operators_bearer: String,
     pub bridge_token: String,
+    /// Those that the gateway at the other end must keep.
+    pub rules: Rules,
 }
 
 impl Network {
-    pub fn new(gateway: Gateway) -> Self {
-        Self(RwLock::new(gateway))
+    pub fn new(host: Host) -> Self {
+        Self(RwLock::new(host))
     }
 
     /// Under the lock, so that no one dials the dead gateway's port, which may be another test's by then.
-    pub fn restart(&self, scratch: &Scratch) {
-        let mut gateway = self.0.write();
-        assert_eq!(gateway.process.try_wait().unwrap(), None, "{}", scratch.read("gateway.log"));
-        gateway.process.kill().unwrap();
-        gateway.process.wait().unwrap();
-        assert!(!scratch.read("gateway.log").contains("panicked"), "{}", scratch.read("gateway.log"));
-        *gateway = scratch.serve(&[]);
+    pub fn replace(&self, succeed: impl FnOnce(&mut Host) -> Host) {
+        let mut host = self.0.write();
+        *host = succeed(&mut host);
     }
 
     pub fn connect(&self) -> Link {
-        let gateway = self.0.read();
-        let stream = gateway.http.send_raw("");
+        let Host { endpoint, operator_token, rules, .. } = &*self.0.read();
+        let stream = endpoint.http.send_raw("");
         stream.set_nodelay(true).unwrap();
         stream.set_read_timeout(Some(PATIENCE)).unwrap();
-        Link { stream: BufReader::new(stream), bearer: gateway.bearer(), bridge_token: gateway.bridge_token.clone() }
+        Link {
+            stream: BufReader::new(stream),
+            bearer: endpoint.bearer(),
+            operators_bearer: format!("Bearer {operator_token}"),
+            bridge_token: endpoint.bridge_token.clone(),
+            rules: *rules,
+        }
     }
 }
 

@@ -20,7 +20,10 @@ pub fn check(world: &World, made: &[Made], audit_log: &str) {
     for call in made {
         let ran_in = runs.get(&call.name).map_or(&[][..], Vec::as_slice);
         let records = logged.get(&call.name).map_or(&[][..], Vec::as_slice);
-        if let Some(problem) = against_reply(call, ran_in).or_else(|| against_log(call, ran_in, records, &owners)) {
+        let problem = against_reply(call, ran_in)
+            .or_else(|| against_rules(call, ran_in, world.approved.lock().contains(&call.name)))
+            .or_else(|| against_log(call, ran_in, records, &owners));
+        if let Some(problem) = problem {
             problems.push(format!("{problem}: {call:?}, run by {ran_in:?}, logged as {}", Value::from(records)));
         }
     }
@@ -50,6 +53,17 @@ fn against_reply(call: &Made, ran_in: &[usize]) -> Option<&'static str> {
         ),
         (call.is_change && heard == Some("done") && ran_in.is_empty(), "it succeeded without running"),
         (!ran_in.is_empty() && !matches!(heard, None | Some("done" | "outcome-unknown")), "it ran, against the reply"),
+    ])
+}
+
+fn against_rules(call: &Made, ran_in: &[usize], was_approved: bool) -> Option<&'static str> {
+    let (has_run, open) = (!ran_in.is_empty(), || call.met.iter().filter(|rules| rules.allows_changes));
+    let was_blocked = call.reply.as_ref().is_some_and(|reply| reply["gate"]["reason"] == "operator-opt-in-missing");
+    first_true([
+        (has_run && open().next().is_none(), "it ran while changes were blocked"),
+        (has_run && !was_approved && open().all(|rules| rules.asks), "it ran without approval"),
+        (was_blocked && call.met.last().unwrap().allows_changes, "it was blocked while changes were allowed"),
+        (was_approved && !open().any(|rules| rules.asks), "a person was asked for nothing"),
     ])
 }
 

@@ -106,8 +106,10 @@ impl Player {
         let mut command = self.machine.command(["serve", "--port", "0"].into_iter().chain(words(flags)));
         let log = File::create(self.machine.scratch.path("gateway.log")).unwrap();
         let process = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
-        let gateway =
-            Gateway { process, endpoint: Endpoint { http: Http::new(""), caller_token: String::new(), bridge_token: String::new() } };
+        let gateway = Gateway {
+            process,
+            endpoint: Endpoint { http: Http::new(""), caller_token: String::new(), bridge_token: String::new() },
+        };
         let gateway = self.gateway.insert(gateway);
         let mut greeting = String::new();
         BufReader::new(gateway.process.stdout.as_mut().unwrap()).read_line(&mut greeting).unwrap();

@@ -1,7 +1,7 @@
 //! Scratch homes, gateways and Editors for tests.
 
-pub mod component;
 mod background;
+pub mod component;
 mod editor;
 mod gateway;
 mod kill;
