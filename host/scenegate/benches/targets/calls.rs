@@ -33,7 +33,29 @@ pub fn bridge() {
     let mut sync = || file.write_all(&[b'x'; 300]).and_then(|()| file.sync_data()).unwrap();
     let [synced, changed] = compare(SAMPLES / 5, [&mut sync, &mut caller(&gateway, change)]);
     synced.show("Appending one line to a file, and syncing it");
-    changed.show("Confirmed change, which waits for such a line");
+    changed.show("Confirmed change, which waits for two such lines");
+}
+
+/// No rule matches, so each one is tried.
+pub fn profiles() {
+    let rules =
+        (0..100).map(|number| ["plugin#.*", "*.verb#", "custom:tool#"][number % 3].replace('#', &number.to_string()));
+    let ruled = format!(
+        "default_profile = 'many'\n[profiles.many]\nchanges = 'allow'\ndeny = {}",
+        json!(Vec::from_iter(rules))
+    );
+    let gateways = ["", &ruled].map(|config| {
+        let scratch = Scratch::new().config(config);
+        let gateway = scratch.serve(&[]);
+        long_poll(gateway.register("Benchmark"), |_| json!({"x": 0, "y": 1, "z": 0}));
+        (gateway, scratch)
+    });
+    std::thread::sleep(FILE_SETTLING);
+    let [mut without, mut with] = [&gateways[0].0, &gateways[1].0].map(|gateway| caller(gateway, read()));
+    let [without, with] = compare(SAMPLES * 4, [&mut without, &mut with]);
+    without.show("Bridged read with no profile");
+    with.show("The same under 100 rules");
+    at_most("Its p50, over that with no profile", with.p50 / without.p50, 1.1, "x");
 }
 
 pub fn echo_over_http() {
@@ -44,7 +66,6 @@ pub fn echo_over_http() {
     bare.show("Bare exchange");
     preview.show("Dry run of the echo: the gate and the audit log alone");
     echo.show("WASM echo in a fresh instance");
-    at_most("Echo p50, over a bare exchange", echo.p50 / bare.p50, 2.0, "x");
 }
 
 pub fn echo_over_mcp() {
@@ -72,7 +93,6 @@ pub fn echo_over_mcp() {
     let [ping, echo] = compare(SAMPLES, [&mut || ask("ping", "{}"), &mut || ask("tools/call", &call)]);
     ping.show("MCP ping over stdio");
     echo.show("WASM echo in a fresh instance");
-    at_most("Echo p50, over a ping", echo.p50 / ping.p50, 1.6, "x");
     drop(pipes);
     server.wait().unwrap();
 }

@@ -13,8 +13,9 @@ mod process;
 mod support;
 mod wire;
 
-const SECTIONS: [(&str, fn()); 9] = [
+const SECTIONS: [(&str, fn()); 10] = [
     ("bridge", calls::bridge),
+    ("profiles", calls::profiles),
     ("addon", process::addon),
     ("http", calls::echo_over_http),
     ("mcp", calls::echo_over_mcp),

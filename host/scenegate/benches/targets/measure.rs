@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::support::{Gateway, Scratch, Session};
 use crate::wire::Wire;
 
-/// Until a file is this old, each call reads it again.
+/// A file that has just changed is read again at each call, for up to two seconds on a coarse file system.
 pub const FILE_SETTLING: Duration = Duration::from_millis(2_100);
 
 /// In milliseconds.
