@@ -85,7 +85,8 @@ impl Plugin {
         let found = self.tools.iter().find(|tool| tool.name().eq_ignore_ascii_case(name.trim()));
         found.ok_or_else(|| {
             let meant = names::nearest(name, self.tools.iter().map(|tool| tool.name()));
-            let hint = meant.map(|meant| format!(" Did you mean {meant}?")).unwrap_or_default();
+            let hint = meant.filter(|meant| names::is_near(name, meant)).map(|meant| format!(" Did you mean {meant}?"));
+            let hint = hint.unwrap_or_else(|| format!(" `scenegate plugin inspect {}` lists them.", self.name));
             format!("The plugin {} has no tool {}.{hint}", self.name, quote(name))
         })
     }

@@ -87,6 +87,12 @@ pub fn nearest<'a>(wrong: &str, candidates: impl IntoIterator<Item = &'a str>) -
     scored.max_by(|left, right| left.0.total_cmp(&right.0)).map(|(_, name)| name)
 }
 
+/// Whether `wrong` could be a slip for `meant`. A far name is no help, and may be that of a change.
+pub fn is_near(wrong: &str, meant: &str) -> bool {
+    let verb = |name: &str| fold(name.split_once('.').map_or(name, |(_, verb)| verb));
+    wrong.len() <= MAX_NAME_BYTES && strsim::jaro_winkler(&verb(wrong), &verb(meant)) > 0.75
+}
+
 /// Someone else's text, made short and inert for use in a message.
 pub fn quote(text: &str) -> String {
     const MAX_CHARS: usize = 200;

@@ -1,7 +1,7 @@
 //! Tells a caller everything that stands in its call's way, so that it need not find out one refusal at a time.
 
 use scenegate_gate::catalogue::{self, BATCH};
-use scenegate_gate::names::quote;
+use scenegate_gate::names::{self, quote};
 use scenegate_gate::{Code, Consent, Decision, Failure, Obstacle};
 use scenegate_plugins::Scope;
 
@@ -69,7 +69,7 @@ fn missing_backend(
 }
 
 fn unknown_tool(name: &str) -> String {
-    let advice = match catalogue::suggest(name) {
+    let advice = match catalogue::suggest(name).filter(|meant| names::is_near(name, meant)) {
         Some(meant) => format!("If you meant {meant}, call that."),
         None => "`scenegate tools` lists the tools.".into(),
     };

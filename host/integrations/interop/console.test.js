@@ -93,6 +93,33 @@ test("a change is approved by keyboard alone, and the next is denied", async (co
   assert.deepEqual(await page.locator("#entries .name").allTextContents(), ["scene.save"]);
 });
 
+test("it shows agents with their profiles, and an approval stands until it is revoked", async (context) => {
+  const config = 'default_profile = "careful"\n[profiles.builder]\nchanges = "allow"\nwrite_paths = ["Assets/<b>Sandbox</b>/**"]';
+  const { rig, page } = await open(context, config);
+  const editor = await rig.editor();
+  await rig.run(binary, "token", "create", "level-bot", "--profile", "builder");
+  await page.getByRole("link", { name: "Agents" }).click();
+  await page.locator("#agent-list li", { hasText: "level-bot" }).getByText("assets/<b>sandbox</b>/**").waitFor();
+
+  const destroy = { tool: "gameobject.destroy", parameters: { name: "Crate" }, confirm: true };
+  const first = rig.execute(destroy);
+  await page.getByText('asks a person about gameobject.destroy, by "@delete"').waitFor();
+  await photograph(page, "agents-asking");
+  await page.getByRole("button", { name: "Allow for 15 min gameobject.destroy" }).click();
+  await Promise.all([first, editor.answer({})]);
+  const [second] = await Promise.all([rig.execute(destroy), editor.answer({})]);
+  assert.equal(second.success, true);
+
+  const revoke = page.getByRole("button", { name: "Revoke the approval of gameobject.destroy" });
+  await revoke.waitFor();
+  await photograph(page, "agents");
+  await revoke.click();
+  await page.getByText("No approval stands").waitFor();
+  const third = rig.execute(destroy);
+  await page.getByRole("button", { name: "Deny gameobject.destroy" }).click();
+  assert.match((await third).error, /denied/);
+});
+
 test("it shows Editors, calls, pictures and a plan", async (context) => {
   const { rig, page } = await open(context, 'approval = "ask"');
   const editor = await rig.editor({ project: "Demo" });

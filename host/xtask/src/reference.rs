@@ -5,8 +5,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::Result;
-use scenegate_gate::Risk;
 use scenegate_gate::catalogue::{self, BATCH, Tool};
+use scenegate_gate::{Risk, names};
 use serde_json::{Value, json};
 
 use crate::result_shapes::Shapes;
@@ -20,6 +20,7 @@ const INTRODUCTION: &str = "\
 These are the built-in tools. `scenegate tools` also lists those of plugins and of the connected Editor.
 
 - A **project-changing** tool needs the operator's opt-in and the caller's confirmation: see [Calling](calling.md).
+- A change's effects and its reach are what a [profile](profiles.md) judges it by.
 - † marks a tool or parameter that the stock OpenClaw add-on does not have.
 - A default is what the Editor does when the parameter is left out.
 - [Saved projects](saved-projects.md) lists the tools that answer with Unity closed.
@@ -76,6 +77,11 @@ fn section(tool: &Tool) -> String {
     let mut text = format!("\n### `{}`{}\n\n{risk}{}", tool.name, dagger(tool.stock), prose(&tool.description));
     text += &sentence("Also called", &tool.aliases);
     text += &sentence("Needs one of", &tool.signature.needs_one_of);
+    let effects = tool.effects.iter().flatten().map(|effect| format!("@{}", names::word(effect)));
+    text += &sentence("Effects:", &Vec::from_iter(effects));
+    if let Some(reach) = tool.reach.filter(|_| is_change) {
+        text += &format!(" Reach: {}.", names::word(&reach));
+    }
     if tool.undoable {
         text += " Unity's Undo restores it.";
     }

@@ -19,7 +19,7 @@ use crate::exit::Exit;
 use crate::terminal::{table, warn};
 
 /// Those that an earlier release lacked, and whose names an installed plugin may therefore have.
-const LATER_COMMANDS: [&str; 1] = ["stop"];
+const LATER_COMMANDS: [&str; 2] = ["stop", "token"];
 
 #[derive(Args)]
 pub struct Run {
@@ -79,6 +79,7 @@ pub fn run_unless_built_in(words: &[OsString], leading: Leading) -> Result<Exit>
 pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
     let (name, words) = words.split_first().context("Give a command.")?;
     let name = names::fold(&name.to_string_lossy());
+    ensure!(!name.starts_with('-'), "The plugin's name comes first: scenegate plugin run NAME [COMMAND] [OPTIONS].");
     // As in unityctl, --project may follow the name. A value that is no Unity project is the plugin's own business.
     let project = value_after(words, "--project").map(PathBuf::from).filter(|folder| is_project(folder));
     let leading = leading.with(CallOptions { project, ..CallOptions::default() });

@@ -200,7 +200,8 @@ pub fn next_step(reply: &Value) -> Option<&'static str> {
         Code::Refused => "Only the operator can allow this. Pass the error on to the user, and do not work around it.",
         Code::InvalidArguments => "Correct the arguments. unity_tools with the tool's name shows them.",
         Code::NoEditor | Code::NeedsLiveEditor => {
-            "Check unity_sessions. If the Editor is missing, ask the user to open the project in Unity."
+            "Check unity_sessions. If the Editor is missing, ask the user to open the project in Unity. If the gateway \
+             does not answer, pass the error on."
         }
         Code::AmbiguousEditor => "Ask the user which Editor is meant, and pass its sessionId from unity_sessions.",
         Code::Timeout => {
