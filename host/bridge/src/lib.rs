@@ -2,6 +2,7 @@
 
 mod calls;
 mod deliveries;
+mod folders;
 pub mod http;
 mod outcome;
 mod registry;
@@ -20,6 +21,7 @@ use scenegate_system::Secret;
 
 pub use calls::RunMark;
 pub use deliveries::Deliveries;
+pub use folders::Namesake;
 use registry::Registry;
 pub use routes::routes;
 pub use select::{Editor, Target};

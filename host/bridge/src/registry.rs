@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use axum::http::StatusCode;
+use scenegate_system::PathMap;
 use tokio::sync::Notify;
 use tokio::time::{Instant, sleep_until};
 
@@ -26,6 +27,7 @@ pub(crate) struct Registry {
     /// Wakes the callers that wait to learn which Editor is theirs.
     pub changed: Arc<Notify>,
     pub closed: bool,
+    pub path_map: PathMap,
 }
 
 impl Registry {
@@ -83,12 +85,13 @@ impl Bridge {
     pub(crate) fn admit(&self, registration: Registration) -> Result<Admitted, HttpError> {
         let addon = registration.scenegate.as_ref();
         let instance_id = addon.map(|addon| addon.instance_id.clone());
-        let identity =
-            addon.map_or(Identity::Unknown, |addon| Identity::known(Some(addon.process_id), Some(&addon.project_path)));
+        let mut registry = self.registry.lock();
+        let identity = addon.map_or(Identity::Unknown, |addon| {
+            Identity::known(Some(addon.process_id), Some(&addon.project_path), &registry.path_map)
+        });
         let fresh = Session::new(registration, identity);
         let token = fresh.token.expose().to_owned();
 
-        let mut registry = self.registry.lock();
         let is_same_instance = |session: &&mut Session| {
             instance_id.is_some() && session.addon().map(|addon| &addon.instance_id) == instance_id.as_ref()
         };

@@ -77,6 +77,8 @@ pub(crate) enum Identity {
     Known {
         process_id: Option<u64>,
         folder: Option<PathBuf>,
+        /// The folder as the Editor named it.
+        reported: Option<PathBuf>,
     },
 }
 
@@ -226,14 +228,5 @@ impl Tools {
             catalogue::find(name).is_none().then(|| (name.to_owned(), description.to_owned()))
         });
         Self { count: list.len() as u64, custom: custom.collect() }
-    }
-}
-
-impl Identity {
-    /// Looks at the disk, so that two spellings of one folder compare equal.
-    pub fn known(process_id: Option<u64>, folder: Option<&Path>) -> Self {
-        let folder = folder.filter(|folder| !folder.as_os_str().is_empty());
-        let resolved = |folder: &Path| dunce::canonicalize(folder).ok().filter(|_| folder.is_absolute());
-        Self::Known { process_id, folder: folder.map(|folder| resolved(folder).unwrap_or_else(|| folder.into())) }
     }
 }

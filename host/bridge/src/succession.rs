@@ -66,18 +66,20 @@ impl Bridge {
         session.identity = Identity::Asked(Instant::now());
         let (bridge, editor) = (self.clone(), session.as_editor(false));
         tokio::spawn(async move {
-            let identity = match bridge.send(&editor, &EditorCall::identify(), None, &Deliveries::default()).await {
+            let answer = bridge.send(&editor, &EditorCall::identify(), None, &Deliveries::default()).await;
+            let mut registry = bridge.registry.lock();
+            let identity = match answer {
                 Ok(answer) => {
                     let assets = answer.result.get("dataPath").and_then(Value::as_str).map(Path::new);
                     Identity::known(
                         answer.result.get("processId").and_then(Value::as_u64),
                         assets.and_then(Path::parent),
+                        &registry.path_map,
                     )
                 }
                 Err(failure) if failure.code == scenegate_gate::Code::Timeout => Identity::Unknown,
                 Err(_) => Identity::Withheld(Instant::now()),
             };
-            let mut registry = bridge.registry.lock();
             if let Some(session) = registry.get_mut(&editor.session_id) {
                 session.identity = identity;
             }

@@ -25,7 +25,8 @@ pub struct Chooser<'a> {
 
 impl<'a> Chooser<'a> {
     pub fn new(context: &'a Context<'a>) -> Result<Self, Failure> {
-        let project = context.request.project.as_deref().map(canonical_folder).transpose()?;
+        let named = context.request.project.as_deref().map(|named| context.rules.config.path_map.apply(named));
+        let project = named.as_deref().map(canonical_folder).transpose()?;
         Ok(Self { context, project, chosen: None, has_used_cli: false, plugin_under_test: None })
     }
 
@@ -167,5 +168,6 @@ fn canonical_folder(folder: &Path) -> Result<PathBuf, Failure> {
     if !folder.is_absolute() {
         return Err(unusable("give the absolute path of the folder that holds Assets".into()));
     }
-    dunce::canonicalize(folder).map_err(|error| unusable(error.to_string()))
+    let advice = "If the gateway knows that folder by another path, its config needs an entry under [path_map]";
+    dunce::canonicalize(folder).map_err(|error| unusable(format!("{error}. {advice}")))
 }

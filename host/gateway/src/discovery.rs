@@ -30,6 +30,9 @@ struct Describer<'a> {
 
 pub async fn listing(services: &Services, project: Option<&Path>) -> Listing {
     let rules = &*services.rules();
+    let project = project.map(|named| rules.config.path_map.apply(named));
+    let project = project.map(|mapped| dunce::canonicalize(&mapped).unwrap_or(mapped));
+    let project = project.as_deref();
     let search = services.finder.search(rules, project.or(services.settings.project()));
     let (components, untrusted) = load_components(services, rules, search).await;
     let describer = Describer { rules, availability: Availability::now(services, rules, project) };

@@ -24,6 +24,7 @@ mod context;
 mod destination;
 mod discovery;
 mod in_flight;
+mod namesake;
 mod normalise;
 mod obstacles;
 mod path;

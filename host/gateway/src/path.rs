@@ -7,6 +7,7 @@ use scenegate_home::audit::Outcome;
 use crate::apply::apply_plan;
 use crate::choose::Chooser;
 use crate::context::{Context, ProgressSender};
+use crate::namesake;
 use crate::obstacles;
 use crate::planning::make_plan;
 use crate::plugin_run::run_plugin;
@@ -28,8 +29,13 @@ pub async fn reply_to(
     let recording = request.record.then(|| Recording::within(rules.policy.limits.body_bytes()));
     let context = &Context { services, rules, request, deliveries, progress, recording };
     let mut entry = services.recorder.begin(request, rules);
+    let mut elsewhere = None;
     let outcome = match (request.intent(), Chooser::new(context)) {
-        (Ok(intent), Ok(mut chooser)) => follow(context, &mut chooser, &mut entry, intent).await,
+        (Ok(intent), Ok(mut chooser)) => {
+            let outcome = follow(context, &mut chooser, &mut entry, intent).await;
+            elsewhere = namesake::warning(context, &chooser.destination());
+            outcome
+        }
         (Err(failure), _) | (_, Err(failure)) => {
             entry.note_given(&request.parameters);
             Err(failure)
@@ -44,7 +50,7 @@ pub async fn reply_to(
         Err(failure) => entry.fail(failure),
     }
     let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
-    Reply { outcome, editor_calls }.with_warnings(cut.flatten())
+    Reply { outcome, editor_calls }.with_warnings(cut.flatten()).with_warnings(elsewhere)
 }
 
 async fn follow(

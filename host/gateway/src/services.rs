@@ -35,9 +35,11 @@ pub struct Services {
 impl Services {
     pub fn new(settings: Settings, compiler: Compiler, bridge_token: Option<Secret>) -> Result<Self, Failure> {
         let (home, rules, news) = (settings.home(), settings.rules(), watch::Sender::new(()));
+        let bridge = Bridge::new(bridge_token, &rules.policy);
+        bridge.set_path_map(&rules.config.path_map);
         Ok(Self {
             finder: Finder::new(home),
-            bridge: Bridge::new(bridge_token, &rules.policy),
+            bridge,
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::default(),
             unity_cli: UnityCli::default(),
@@ -56,6 +58,7 @@ impl Services {
         let rules = self.settings.rules();
         if !Arc::ptr_eq(&applied, &rules) {
             self.bridge.set_policy(&rules.policy);
+            self.bridge.set_path_map(&rules.config.path_map);
             self.sandbox.forget_failures();
             *applied = rules.clone();
         }

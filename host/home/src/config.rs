@@ -4,9 +4,11 @@ use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
 use scenegate_gate::{AllowlistEntry, Digest, Limits};
+use scenegate_system::PathMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::HomeError;
+use crate::host_name::HostName;
 use crate::outside_projects::ensure_outside_projects;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
@@ -18,6 +20,11 @@ pub struct Config {
     pub limits: Limits,
     /// Folders outside a project that its links and `file:` packages may lead to.
     pub linked_folders: Vec<PathBuf>,
+    /// Names besides loopback's that a caller's `Host` header may give.
+    pub allowed_hosts: Vec<HostName>,
+    /// A Unix socket for callers, opened when the gateway starts.
+    pub socket: Option<PathBuf>,
+    pub path_map: PathMap,
     pub approval: Approval,
     pub approval_by_elicitation: bool,
     pub unity_cli: scenegate_unity_cli::Settings,
@@ -93,6 +100,15 @@ impl Config {
         let mut config: Self = toml::from_str(text).map_err(|error| invalid(file, &error))?;
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
+        }
+        if let Some(socket) = &mut config.socket {
+            if socket.file_name().is_none() || socket.starts_with("~") {
+                return Err(invalid(
+                    file,
+                    &"socket must be a file's path: absolute, or relative to this file, with no ~",
+                ));
+            }
+            *socket = file.parent().unwrap_or(file).join(&socket);
         }
         Ok(config)
     }

@@ -94,8 +94,7 @@ fn restrict_to_owner(folder: &Path) -> io::Result<()> {
     }
 }
 
-/// A folder in the user's profile inherits owner-only rights.
 #[cfg(not(unix))]
-fn restrict_to_owner(_: &Path) -> io::Result<()> {
-    Ok(())
+fn restrict_to_owner(folder: &Path) -> io::Result<()> {
+    scenegate_system::acl::restrict_to_owner(folder)
 }

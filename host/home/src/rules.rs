@@ -51,6 +51,9 @@ impl Rules {
         }
         own.trusted.retain(|entry| other.trusts(&entry.plugin, entry.sha256));
         own.linked_folders.retain(|folder| theirs.linked_folders.iter().any(|theirs| folder.starts_with(theirs)));
+        own.allowed_hosts.retain(|host| theirs.allowed_hosts.contains(host));
+        own.socket.take_if(|socket| theirs.socket.as_ref() != Some(socket));
+        own.path_map.narrow_to(&theirs.path_map);
         own.audit.keep_days = own.audit.keep_days.max(theirs.audit.keep_days);
         // Neither of two programs is the stricter, so the one that was in use stays.
         own.unity_cli = theirs.unity_cli.clone();
@@ -67,6 +70,9 @@ impl Rules {
             (config.trusted != own.config.trusted, "fewer plugins are trusted"),
             (self.plugin_folders != own.plugin_folders, "fewer plugin folders are used"),
             (config.linked_folders != own.config.linked_folders, "fewer linked folders are used"),
+            (config.allowed_hosts != own.config.allowed_hosts, "fewer host names are allowed"),
+            (config.socket != own.config.socket, "the socket stays closed"),
+            (config.path_map != own.config.path_map, "fewer paths are mapped"),
             (policy.limits != own.policy.limits, "some limits are tighter"),
             (config.audit != own.config.audit, "the record of changes is kept longer"),
             (config.unity_cli != own.config.unity_cli, "Unity's CLI keeps its settings"),

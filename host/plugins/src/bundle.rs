@@ -8,8 +8,8 @@ use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 use scenegate_gate::Digest;
 use scenegate_gate::names::quote;
-use scenegate_system::FileContext;
 use scenegate_system::read::{self, BOM};
+use scenegate_system::{FileContext, relative_path};
 
 const MAX_TEXT_BYTES: usize = 1 << 20;
 
@@ -46,7 +46,7 @@ impl Bundle {
     }
 
     pub fn has(&self, file: &str) -> bool {
-        self.folder.symlink_metadata(file).is_ok()
+        relative_path::check(file).is_ok() && self.folder.symlink_metadata(file).is_ok()
     }
 
     pub fn files(&self) -> Vec<String> {
@@ -59,6 +59,7 @@ impl Bundle {
     }
 
     fn read_inside(&self, file: &str, max_bytes: usize) -> io::Result<Vec<u8>> {
+        relative_path::check(file)?;
         let metadata = self.folder.metadata(file)?;
         read::check_readable(metadata.is_file(), metadata.len(), max_bytes)?;
         read::at_most(self.folder.open(file)?, max_bytes)

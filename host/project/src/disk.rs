@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
-use scenegate_system::Stamp;
+use scenegate_system::{Stamp, relative_path};
 use scenegate_unity_files::{Entry, EntryKind, Files, paths};
 
 /// A project-relative folder, and where it really is.
@@ -67,6 +67,7 @@ impl Disk {
     }
 
     fn split<'a>(&self, path: &'a str) -> io::Result<(&Root, &Dir, &'a str)> {
+        relative_path::check(path)?;
         let mut roots = self.roots.iter();
         let found = roots.find_map(|(root, folder)| Some((root, folder, paths::below(path, &root.path)?)));
         let (root, folder, rest) = found.ok_or(io::ErrorKind::NotFound)?;

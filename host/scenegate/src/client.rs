@@ -5,7 +5,7 @@ use std::net::SocketAddr;
 use std::sync::OnceLock;
 use std::time::Duration;
 
-use reqwest::{Method, RequestBuilder, Response, StatusCode, header, redirect};
+use reqwest::{ClientBuilder, Method, RequestBuilder, Response, StatusCode, header, redirect};
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gate::{Approver, Code, Failure, Progress, Question};
 use scenegate_gateway::{ProgressSender, Request, Status};
@@ -18,18 +18,26 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::time::{sleep, timeout};
 
-use crate::fields::text;
+use crate::fields::{text, with_warnings};
+use crate::remote::Endpoint;
 
 /// A reply may rightly take minutes, so while one is awaited the gateway is asked this often whether it lives.
 const PROBE_INTERVAL: Duration = Duration::from_millis(500);
 /// With the interval, a gateway that does not answer is named within five seconds.
 const PROBE_PATIENCE: Duration = Duration::from_millis(3_500);
 
+const FROM_SAVED_FILES: &str = "The gateway answered from the project's saved files, not from an Editor.";
+
 pub struct Client {
-    pub address: Address,
-    home: Home,
+    /// `http://host:port`, or `unix:` and a path.
+    pub url: String,
+    /// What the home says of its gateway. Like `home`, it is `None` for one that a URL named.
+    pub address: Option<Address>,
+    home: Option<Home>,
     token: Secret,
-    http: &'static reqwest::Client,
+    /// The token is `SCENEGATE_TOKEN`, not the home's.
+    is_token_given: bool,
+    http: reqwest::Client,
 }
 
 /// Why an operator wants the gateway to stop.
@@ -64,12 +72,36 @@ impl Client {
     pub fn find(home: &Home) -> Result<Option<Self>, Failure> {
         let Some(address) = home.running_gateway() else { return Ok(None) };
         let token = home.caller_token().map_err(|error| Failure::invalid(format!("{error}. Restart the gateway.")))?;
-        Ok(Some(Self { address, home: home.clone(), token, http: http_client()? }))
+        Self::of_home(home, address, token).map(Some)
     }
 
     pub fn require(home: &Home) -> Result<Self, Failure> {
-        let absent = || Failure::new(Code::NoEditor, "No gateway is running. Start one with `scenegate serve`.");
-        Self::find(home)?.ok_or_else(absent)
+        Self::find(home)?.ok_or_else(no_gateway)
+    }
+
+    /// The home's gateway, called with another token than the home's.
+    pub fn with_token(home: &Home, token: Secret) -> Result<Self, Failure> {
+        let address = home.running_gateway().ok_or_else(no_gateway)?;
+        Ok(Self { is_token_given: true, ..Self::of_home(home, address, token)? })
+    }
+
+    /// It has no home, and so no token of one to send.
+    pub fn at(endpoint: &Endpoint, token: Secret) -> Result<Self, Failure> {
+        let (url, http) = match endpoint {
+            Endpoint::Http(url) => (url.clone(), http_client()?),
+            Endpoint::Unix(path) => (format!("unix:{}", path.display()), socket_client(path)?),
+        };
+        Ok(Self { url, address: None, home: None, token, is_token_given: true, http })
+    }
+
+    fn of_home(home: &Home, address: Address, token: Secret) -> Result<Self, Failure> {
+        let (url, home) = (address.url.clone(), Some(home.clone()));
+        Ok(Self { url, address: Some(address), home, token, is_token_given: false, http: http_client()? })
+    }
+
+    /// "process 123", as far as that is known.
+    pub fn process(&self) -> String {
+        self.address.as_ref().map_or_else(|| "its process".into(), |address| format!("process {}", address.pid))
     }
 
     pub async fn status(&self) -> Result<Status, Failure> {
@@ -109,6 +141,13 @@ impl Client {
 
     /// Gives the reply's JSON. Dropping the future closes the connection, which cancels the call.
     pub async fn execute(&self, request: &Request, progress: ProgressSender) -> Result<Value, Failure> {
+        let reply = self.await_reply(request, progress).await?;
+        // Such a caller may have no way to see whether Unity is open.
+        let is_offline = self.is_token_given && text(&reply, "source") == "offline";
+        Ok(with_warnings(reply, is_offline.then(|| FROM_SAVED_FILES.into())))
+    }
+
+    async fn await_reply(&self, request: &Request, progress: ProgressSender) -> Result<Value, Failure> {
         if !request.may_change() {
             return self.unless_silent(self.exchange(request, &progress)).await?;
         }
@@ -146,10 +185,10 @@ impl Client {
 
     /// Fails only on silence. A gateway that has gone shows in whatever else is asked of it.
     pub async fn probe(&self) -> Result<(), Failure> {
-        let Address { url, pid, .. } = &self.address;
         timeout(PROBE_PATIENCE, self.request(Method::GET, "/api/health")?.send()).await.map(drop).map_err(|_| {
             let advice = "It may be suspended, as by Ctrl-Z: resume it with fg, or end that process.";
-            Failure::new(Code::NoEditor, format!("The gateway at {url}, process {pid}, does not answer. {advice}"))
+            let process = self.address.as_ref().map(|_| format!(", {},", self.process())).unwrap_or_default();
+            Failure::new(Code::NoEditor, format!("The gateway at {}{process} does not answer. {advice}", self.url))
         })
     }
 
@@ -196,41 +235,83 @@ impl Client {
             StatusCode::OK => return Ok(response),
             StatusCode::BAD_REQUEST => Code::InvalidArguments,
             StatusCode::PAYLOAD_TOO_LARGE => Code::LimitExceeded,
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN if self.is_token_given => Code::Refused,
             _ => Code::NoEditor,
         };
+        let advice = match status {
+            _ if !self.is_token_given => "",
+            StatusCode::UNAUTHORIZED => " It does not accept SCENEGATE_TOKEN: ask its operator for a token.",
+            StatusCode::FORBIDDEN if !self.is_on_socket() => {
+                " Its operator can add the name in SCENEGATE_URL to allowed_hosts in the config."
+            }
+            _ if status.is_redirection() => " No redirect is followed: set SCENEGATE_URL to the gateway itself.",
+            _ => "",
+        };
         let reply = serde_json::from_slice(&response.bytes().await.unwrap_or_default()).unwrap_or_default();
-        Err(Failure::new(code, format!("The gateway answered {status}. {}", text(&reply, "error"))))
+        Err(Failure::new(code, format!("The gateway answered {status}. {}{advice}", text(&reply, "error"))))
     }
 
     fn as_operator(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
-        let token = self.home.operator_token();
-        let token =
-            token.map_err(|error| Failure::new(Code::NoEditor, format!("Only the operator can do this: {error}.")))?;
+        let denied = |why: &dyn Display| Failure::new(Code::NoEditor, format!("Only the operator can do this: {why}."));
+        let home = self.home.as_ref().ok_or_else(|| denied(&"SCENEGATE_URL reaches the caller's routes alone"))?;
+        let token = home.operator_token().map_err(|error| denied(&error))?;
         Ok(self.request(method, &format!("/v1/operator/{route}"))?.bearer_auth(token.expose()))
     }
 
     fn request(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {
-        Ok(self.http.request(method, format!("http://{}{route}", self.socket()?)))
+        let url = match &self.address {
+            Some(_) => format!("http://{}{route}", self.socket()?),
+            None if self.is_on_socket() => format!("http://localhost{route}"),
+            None => format!("{}{route}", self.url),
+        };
+        Ok(self.http.request(method, url))
+    }
+
+    fn is_on_socket(&self) -> bool {
+        self.url.starts_with("unix:")
     }
 
     /// An address in numbers, so that no name is looked up.
     pub fn socket(&self) -> Result<SocketAddr, Failure> {
-        self.address.url.trim_start_matches("http://").parse().map_err(|error| self.no_answer(Code::NoEditor, error))
+        self.url.trim_start_matches("http://").parse().map_err(|error| self.no_answer(Code::NoEditor, error))
     }
 
     fn no_answer(&self, code: Code, why: impl Display) -> Failure {
-        let advice = if code == Code::OutcomeUnknown { " The call may have run: check the project." } else { "" };
-        Failure::new(code, format!("The gateway at {} did not answer ({why}).{advice}", self.address.url))
+        let advice = match code {
+            Code::OutcomeUnknown => " The call may have run: check the project.",
+            _ if self.address.is_none() => " Check SCENEGATE_URL, and that the gateway is running.",
+            _ => "",
+        };
+        Failure::new(code, format!("The gateway at {} did not answer ({why}).{advice}", self.url))
     }
 }
 
+fn no_gateway() -> Failure {
+    Failure::new(Code::NoEditor, "No gateway is running. Start one with `scenegate serve`.")
+}
+
 /// It keeps no connection, which could outlive its gateway, and loads no certificate, which would slow each command.
-fn http_client() -> Result<&'static reqwest::Client, Failure> {
+fn client_builder() -> ClientBuilder {
+    choose_cryptography();
+    let builder = reqwest::Client::builder().no_proxy().redirect(redirect::Policy::none());
+    builder.pool_max_idle_per_host(0).tls_certs_only([])
+}
+
+fn http_client() -> Result<reqwest::Client, Failure> {
     static CLIENT: OnceLock<reqwest::Result<reqwest::Client>> = OnceLock::new();
-    let built = CLIENT.get_or_init(|| {
-        choose_cryptography();
-        let builder = reqwest::Client::builder().no_proxy().redirect(redirect::Policy::none());
-        builder.pool_max_idle_per_host(0).tls_certs_only([]).build()
-    });
-    built.as_ref().map_err(|error| Failure::new(Code::NoEditor, format!("No request can be made: {error}.")))
+    CLIENT.get_or_init(|| client_builder().build()).as_ref().cloned().map_err(no_client)
+}
+
+#[cfg(unix)]
+fn socket_client(path: &std::path::Path) -> Result<reqwest::Client, Failure> {
+    client_builder().unix_socket(path).build().map_err(no_client)
+}
+
+#[cfg(not(unix))]
+fn socket_client(_: &std::path::Path) -> Result<reqwest::Client, Failure> {
+    Err(Failure::invalid("A unix: URL needs Linux or macOS. Set SCENEGATE_URL to http://HOST:PORT."))
+}
+
+fn no_client(error: impl Display) -> Failure {
+    Failure::new(Code::NoEditor, format!("No request can be made: {error}."))
 }

@@ -14,7 +14,10 @@ use tokio::sync::{OnceCell, watch};
 use tokio::task::JoinSet;
 
 use crate::client::StopReason;
-use crate::http::{self, Operator};
+use crate::http::{self, Operator, outside_callers};
+use crate::listener::Listener;
+#[cfg(unix)]
+use crate::socket::{self, SocketFile};
 use crate::{listener, process};
 
 /// How long the failures of waiting calls get to reach their callers.
@@ -27,6 +30,9 @@ pub struct Host {
     /// Dropped to stop the servers.
     closing: watch::Sender<()>,
     stop: watch::Sender<Option<StopReason>>,
+    /// Ahead of the lock, so that it is gone before the next gateway looks.
+    #[cfg(unix)]
+    socket: Option<SocketFile>,
     lock: GatewayLock,
 }
 
@@ -40,6 +46,14 @@ impl Host {
         local_bridge: Option<TcpListener>,
     ) -> Result<Self> {
         process::allow_more_open_files();
+        let socket = match open_socket(&settings) {
+            // An agent cannot mend the config, and the Editor must stay connected.
+            Err(error) if kind == HostKind::Mcp => {
+                tracing::warn!("{error:#}. Until then the gateway has no socket.");
+                None
+            }
+            opened => opened?,
+        };
         let bridge_token = environment::bridge_token().map_or_else(Secret::generate, Secret::new);
         let (caller_token, operator_token) = (lock.caller_token()?, Secret::generate());
         ensure!(
@@ -59,6 +73,8 @@ impl Host {
             servers: JoinSet::new(),
             closing: watch::Sender::new(()),
             stop: watch::Sender::new(None),
+            #[cfg(unix)]
+            socket: None,
             lock,
         };
         if let Some(listener) = local_bridge {
@@ -71,7 +87,19 @@ impl Host {
         host.lock.publish_operator_token(&operator_token)?;
         let (stop, closing) = (host.stop.clone(), host.closing.subscribe());
         let operator = Operator { gateway, host: kind, stop, closing, console: OnceCell::new() };
-        host.serve(listener, http::router(operator, caller_token, operator_token));
+        let routes = http::router(operator, caller_token, operator_token);
+        match socket {
+            #[cfg(unix)]
+            Some((listener, file)) => {
+                host.serve(
+                    listener,
+                    outside_callers::on_socket(routes.clone(), host.gateway.clone(), file.path.clone()),
+                );
+                host.socket = Some(file);
+            }
+            None => {}
+        }
+        host.serve(listener, outside_callers::with_allowed_hosts(routes, host.gateway.clone()));
         host.lock.publish_token(BRIDGE_TOKEN_FILE, &bridge_token)?;
         host.lock.publish_address(&host.url, kind)?;
         Ok(host)
@@ -92,7 +120,18 @@ impl Host {
         let _ = tokio::time::timeout(FAREWELL, self.servers.join_all()).await;
     }
 
-    fn serve(&mut self, listener: TcpListener, router: Router) {
+    fn serve(&mut self, listener: impl Listener, router: Router) {
         self.servers.spawn(listener::serve(listener, router, self.closing.subscribe()));
     }
+}
+
+#[cfg(unix)]
+fn open_socket(settings: &Settings) -> Result<Option<(tokio::net::UnixListener, SocketFile)>> {
+    settings.rules().config.socket.as_deref().map(|path| socket::listen(path, settings.home())).transpose()
+}
+
+#[cfg(not(unix))]
+fn open_socket(settings: &Settings) -> Result<Option<std::convert::Infallible>> {
+    ensure!(settings.rules().config.socket.is_none(), "socket in the config needs Linux or macOS. Use allowed_hosts");
+    Ok(None)
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -16,6 +16,7 @@ use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::TokioIo;
 use hyper_util::service::TowerToHyperService;
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, JoinSet};
@@ -39,14 +40,32 @@ struct Newcomer {
     task: AbortHandle,
 }
 
-/// A quarter of the descriptors for each port, since there can be three.
+/// A port, or the Unix socket.
+pub trait Listener: Send + Sync + 'static {
+    type Stream: AsyncRead + AsyncWrite + Send + Unpin + 'static;
+
+    fn next_connection(&self) -> impl Future<Output = io::Result<(Self::Stream, SocketAddr)>> + Send;
+}
+
+impl Listener for TcpListener {
+    type Stream = TcpStream;
+
+    async fn next_connection(&self) -> io::Result<(TcpStream, SocketAddr)> {
+        let (stream, peer) = self.accept().await?;
+        // Without this, a reply written in two parts waits for the peer's delayed acknowledgement.
+        let _ = stream.set_nodelay(true);
+        Ok((stream, peer))
+    }
+}
+
+/// A fifth of the descriptors for each listener, since there can be four.
 fn max_strangers() -> usize {
     const MOST: u64 = 1_024;
     #[cfg(unix)]
     let descriptors = rustix::process::getrlimit(rustix::process::Resource::Nofile).current;
     #[cfg(not(unix))]
     let descriptors: Option<u64> = None;
-    descriptors.map_or(MOST, |descriptors| (descriptors / 4).clamp(1, MOST)) as usize
+    descriptors.map_or(MOST, |descriptors| (descriptors / 5).clamp(1, MOST)) as usize
 }
 
 /// `flag` is the one that chooses another port.
@@ -60,12 +79,12 @@ pub async fn listen(port: u16, flag: &str) -> Result<TcpListener> {
 }
 
 /// Until `closing` closes, and then until the replies under way are sent.
-pub async fn serve(listener: TcpListener, router: Router, mut closing: watch::Receiver<()>) {
+pub async fn serve(listener: impl Listener, router: Router, mut closing: watch::Receiver<()>) {
     let (mut connections, mut newcomers, max_strangers) = (JoinSet::new(), VecDeque::new(), max_strangers());
     loop {
         let accept = async {
             make_room(&mut newcomers, max_strangers).await;
-            listener.accept().await
+            listener.next_connection().await
         };
         tokio::select! {
             _ = closing.changed() => break,
@@ -99,14 +118,12 @@ async fn make_room(newcomers: &mut VecDeque<Newcomer>, max_strangers: usize) {
 }
 
 async fn converse(
-    stream: TcpStream,
+    stream: impl AsyncRead + AsyncWrite + Send + Unpin + 'static,
     peer: SocketAddr,
     router: Router,
     state: Arc<AtomicU8>,
     mut closing: watch::Receiver<()>,
 ) {
-    // Without this, a reply written in two parts waits for the peer's delayed acknowledgement.
-    let _ = stream.set_nodelay(true);
     let routes = TowerToHyperService::new(router);
     let service = service_fn(|mut request: hyper::Request<Incoming>| {
         request.extensions_mut().insert(ConnectInfo(peer));

@@ -11,7 +11,10 @@ mod http;
 mod listener;
 mod mcp;
 mod process;
+mod remote;
 mod setup;
+#[cfg(unix)]
+mod socket;
 mod takeover;
 mod terminal;
 

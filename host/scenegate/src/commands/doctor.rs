@@ -9,9 +9,11 @@ use scenegate_gate::names;
 use scenegate_gateway::Status;
 use scenegate_home::{BRIDGE_TOKEN_FILE, Launch, read_token, token_folder};
 use scenegate_plugins::{Listing, PluginState};
+use scenegate_project::Project;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::doctor_remote;
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::{block_on_one_thread, with_access};
 use super::installation::Installation;
@@ -21,6 +23,7 @@ use crate::client::Client;
 use crate::exit::Exit;
 use crate::fields::{list, text};
 use crate::listener::{DEFAULT_PORT, listen};
+use crate::remote;
 use crate::setup::addon::{Addon, State};
 use crate::setup::agents::{AGENTS, GRANT_ADVICE};
 use crate::setup::openclaw;
@@ -37,7 +40,7 @@ pub struct Doctor {
 }
 
 #[derive(Default, Serialize)]
-struct Report {
+pub struct Report {
     checks: Vec<Check>,
 }
 
@@ -53,6 +56,15 @@ struct Check {
 pub fn run(arguments: &Doctor) -> Result<Exit> {
     let mut report = Report::default();
     let project = arguments.flags.project_folder()?;
+    match remote::variable_in_use() {
+        Some(_) => doctor_remote::check(&mut report, &arguments.flags, project.as_deref())?,
+        None => check_beside_home(&mut report, arguments, project.as_deref())?,
+    }
+    arguments.output.print(&report, &Vec::from_iter(report.checks.iter().map(Check::line)));
+    Ok(if report.checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
+}
+
+fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&Path>) -> Result<()> {
     let mend_config = "Mend that. Until then, no gateway starts or takes up an edit.";
     let launch =
         arguments.flags.launch().inspect_err(|error| report.fault("config", format!("{error:#}"), mend_config));
@@ -66,11 +78,11 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
             report.fault("config", fault.to_string(), mend_config);
         }
     }
-    if let Some(project) = &project {
+    if let Some(project) = project {
         report.addon(project)?;
     }
-    report.agents(project.as_deref())?;
-    let survey = async |access: Access| Ok((access.status().await?, access.tools(project.as_deref()).await?));
+    report.agents(project)?;
+    let survey = async |access: Access| Ok((access.status().await?, access.tools(project).await?));
     // If this fails, the config or the gateway has been reported above.
     if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
         report.plugins(&listing);
@@ -82,8 +94,7 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
             report.pass("plugins", shadowing(&found));
         }
     }
-    arguments.output.print(&report, &Vec::from_iter(report.checks.iter().map(Check::line)));
-    Ok(if report.checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
+    Ok(())
 }
 
 impl Check {
@@ -94,11 +105,11 @@ impl Check {
 }
 
 impl Report {
-    fn pass(&mut self, subject: &'static str, message: impl Into<String>) {
+    pub fn pass(&mut self, subject: &'static str, message: impl Into<String>) {
         self.checks.push(Check { subject, ok: true, message: message.into(), fix: None });
     }
 
-    fn fault(&mut self, subject: &'static str, message: impl Into<String>, fix: impl Into<String>) {
+    pub fn fault(&mut self, subject: &'static str, message: impl Into<String>, fix: impl Into<String>) {
         self.checks.push(Check { subject, ok: false, message: message.into(), fix: Some(fix.into()) });
     }
 
@@ -126,12 +137,8 @@ impl Report {
         if let Ok(client) = &client
             && let Err(silence) = client.probe().await
         {
-            let pid = client.address.pid;
-            self.fault(
-                "gateway",
-                silence.to_string(),
-                format!("Resume or end process {pid}. Plugins were not checked."),
-            );
+            let process = client.process();
+            self.fault("gateway", silence.to_string(), format!("Resume or end {process}. Plugins were not checked."));
             return Ok(false);
         }
         let reached = async {
@@ -146,9 +153,49 @@ impl Report {
     }
 
     async fn running_gateway(&mut self, status: &Status, client: &Client, launch: &Launch) -> Result<()> {
-        let (address, changes) = (&client.address, names::word(&status.bridge.destructive_operations));
-        self.pass("gateway", format!("Process {} runs it. Project-changing tools are {changes}.", address.pid));
-        self.pass("port", format!("It answers at {}.", address.url));
+        let pid = client.address.as_ref().map(|address| address.pid).unwrap_or_default();
+        self.pass("gateway", format!("Process {pid} runs it. {}", Self::changes(status)));
+        self.pass("port", format!("It answers at {}.", client.url));
+        #[cfg(unix)]
+        self.socket(status, launch);
+        self.status(status);
+        let file = token_folder()?.join(BRIDGE_TOKEN_FILE);
+        let is_accepted = async { Some(client.accepts_bridge_token(&read_token(&file).ok()?).await) };
+        if is_accepted.await != Some(true) && status.bridge.auth == Authentication::Token {
+            let message = format!("{} is missing, or another process has overwritten it.", file.display());
+            self.fault(
+                "token",
+                message,
+                "Stop OpenClaw's own Unity extension or the other gateway, then restart this one.",
+            );
+        }
+        self.pass_unless_faulty("token", "The gateway accepts both token files.".into());
+        self.editors(status, launch.project.as_deref());
+        Ok(())
+    }
+
+    #[cfg(unix)]
+    fn socket(&mut self, status: &Status, launch: &Launch) {
+        let is_the_gateways = status.config.as_deref().map(Path::new) == Some(launch.config_file());
+        let Some(socket) = launch.check().ok().and_then(|config| config.socket).filter(|_| is_the_gateways) else {
+            return;
+        };
+        match crate::socket::is_listening(&socket) {
+            Ok(true) => self.pass("socket", format!("It answers at unix:{}.", socket.display())),
+            _ => self.fault(
+                "socket",
+                format!("Nothing answers at {}.", socket.display()),
+                "Restart the gateway with `scenegate serve`: the socket is opened at the start.",
+            ),
+        }
+    }
+
+    pub fn changes(status: &Status) -> String {
+        format!("Project-changing tools are {}.", names::word(&status.bridge.destructive_operations))
+    }
+
+    /// What the gateway says is amiss.
+    pub fn status(&mut self, status: &Status) {
         if status.version != env!("CARGO_PKG_VERSION") {
             self.fault("gateway", format!("It is version {}, unlike this program.", status.version), "Restart it.");
         }
@@ -164,20 +211,10 @@ impl Report {
         if status.bridge.auth != Authentication::Token {
             self.fault("token", "The bridge is unauthenticated.", "Restart without ALLOW_LEGACY_UNAUTHENTICATED.");
         }
-        let file = token_folder()?.join(BRIDGE_TOKEN_FILE);
-        let is_accepted = async { Some(client.accepts_bridge_token(&read_token(&file).ok()?).await) };
-        if is_accepted.await != Some(true) && status.bridge.auth == Authentication::Token {
-            let message = format!("{} is missing, or another process has overwritten it.", file.display());
-            self.fault(
-                "token",
-                message,
-                "Stop OpenClaw's own Unity extension or the other gateway, then restart this one.",
-            );
-        }
-        self.pass_unless_faulty("token", "The gateway accepts both token files.".into());
+    }
 
-        for session in status.bridge.sessions.iter().filter(|session| session.may_have_open(launch.project.as_deref()))
-        {
+    pub fn editors(&mut self, status: &Status, project: Option<&Path>) {
+        for session in status.bridge.sessions.iter().filter(|session| session.may_have_open(project)) {
             let message = format!("{}: {}", names::quote(&session.project), session.detail);
             match session.state {
                 SessionState::Blocked | SessionState::Gone | SessionState::Silent => {
@@ -186,11 +223,17 @@ impl Report {
                 _ => self.pass("editor", message),
             }
         }
+        if let Some(folder) = project {
+            match status.bridge.namesake(folder, || Project::open(folder, &[]).ok()?.product_name()) {
+                Some(namesake) if namesake.is_a_copy() => self.pass("editor", namesake.message()),
+                Some(namesake) => self.fault("editor", namesake.message(), namesake.advice(folder)),
+                None => {}
+            }
+        }
         self.pass_unless_faulty("editor", "None is connected, so reads use the saved files.".into());
-        Ok(())
     }
 
-    fn addon(&mut self, project: &Path) -> Result<()> {
+    pub fn addon(&mut self, project: &Path) -> Result<()> {
         const FIX: &str = "Run `scenegate setup unity`.";
         let addon = Addon::in_project(project)?;
         match (addon.state(), addon.stock().map(|stock| !stock.places().is_empty())) {
@@ -209,7 +252,7 @@ impl Report {
         Ok(())
     }
 
-    fn agents(&mut self, project: Option<&Path>) -> Result<()> {
+    pub fn agents(&mut self, project: Option<&Path>) -> Result<()> {
         for agent in &AGENTS {
             self.agent_entry(&format!("{} --user", agent.name), &agent.place(None)?.path(), agent.entry(None));
             if let Some(folder) = project {
@@ -250,7 +293,7 @@ impl Report {
         }
     }
 
-    fn plugins(&mut self, listing: &Listing) {
+    pub fn plugins(&mut self, listing: &Listing) {
         for plugin in listing.plugins.iter().filter(|plugin| plugin.is(PluginState::Refused)) {
             self.fault("plugins", plugin.error(), format!("Rebuild or delete {}.", plugin.origin()));
         }
@@ -259,7 +302,7 @@ impl Report {
         self.pass_unless_faulty("plugins", format!("Loaded: {}.", loaded.collect::<Vec<_>>().join(", ")));
     }
 
-    fn allowlist(&mut self, status: &Status, listing: &Listing) {
+    pub fn allowlist(&mut self, status: &Status, listing: &Listing) {
         let findings = status.check_allowlist(listing);
         for finding in findings.iter().filter(|finding| finding.is_certain) {
             if let Some(fix) = &finding.fix {

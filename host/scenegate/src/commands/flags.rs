@@ -6,8 +6,10 @@ use anyhow::{Context, Result};
 use clap::Args;
 use scenegate_gate::Digest;
 use scenegate_home::{Home, Launch, Options, Settings, project_folder};
+use scenegate_system::is_absolute_anywhere;
 use serde::Serialize;
 
+use crate::remote;
 use crate::terminal::{say, say_json};
 
 #[derive(Args, Clone, Copy, Default)]
@@ -55,6 +57,7 @@ impl GatewayFlags {
     }
 
     pub fn launch(&self) -> Result<Launch> {
+        remote::ensure_unset()?;
         Ok(Launch::new(Home::locate()?, &self.options())?)
     }
 
@@ -63,7 +66,13 @@ impl GatewayFlags {
     }
 
     pub fn project_folder(&self) -> Result<Option<PathBuf>> {
-        Ok(project_folder(self.project.as_deref())?)
+        match &self.project {
+            // The project need not be mounted where its caller runs.
+            Some(named) if remote::variable_in_use().is_some() && is_absolute_anywhere(named) && !named.exists() => {
+                Ok(Some(named.clone()))
+            }
+            named => Ok(project_folder(named.as_deref())?),
+        }
     }
 
     /// These flags set policy, which a running gateway takes from no caller.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use scenegate_gate::{Code, Failure};
 use scenegate_gateway::Gateway;
 use scenegate_home::{Home, Settings};
@@ -15,14 +15,19 @@ use super::flags::GatewayFlags;
 use crate::access::Access;
 use crate::client::Client;
 use crate::process::{own_compiler, stop_signal};
+use crate::remote::Remote;
 
 /// Enough to kill a compiler's process. A thread that is stuck in the operating system is not waited for.
 const WIND_DOWN: Duration = Duration::from_millis(200);
 
 /// Works with the running gateway. With none, or when the flags set policy, a gateway in this process does the work;
-/// it listens on no port, so it has only the saved project.
+/// it listens on no port, so it has only the saved project. That never happens to a [`Remote`] caller.
 pub fn with_access<T>(flags: &GatewayFlags, work: impl AsyncFnOnce(Access) -> Result<T>) -> Result<T> {
-    let running = if flags.need_own_gateway() { None } else { Client::find(&Home::locate()?)? };
+    let running = match remote(flags)? {
+        Some(remote) => Some(remote.client()?),
+        None if flags.need_own_gateway() => None,
+        None => Client::find(&Home::locate()?)?,
+    };
     match running {
         Some(client) => block_on_one_thread(work(Access::Remote(client)))?,
         None => with_own_gateway(flags.settings()?, async |gateway| {
@@ -34,6 +39,17 @@ pub fn with_access<T>(flags: &GatewayFlags, work: impl AsyncFnOnce(Access) -> Re
             }
         }),
     }
+}
+
+/// What `SCENEGATE_URL` and `SCENEGATE_TOKEN` say, if either is set.
+pub fn remote(flags: &GatewayFlags) -> Result<Option<Remote>> {
+    let remote = Remote::from_environment()?;
+    ensure!(
+        remote.is_none() || !flags.need_own_gateway(),
+        "With SCENEGATE_URL or SCENEGATE_TOKEN set, the running gateway answers, and it takes no --config or --plugins \
+         from a caller. Leave them out."
+    );
+    Ok(remote)
 }
 
 pub fn listing(flags: &GatewayFlags) -> Result<Listing> {

@@ -7,12 +7,14 @@ use clap::Args;
 use rmcp::ServiceExt;
 use rmcp::service::ServerInitializeError;
 use rmcp::transport::async_rw::AsyncRwTransport;
+use scenegate_gate::Limits;
 
 use super::flags::GatewayFlags;
-use super::gateway_access::block_on;
+use super::gateway_access::{block_on, remote};
 use crate::exit::Exit;
 use crate::mcp::{Attachment, Server, stdio};
 use crate::process::{own_compiler, stop_signal};
+use crate::remote::Remote;
 use crate::takeover::Hosting;
 
 const OUTPUT_BUFFER_BYTES: usize = 64 << 10;
@@ -27,6 +29,9 @@ pub struct Mcp {
 }
 
 pub fn run(arguments: &Mcp) -> Result<Exit> {
+    if let Some(remote) = remote(&arguments.flags)? {
+        return relay(remote, arguments);
+    }
     // Both are settled now, so that nothing that happens to a file meanwhile can keep this process from taking over.
     let (launch, compiler) = (arguments.flags.launch()?, own_compiler()?);
     block_on(async {
@@ -42,6 +47,18 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
         };
         hosting.end().await;
         outcome.map(|()| Exit::Done)
+    })?
+}
+
+/// Never hosts. It outlasts a restart of the gateway, during which each call fails and says why.
+fn relay(remote: Remote, arguments: &Mcp) -> Result<Exit> {
+    let server = Server::new(Arc::new(Attachment::remote(remote)), arguments.flags.project_folder()?);
+    block_on(async {
+        let stop = stop_signal()?;
+        tokio::select! {
+            outcome = converse(server, Limits::default().body_bytes()) => outcome.map(|()| Exit::Done),
+            () = stop => Ok(Exit::Done),
+        }
     })?
 }
 

@@ -10,6 +10,7 @@ mod call_options;
 mod completions;
 mod console;
 mod doctor;
+mod doctor_remote;
 mod flags;
 mod gateway_access;
 mod installation;
@@ -44,7 +45,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Exit;
 use crate::process::COMPILE_COMMAND;
-use crate::terminal;
+use crate::{remote, terminal};
 use call_options::Leading;
 use flags::Output;
 
@@ -155,6 +156,9 @@ impl Cli {
     pub fn run(self) -> Result<Exit> {
         let Self { leading, command } = self;
         terminal::start_logging(matches!(command, Command::Serve(_)));
+        if !command.works_without_home() {
+            remote::ensure_unset()?;
+        }
         match command {
             Command::Serve(arguments) => serve::run(&arguments),
             Command::Stop(output) => {
@@ -181,6 +185,27 @@ impl Cli {
             }
             Command::OfPlugin(words) => plugin_command::run_unless_built_in(&words, leading),
         }
+    }
+}
+
+impl Command {
+    /// Any other is refused while `SCENEGATE_URL` or `SCENEGATE_TOKEN` is set.
+    fn works_without_home(&self) -> bool {
+        matches!(
+            self,
+            Self::Call(_)
+                | Self::Status(_)
+                | Self::Sessions(_)
+                | Self::Tools(_)
+                | Self::Mcp(_)
+                | Self::Setup(_)
+                | Self::Skill(skill::Command::Rebuild { .. })
+                | Self::Doctor(_)
+                | Self::Plugin(Plugin::Run(_))
+                | Self::Short(_)
+                | Self::Completions { .. }
+                | Self::OfPlugin(_)
+        )
     }
 }
 

@@ -7,12 +7,13 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::{Args, CommandFactory};
 use scenegate_gate::{Code, Failure, names};
 use scenegate_plugins::scripts::Script;
-use scenegate_plugins::{Found, Kind, Listing, PluginEntry, PluginState, executables, third_party_text};
+use scenegate_plugins::{Found, Kind, Listing, PluginEntry, PluginState, ToolEntry, executables, third_party_text};
 use scenegate_project::enclosing_project;
 use serde_json::{Value, json};
 
 use super::call_options::{CallOptions, Leading, call_and_present};
 use super::flags::GatewayFlags;
+use super::gateway_access::{listing, remote};
 use super::installation::Installation;
 use super::{Cli, call, plugin_form};
 use crate::exit::Exit;
@@ -72,6 +73,9 @@ pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
     // As in unityctl, --project may follow the name. A value that is no Unity project is the plugin's own business.
     let project = value_after(words, "--project").map(PathBuf::from).filter(|folder| is_project(folder));
     let leading = leading.with(CallOptions { project, ..CallOptions::default() });
+    if remote(&leading.flags())?.is_some() {
+        return run_remote(&name, words, leading);
+    }
     let installation = Installation::locate(&leading.flags())?;
 
     let named = installation.search().named(&name);
@@ -93,6 +97,24 @@ pub fn run(words: &[OsString], leading: Leading) -> Result<Exit> {
             run_component(&name, Listing { plugins: vec![report.plugin], tools: report.tools }, words, leading)
         }
         None => run_unlisted(&name, words, leading, &installation),
+    }
+}
+
+/// With no home to look in, the gateway's listing gives the form.
+fn run_remote(name: &str, words: &[OsString], leading: Leading) -> Result<Exit> {
+    let mut listing = listing(&leading.flags())?;
+    listing.tools.retain(|tool| tool.family() == name);
+    match (served(name, &listing), listing.plugin(name)) {
+        (Some(plugin), _) if plugin.kind == Some(Kind::Script) && plugin.is(PluginState::Loaded) => {
+            call_script(plugin, &listing.tools, words, leading)
+        }
+        (Some(_), _) => run_component(name, listing, words, leading),
+        (None, Some(untrusted)) => bail!(Failure::new(Code::Refused, untrusted.error())),
+        (None, None) => bail!(
+            "There is no command {}, and the gateway serves no such plugin. `scenegate tools` lists what it has. \
+             Executable plugins are not run while SCENEGATE_URL or SCENEGATE_TOKEN is set.",
+            names::quote(name)
+        ),
     }
 }
 
@@ -136,8 +158,11 @@ fn run_component(name: &str, mut listing: Listing, words: &[OsString], leading: 
 fn run_script(found: &Found, words: &[OsString], leading: Leading) -> Result<Exit> {
     let script = Script::load(found)?;
     script.plugin.warnings.iter().for_each(warn);
-    let typed = plugin_form::parse(&PluginEntry::loaded(&script.plugin), &script.tools(), words);
-    let typed = typed.unwrap_or_else(|error| error.exit());
+    call_script(&PluginEntry::loaded(&script.plugin), &script.tools(), words, leading)
+}
+
+fn call_script(plugin: &PluginEntry, tools: &[ToolEntry], words: &[OsString], leading: Leading) -> Result<Exit> {
+    let typed = plugin_form::parse(plugin, tools, words).unwrap_or_else(|error| error.exit());
     call_and_present(&leading.with(typed.options).call(&typed.tool, &typed.parameters), |result| {
         let returned = match result.get("result").unwrap_or(&Value::Null) {
             Value::Null => String::new(),

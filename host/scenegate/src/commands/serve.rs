@@ -73,19 +73,19 @@ async fn occupy(home: &Home, arguments: &Serve) -> Result<GatewayLock> {
             return Ok(lock);
         }
         match Client::find(home)? {
-            Some(client) if client.address.host == Some(HostKind::Mcp) => {
+            Some(client) if client.address.as_ref().is_some_and(|address| address.host == Some(HostKind::Mcp)) => {
                 // The agent is not disturbed for a gateway that could not start.
                 if client.socket()?.port() != arguments.port {
                     listen(arguments.port, "--port").await?;
                 }
                 listen_for_local_bridge(arguments).await?;
-                complain(&format!("Taking over from an agent's `scenegate mcp`, process {}.", client.address.pid));
+                complain(&format!("Taking over from an agent's `scenegate mcp`, {}.", client.process()));
                 stop_gateway(home, &client, StopReason::MakeWay).await?;
                 patience_ends = Instant::now() + SETTLING_TIME;
             }
             None if Instant::now() < patience_ends => {}
             other => {
-                let place = other.map(|other| format!(" at {} (process {})", other.address.url, other.address.pid));
+                let place = other.map(|other| format!(" at {} ({})", other.url, other.process()));
                 bail!(
                     "A gateway is already running{}. Use it, stop it with `scenegate stop`, or give this one another \
                      SCENEGATE_HOME and OPENCLAW_CONFIG_DIR.",

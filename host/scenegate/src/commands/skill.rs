@@ -4,13 +4,14 @@ use anyhow::Result;
 use clap::Subcommand;
 
 use super::flags::GatewayFlags;
+use super::gateway_access::{listing, remote};
 use super::installation::Installation;
 use super::plugin_command::is_built_in;
 use crate::exit::Exit;
 use crate::setup::agents::ENTRY_NAME;
 use crate::setup::plugin_sections::sections;
 use crate::setup::{Edit, Place, skill};
-use crate::terminal::say;
+use crate::terminal::{say, warn};
 
 #[derive(Subcommand)]
 pub enum Command {
@@ -34,10 +35,14 @@ pub fn run(command: Command) -> Result<Exit> {
 }
 
 fn rebuild(print: bool, flags: &GatewayFlags) -> Result<Exit> {
-    let installation = Installation::locate(flags)?;
-    let listing = installation.listing()?;
+    let installation = remote(flags)?.is_none().then(|| Installation::locate(flags)).transpose()?;
+    let listing = listing(flags)?;
     super::tools::warn_of_plugins(&listing);
-    let text = skill::compose(&listing) + &sections(installation.search(), installation.project(), is_built_in);
+    let mut text = skill::compose(&listing);
+    match &installation {
+        Some(installation) => text += &sections(installation.search(), installation.project(), is_built_in),
+        None => warn("With SCENEGATE_TOKEN set, the plugins' own skill files and the project's notes are left out."),
+    }
     if print {
         say(text.trim_end());
         return Ok(Exit::Done);

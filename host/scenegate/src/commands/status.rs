@@ -4,7 +4,7 @@ use anyhow::Result;
 use scenegate_bridge::SessionStatus;
 use scenegate_gate::names::word;
 use scenegate_gateway::Status;
-use scenegate_home::{Address, Home};
+use scenegate_home::Home;
 use serde_json::json;
 
 use super::flags::Output;
@@ -12,13 +12,16 @@ use super::gateway_access::block_on_one_thread;
 use crate::client::Client;
 use crate::exit::Exit;
 use crate::fields::merged;
+use crate::remote::Remote;
 use crate::terminal::{say_json, table, warn};
 
 pub fn gateway(output: Output) -> Result<Exit> {
-    let (status, address) = fetch(output)?;
+    let (status, client) = fetch(output)?;
+    let process = client.address.as_ref().map(|_| format!(", {}", client.process())).unwrap_or_default();
+    let address = merged(json!({"url": client.url}), json!(client.address));
     let or_none = |value: &Option<String>| value.clone().unwrap_or_else(|| "none".into());
     let rows = [
-        ("Gateway", format!("{} (version {}, process {})", address.url, status.version, address.pid)),
+        ("Gateway", format!("{} (version {}{process})", client.url, status.version)),
         ("Project-changing tools", word(&status.bridge.destructive_operations)),
         ("Bridge authentication", word(&status.bridge.auth)),
         ("Approval by a person", word(&status.approval)),
@@ -27,7 +30,7 @@ pub fn gateway(output: Output) -> Result<Exit> {
     ];
     let lines =
         [table(rows.map(|(label, value)| [label.into(), value])), String::new(), editors(&status.bridge.sessions)];
-    output.print(&merged(json!(status), json!(address)), &lines);
+    output.print(&merged(json!(status), address), &lines);
     if !output.json {
         status.warnings.iter().for_each(warn);
     }
@@ -40,13 +43,17 @@ pub fn sessions(output: Output) -> Result<Exit> {
     Ok(Exit::Done)
 }
 
-fn fetch(output: Output) -> Result<(Status, Address)> {
-    let home = Home::locate()?;
-    if output.json && home.running_gateway().is_none() {
+fn fetch(output: Output) -> Result<(Status, Client)> {
+    let remote = Remote::from_environment()?;
+    if output.json && remote.as_ref().is_none_or(Remote::is_beside_home) && Home::locate()?.running_gateway().is_none()
+    {
         say_json(&json!({"running": false, "sessions": [], "sessionCount": 0}));
     }
-    let client = Client::require(&home)?;
-    Ok((block_on_one_thread(client.status())??, client.address))
+    let client = match remote {
+        Some(remote) => remote.client()?,
+        None => Client::require(&Home::locate()?)?,
+    };
+    Ok((block_on_one_thread(client.status())??, client))
 }
 
 fn editors(sessions: &[SessionStatus]) -> String {

@@ -26,7 +26,7 @@ pub fn run(output: Output) -> Result<Exit> {
         sleep(TAKEOVER_TIME).await;
         Ok::<_, Failure>(home.is_occupied())
     })??;
-    let mut lines = vec![format!("Stopped the gateway of process {}.", client.address.pid)];
+    let mut lines = vec![format!("Stopped the gateway of {}.", client.process())];
     if is_taken_over {
         let taken_over = "An agent's `scenegate mcp` has taken over, and allows no more than that gateway did.";
         lines.push(format!("{taken_over} Run this again to stop it too."));
@@ -39,10 +39,10 @@ pub fn run(output: Output) -> Result<Exit> {
 pub async fn stop_gateway(home: &Home, client: &Client, reason: StopReason) -> Result<(), Failure> {
     let in_flight = client.ask_to_stop(reason).await?.changes_in_flight;
     if in_flight > 0 {
-        complain(&format!("Waiting for process {} to finish its changes in flight: {in_flight}.", client.address.pid));
+        complain(&format!("Waiting for {} to finish its changes in flight: {in_flight}.", client.process()));
     }
     let has_gone = async {
-        while home.running_gateway().as_ref() == Some(&client.address) {
+        while home.running_gateway().is_some_and(|running| Some(running) == client.address) {
             sleep(LOOK_AGAIN).await;
         }
     };

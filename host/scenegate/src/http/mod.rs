@@ -2,6 +2,7 @@
 
 pub mod local_bridge;
 mod operator;
+pub mod outside_callers;
 
 use std::convert::Infallible;
 use std::path::PathBuf;

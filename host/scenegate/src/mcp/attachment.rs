@@ -8,6 +8,7 @@ use scenegate_home::Home;
 
 use crate::access::Access;
 use crate::client::Client;
+use crate::remote::Remote;
 
 /// Between two hosts there is a moment without one. Its end is a file that another process writes.
 const HANDOVER_CHECKS: usize = 225;
@@ -15,7 +16,7 @@ const HANDOVER_INTERVAL: Duration = Duration::from_millis(20);
 
 /// An MCP server's gateway: this process's own while it hosts one, and otherwise whichever is running.
 pub struct Attachment {
-    home: Home,
+    source: Source,
     /// What to compare another host's with, if anything.
     own_policy: Option<Digest>,
     hosted: Mutex<Option<Arc<Gateway>>>,
@@ -23,9 +24,24 @@ pub struct Attachment {
     absence: Mutex<Option<String>>,
 }
 
+/// Where the running gateway is found.
+enum Source {
+    Home(Home),
+    Remote(Remote),
+}
+
 impl Attachment {
     pub fn new(home: Home, own_policy: Option<Digest>) -> Self {
-        Self { home, own_policy, hosted: Mutex::default(), absence: Mutex::default() }
+        Self { source: Source::Home(home), own_policy, hosted: Mutex::default(), absence: Mutex::default() }
+    }
+
+    pub fn remote(remote: Remote) -> Self {
+        Self { source: Source::Remote(remote), own_policy: None, hosted: Mutex::default(), absence: Mutex::default() }
+    }
+
+    /// Passing on a user's approval takes the operator's token, which is in the home.
+    pub fn can_answer(&self) -> bool {
+        !matches!(&self.source, Source::Remote(remote) if !remote.is_beside_home())
     }
 
     pub fn set_hosted(&self, gateway: Option<Arc<Gateway>>) {
@@ -40,11 +56,17 @@ impl Attachment {
 
     pub async fn access(&self) -> Result<Access, Failure> {
         let absent = |why: &str| Failure::new(Code::NoEditor, format!("Nothing was sent. {why}"));
+        let home = match &self.source {
+            Source::Home(home) => home,
+            Source::Remote(remote) => {
+                return remote.client().map(Access::Remote).map_err(|failure| absent(&failure.message));
+            }
+        };
         for _ in 0..HANDOVER_CHECKS {
             if let Some(gateway) = self.hosted.lock().clone() {
                 return Ok(Access::Own(gateway));
             }
-            if let Some(client) = Client::find(&self.home).map_err(|failure| absent(&failure.message))? {
+            if let Some(client) = Client::find(home).map_err(|failure| absent(&failure.message))? {
                 return Ok(Access::Remote(client));
             }
             if let Some(why) = &*self.absence.lock() {
@@ -76,12 +98,13 @@ impl Attachment {
     }
 
     pub async fn policy_warning(&self) -> Option<String> {
+        let own_policy = self.own_policy?;
         let Access::Remote(client) = self.access().await.ok()? else { return None };
-        (client.status().await.ok()?.policy_digest != self.own_policy?).then(|| {
+        (client.status().await.ok()?.policy_digest != own_policy).then(|| {
             format!(
-                "This `scenegate mcp` is attached to the gateway of process {}, whose opt-in, allowlist, config or \
+                "This `scenegate mcp` is attached to the gateway of {}, whose opt-in, allowlist, config or \
                  plugin folders differ. This process's own settings do not apply.",
-                client.address.pid
+                client.process()
             )
         })
     }

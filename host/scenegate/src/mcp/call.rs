@@ -40,7 +40,7 @@ impl Server {
     ) -> Result<CallToolResponse, ErrorData> {
         let (mut running, manner) = match &request.request_state {
             Some(state) => (self.resume(state, &request).await?, None),
-            None => (self.start(&request), Manner::of(context)),
+            None => (self.start(&request), Manner::of(context).filter(|_| self.attachment.can_answer())),
         };
         let mut open_question = None;
         let question = async {

@@ -23,6 +23,7 @@ mod plugins;
 mod released;
 mod reloads;
 mod results;
+mod running;
 mod runs;
 mod sandbox;
 mod saved_project;

@@ -102,6 +102,7 @@ impl Scratch {
         for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("OPENCLAW_")) {
             command.env_remove(name);
         }
+        command.env_remove("SCENEGATE_URL").env_remove("SCENEGATE_TOKEN");
         command.env("SCENEGATE_HOME", self.path("home")).env("OPENCLAW_CONFIG_DIR", self.path("openclaw"));
         command.env("HOME", self.path("user")).env("USERPROFILE", self.path("user"));
         command.envs(self.variables.iter().cloned()).args(arguments).current_dir(&self.root).stdin(Stdio::null());
