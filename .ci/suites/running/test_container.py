@@ -20,6 +20,7 @@ class Container(Machine):
         self.home.mkdir(exist_ok=True)
         mapping = f'"{CONTAINER["workspaceFolder"]}" = "{self.project}"'
         (self.home / "config.toml").write_text(f'socket = "socket/gateway.sock"\n[path_map]\n{mapping}\n')
+        self.token = self.scenegate("token", "create", "agent", "--profile", "careful").stdout
         self.gateway = self.start([self.program, "serve", "--allow-changes"])
 
     def command(self, script):
@@ -39,8 +40,7 @@ class Container(Machine):
             mounts.append((options, source.replace("${localEnv:HOME}", str(self.user)), target))
         steps = [["ip", "link", "set", "lo", "up"], *(["mount", *map(str, mount)] for mount in mounts)]
         enter = ["unshare", f"--root={root}", f"--wd={CONTAINER['workspaceFolder']}", "sh", "-c", f"PATH=/opt:$PATH; {script}"]
-        token = (self.home / "caller.token").read_text()
-        environment = self.environment | CONTAINER["containerEnv"] | {"HOME": "/home/agent", "SCENEGATE_TOKEN": token}
+        environment = self.environment | CONTAINER["containerEnv"] | {"HOME": "/home/agent", "SCENEGATE_TOKEN": self.token}
         words = ["unshare", "--net", "--mount", "sh", "-c", " && ".join(map(shlex.join, [*steps, enter]))]
         return {"args": words, "env": environment, "text": True}
 
@@ -63,7 +63,8 @@ class Container(Machine):
         self.assertEqual(received, [])
         self.inside(f"cd Assets && {change} --confirm")
         self.assertEqual(received, ["gameobject.create"])
-        self.assertEqual(json.loads(self.scenegate("audit", "--json", "-n", "1").stdout)["project"], str(self.project))
+        record = json.loads(self.scenegate("audit", "--json", "-n", "1").stdout)
+        self.assertEqual((record["agent"], record["project"]), ("agent", str(self.project)))
         self.assertIn("An Editor answers", self.inside(CONTAINER["postAttachCommand"]))
         self.assertEqual(self.inside("ls -A /home/agent"), "")
 

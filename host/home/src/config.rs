@@ -1,15 +1,17 @@
 //! The operator's `config.toml`.
 
+use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Digest, Limits};
+use scenegate_gate::{AllowlistEntry, Digest, Limits, Profile};
 use scenegate_system::PathMap;
 use serde::{Deserialize, Serialize};
 
 use crate::error::HomeError;
 use crate::host_name::HostName;
 use crate::outside_projects::ensure_outside_projects;
+use crate::profiles::Profiles;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -30,6 +32,8 @@ pub struct Config {
     pub unity_cli: scenegate_unity_cli::Settings,
     pub skills: Skills,
     pub audit: Audit,
+    pub default_profile: Option<String>,
+    pub profiles: BTreeMap<String, Profile>,
 }
 
 /// Where `skill fetch` gets Unity's own skills.
@@ -110,7 +114,11 @@ impl Config {
             }
             *socket = file.parent().unwrap_or(file).join(&socket);
         }
-        Ok(config)
+        config.profiles(file).map(|_| config)
+    }
+
+    pub(crate) fn profiles(&self, file: &Path) -> Result<Profiles, HomeError> {
+        Profiles::new(self.default_profile.as_deref(), &self.profiles, file).map_err(|why| invalid(file, &why))
     }
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 use reqwest::{ClientBuilder, Method, RequestBuilder, Response, StatusCode, header, redirect};
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gate::{Approver, Code, Failure, Progress, Question};
-use scenegate_gateway::{ProgressSender, Request, Status};
+use scenegate_gateway::{ProgressSender, Request, StandingApproval, Status};
 use scenegate_home::{Address, Home};
 use scenegate_plugins::Listing;
 use scenegate_plugins::transfer::{choose_cryptography, with_causes};
@@ -58,6 +58,8 @@ pub struct Stopping {
 #[derive(Deserialize, Serialize)]
 pub struct Waiting {
     pub waiting: Vec<Question>,
+    #[serde(default)]
+    pub standing: Vec<StandingApproval>,
 }
 
 #[derive(Deserialize)]
@@ -108,9 +110,12 @@ impl Client {
         self.fetch(self.request(Method::GET, "/v1/status")?.bearer_auth(self.token.expose())).await
     }
 
-    pub async fn tools(&self, project: Option<&std::path::Path>) -> Result<Listing, Failure> {
+    pub async fn tools(&self, project: Option<&std::path::Path>, profile: Option<&str>) -> Result<Listing, Failure> {
         let project = project.map(|folder| ("project", folder.to_string_lossy()));
-        let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(project).finish();
+        let query = form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(project)
+            .extend_pairs(profile.map(|name| ("profile", name)))
+            .finish();
         self.fetch(self.request(Method::GET, &format!("/v1/tools?{query}"))?.bearer_auth(self.token.expose())).await
     }
 
@@ -126,6 +131,15 @@ impl Client {
     pub async fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<Value, Failure> {
         let body = json!({"id": id, "approve": approve, "by": by});
         self.fetch(self.as_operator(Method::POST, "approvals")?.body(body.to_string())).await
+    }
+
+    pub async fn approve_for(&self, id: &str, minutes: u32) -> Result<Value, Failure> {
+        let body = json!({"id": id, "approve": true, "by": Approver::Terminal, "minutes": minutes});
+        self.fetch(self.as_operator(Method::POST, "approvals")?.body(body.to_string())).await
+    }
+
+    pub async fn revoke_standing(&self, id: &str) -> Result<Value, Failure> {
+        self.fetch(self.as_operator(Method::POST, "approvals/revoke")?.body(json!({"id": id}).to_string())).await
     }
 
     pub async fn console_link(&self) -> Result<String, Failure> {
@@ -238,17 +252,19 @@ impl Client {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN if self.is_token_given => Code::Refused,
             _ => Code::NoEditor,
         };
-        let advice = match status {
-            _ if !self.is_token_given => "",
-            StatusCode::UNAUTHORIZED => " It does not accept SCENEGATE_TOKEN: ask its operator for a token.",
-            StatusCode::FORBIDDEN if !self.is_on_socket() => {
-                " Its operator can add the name in SCENEGATE_URL to allowed_hosts in the config."
-            }
-            _ if status.is_redirection() => " No redirect is followed: set SCENEGATE_URL to the gateway itself.",
-            _ => "",
-        };
         let reply = serde_json::from_slice(&response.bytes().await.unwrap_or_default()).unwrap_or_default();
-        Err(Failure::new(code, format!("The gateway answered {status}. {}{advice}", text(&reply, "error"))))
+        let (said, is_refusal) = (text(&reply, "error"), text(&reply, "code") == "refused");
+        let why = match status {
+            _ if !self.is_token_given || is_refusal => said.into(),
+            // The gateway's own words would send this caller to the home.
+            StatusCode::UNAUTHORIZED => "It does not know SCENEGATE_TOKEN. Ask its operator for a token.".into(),
+            StatusCode::FORBIDDEN if !self.is_on_socket() => {
+                format!("{said} Its operator can add the name in SCENEGATE_URL to allowed_hosts in the config.")
+            }
+            _ if status.is_redirection() => "No redirect is followed: set SCENEGATE_URL to the gateway itself.".into(),
+            _ => said.into(),
+        };
+        Err(Failure::new(if is_refusal { Code::Refused } else { code }, format!("The gateway answered {status}. {why}")))
     }
 
     fn as_operator(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {

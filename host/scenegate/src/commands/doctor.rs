@@ -87,6 +87,7 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
     if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
         report.plugins(&listing);
         report.allowlist(&status, &listing);
+        report.profiles(&status, &listing);
     }
     for found in Installation::as_named(&arguments.flags).iter().flat_map(|installation| installation.search().in_use())
     {
@@ -300,6 +301,19 @@ impl Report {
         let loaded =
             listing.plugins.iter().filter(|plugin| plugin.is(PluginState::Loaded)).map(|plugin| plugin.name.as_str());
         self.pass_unless_faulty("plugins", format!("Loaded: {}.", loaded.collect::<Vec<_>>().join(", ")));
+    }
+
+    pub fn profiles(&mut self, status: &Status, listing: &Listing) {
+        for finding in status.check_profiles(listing) {
+            self.fault("profiles", finding.message, finding.fix);
+        }
+        if status.default_profile.is_some() || !status.profiles.is_empty() {
+            let default = status.default_profile.as_deref().unwrap_or("none");
+            self.pass_unless_faulty(
+                "profiles",
+                format!("Defined: {}. The default is {default}.", status.profiles.len()),
+            );
+        }
     }
 
     pub fn allowlist(&mut self, status: &Status, listing: &Listing) {

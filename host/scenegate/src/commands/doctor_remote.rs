@@ -40,6 +40,7 @@ async fn check_gateway(report: &mut Report, flags: &GatewayFlags, project: Optio
     }
     let listing = access.tools(project).await?;
     report.plugins(&listing);
+    report.profiles(&status, &listing);
     report.allowlist(&status, &listing);
     Ok(())
 }

@@ -24,6 +24,9 @@ pub struct Mcp {
     /// The loopback port, if this process hosts the gateway [default: 27183, or a free one if that is taken]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
+    /// Hold every call to this profile too
+    #[arg(long, value_name = "NAME")]
+    profile: Option<String>,
     #[command(flatten)]
     flags: GatewayFlags,
 }
@@ -37,7 +40,7 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
     block_on(async {
         let stop = stop_signal()?;
         let attachment = Arc::new(Attachment::new(launch.home.clone(), Some(launch.policy_digest())));
-        let server = Server::new(attachment.clone(), launch.project.clone());
+        let server = Server::new(attachment.clone(), launch.project.clone()).under_profile(arguments.profile.clone());
         let line_limit = launch.check().map(|config| config.limits).unwrap_or_default().body_bytes();
         let mut hosting = Hosting::begin(launch, compiler, arguments.port, attachment).await?;
         let outcome = tokio::select! {
@@ -52,7 +55,8 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
 
 /// Never hosts. It outlasts a restart of the gateway, during which each call fails and says why.
 fn relay(remote: Remote, arguments: &Mcp) -> Result<Exit> {
-    let server = Server::new(Arc::new(Attachment::remote(remote)), arguments.flags.project_folder()?);
+    let server = Server::new(Arc::new(Attachment::remote(remote)), arguments.flags.project_folder()?)
+        .under_profile(arguments.profile.clone());
     block_on(async {
         let stop = stop_signal()?;
         tokio::select! {

@@ -64,6 +64,19 @@ fn an_editor_under_another_path_is_named_and_the_advised_entry_connects_it() {
 }
 
 #[test]
+fn a_profiles_projects_are_checked_against_the_gateways_own_path() {
+    let scratch = Scratch::new();
+    let (project, _) = (scratch.project("Games/Game"), scratch.project("Games/Other"));
+    let profile = format!("default_profile = 'one'\n[profiles.one]\nchanges = 'deny'\nprojects = ['{project}']\n");
+    scratch.write("home/config.toml", profile + &mapping("/scenegate tests", &scratch.text_path("Games")));
+    let gateway = scratch.serve(&[]);
+    assert_eq!(read(&gateway, "/scenegate tests/Game")["success"], true);
+    for view in ["/scenegate tests/Other", "/scenegate tests/Game/../Other"] {
+        assert_eq!(read(&gateway, view)["gate"]["reason"], "profile-denied", "{view}");
+    }
+}
+
+#[test]
 fn our_addon_is_mapped_as_it_registers() {
     let scratch = Scratch::new();
     let project = scratch.project("Game");

@@ -4,7 +4,7 @@ use std::net::TcpListener;
 use serde_json::json;
 
 use super::caller;
-use crate::agents::client::Mcp;
+use crate::agents::client::{Era, Mcp, Way, reply_in};
 use crate::support::*;
 
 /// A port that nothing should connect to.
@@ -78,7 +78,7 @@ fn with_the_token_alone_the_homes_gateway_answers_or_nothing_does() {
     let (right, read) = (with(&gateway.caller_token), ["call", "scene.list", "--project", &project]);
     assert_eq!(right.run(&read).code, 0);
     let refused = with("not-a-token").run(&read);
-    refused.assert_stopped(3, "does not accept SCENEGATE_TOKEN");
+    refused.assert_stopped(3, "does not know SCENEGATE_TOKEN");
     assert!(!refused.stderr.contains("not-a-token"));
 
     let mut mcp = Mcp::launch(&right, &["--project", &project]);
@@ -89,6 +89,46 @@ fn with_the_token_alone_the_homes_gateway_answers_or_nothing_does() {
 
     let _restarted = scratch.serve(&[]);
     assert_eq!(mcp.call("unity_read", json!({"tool": "scene.list"}))["success"], true);
+}
+
+#[test]
+fn a_named_token_is_held_to_its_profile_beside_the_home_and_away_from_it() {
+    let scratch = Scratch::with_probe().opted_in();
+    let gateway = scratch.serve(&[]);
+    let editor = gateway.stand_in("/a");
+    let token = scratch.run(&["token", "create", "reviewer", "--profile", "read-only"]).stdout;
+    let beside = Scratch::new().env("SCENEGATE_HOME", &scratch.text_path("home")).env("SCENEGATE_TOKEN", &token);
+    let (away, change) = (caller(&gateway.http.url, &token), json!({"tool": "console.clear", "confirm": true}));
+    for caller in [&beside, &away] {
+        let reply = caller.run(&["call", "console.clear", "--confirm", "--json"]).json();
+        assert_eq!(reply["gate"]["reason"], "profile-denied");
+        assert_eq!(Mcp::launch(caller, &[]).call("unity_execute", change.clone())["gate"]["reason"], "profile-denied");
+    }
+    let unnamed = caller(&gateway.http.url, &gateway.caller_token);
+    let narrowed = Mcp::launch(&unnamed, &["--profile", "read-only"]).call("unity_execute", change);
+    assert_eq!(narrowed["gate"]["reason"], "profile-denied");
+    unnamed.run(&["setup", "claude-code", "--print", "--profile", "absent"]).assert_stopped(2, "absent");
+    assert_eq!(unnamed.run(&["setup", "claude-code", "--print", "--profile", "careful"]).code, 0);
+
+    assert_eq!(scratch.run(&["token", "revoke", "reviewer"]).code, 0);
+    away.run(&["call", "scene.list"]).assert_stopped(3, "revoked");
+    editor.assert_untouched();
+}
+
+#[test]
+fn a_user_at_a_url_is_not_asked_for_an_approval_that_could_not_count() {
+    let scratch = Scratch::new().opted_in().config("approval = 'ask'\napproval_by_elicitation = true");
+    let gateway = scratch.serve(&[]);
+    let _editor = gateway.stand_in("/a");
+    let caller = caller(&gateway.http.url, &gateway.caller_token);
+    let mut mcp = Mcp::capable_of(json!({"elicitation": {"form": {}}}), Way::Stdio(Era::Of2026), &caller, &gateway);
+    let arguments = json!({"tool": "console.clear", "confirm": true});
+    let id = mcp.start("tools/call", json!({"name": "unity_execute", "arguments": arguments, "_meta": {"progressToken": 1}}));
+    // This progress holds the question, so a form would have gone out by now.
+    mcp.next(|message| message["params"]["message"].as_str().is_some_and(|text| text.contains("approv")));
+    let waiting = scratch.run(&["approve", "--json"]).json();
+    assert_eq!(scratch.run(&["approve", waiting["waiting"][0]["id"].as_str().unwrap()]).code, 0);
+    assert_eq!(reply_in(&mcp.response(id))["success"], true);
 }
 
 #[test]
@@ -150,7 +190,8 @@ fn an_empty_or_malformed_variable_is_an_error_that_does_not_repeat_it() {
 #[test]
 fn what_needs_the_home_or_sets_policy_is_refused_and_says_why() {
     let scratch = Scratch::new().env("SCENEGATE_TOKEN", "token");
-    let commands: [&[&str]; 8] = [
+    let commands: [&[&str]; 9] = [
+        &["token", "list"],
         &["serve", "--port", "0"],
         &["stop"],
         &["console"],
