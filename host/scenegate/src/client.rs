@@ -264,7 +264,10 @@ impl Client {
             _ if status.is_redirection() => "No redirect is followed: set SCENEGATE_URL to the gateway itself.".into(),
             _ => said.into(),
         };
-        Err(Failure::new(if is_refusal { Code::Refused } else { code }, format!("The gateway answered {status}. {why}")))
+        Err(Failure::new(
+            if is_refusal { Code::Refused } else { code },
+            format!("The gateway answered {status}. {why}"),
+        ))
     }
 
     fn as_operator(&self, method: Method, route: &str) -> Result<RequestBuilder, Failure> {

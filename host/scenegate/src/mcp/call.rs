@@ -44,7 +44,9 @@ impl Server {
         };
         let mut open_question = None;
         let question = async {
-            let Some(manner) = Manner::of(context).filter(|_| self.attachment.can_answer()) else { return pending().await };
+            let Some(manner) = Manner::of(context).filter(|_| self.attachment.can_answer()) else {
+                return pending().await;
+            };
             // A plugin's run can be asked about more than once.
             loop {
                 let waiting = approval_in(running.progress.subscribe(), last_asked.take()).await;

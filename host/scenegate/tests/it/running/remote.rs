@@ -41,8 +41,8 @@ fn with_a_url_and_a_token_every_callers_command_works_and_makes_no_home() {
         (&["status"], &gateway.http.url),
         (&["sessions"], &editor.session.id),
         (&["tools", "probe.echo"], "read-only"),
-        (&["probe", "echo", "--dry-run"], "would run"),
-        (&["plugin", "run", "probe", "echo", "--dry-run"], "would run"),
+        (&["probe", "echo", "--text", "hi", "--dry-run"], "would run"),
+        (&["plugin", "run", "probe", "echo", "--text", "hi", "--dry-run"], "would run"),
         (&["greet", "hello", "--dry-run"], "script.execute"),
         (&["skill", "rebuild", "--print"], "scenegate"),
         (&["doctor"], "accepts SCENEGATE_TOKEN"),
@@ -123,7 +123,8 @@ fn a_user_at_a_url_is_not_asked_for_an_approval_that_could_not_count() {
     let caller = caller(&gateway.http.url, &gateway.caller_token);
     let mut mcp = Mcp::capable_of(json!({"elicitation": {"form": {}}}), Way::Stdio(Era::Of2026), &caller, &gateway);
     let arguments = json!({"tool": "console.clear", "confirm": true});
-    let id = mcp.start("tools/call", json!({"name": "unity_execute", "arguments": arguments, "_meta": {"progressToken": 1}}));
+    let id = mcp
+        .start("tools/call", json!({"name": "unity_execute", "arguments": arguments, "_meta": {"progressToken": 1}}));
     // This progress holds the question, so a form would have gone out by now.
     mcp.next(|message| message["params"]["message"].as_str().is_some_and(|text| text.contains("approv")));
     let waiting = scratch.run(&["approve", "--json"]).json();
