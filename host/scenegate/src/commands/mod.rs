@@ -177,10 +177,7 @@ impl Cli {
             Command::Doctor(arguments) => doctor::run(&arguments),
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
-            Command::Token(command) => {
-                plugin_command::warn_if_shadowing("token");
-                token::run(command)
-            }
+            Command::Token(command) => token::run(command),
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),

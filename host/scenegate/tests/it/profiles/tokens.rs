@@ -22,7 +22,7 @@ fn a_token_has_its_own_profile_in_place_of_the_default_and_only_its_hash_is_kept
     }
     assert_eq!(scratch.run(&["token", "list", "--json"]).json()["tokens"][0]["profile"], "builder");
 
-    gateway.caller_token = bot;
+    gateway.endpoint.caller_token = bot;
     for era in [Era::Of2025, Era::Of2026] {
         assert_denied(&Mcp::connect(Way::Http(era), &scratch, &gateway).call("unity_execute", destroy()), "@delete");
     }
