@@ -28,6 +28,7 @@ mod profiles;
 mod released;
 mod reloads;
 mod results;
+mod running;
 mod runs;
 mod sandbox;
 mod saved_project;
