@@ -18,7 +18,7 @@ fn a_token_has_its_own_profile_in_place_of_the_default_and_only_its_hash_is_kept
     assert_eq!(json!([line["agent"], line["profile"], line["rule"]]), json!(["bøt", "builder", "@delete"]));
     assert!(line["user"].is_string() && line["host"].is_string(), "{line}");
     for file in ["home/tokens.json", "home/audit.jsonl"] {
-        assert!(!scratch.read(file).contains(&bot[4..]), "{file}");
+        assert!(!scratch.read(file).contains(bot.get(4..).unwrap()), "{file}");
     }
     assert_eq!(scratch.run(&["token", "list", "--json"]).json()["tokens"][0]["profile"], "builder");
 
