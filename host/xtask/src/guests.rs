@@ -44,7 +44,10 @@ pub fn rebuild(plugin: &str) -> Result<()> {
     fs::copy(&component, built_file(plugin, "wasm")).with_context(|| format!("copying {}", component.display()))?;
     fs::write(built_file(plugin, "sources"), sources::digest(workspace(), &plugin_folder(plugin))?)?;
     if plugin == BUNDLED && !fs::read_to_string(built_file(plugin, "builds"))?.contains(&build_line(plugin)?) {
-        fs::File::options().append(true).open(built_file(plugin, "builds"))?.write_all(build_line(plugin)?.as_bytes())?;
+        fs::File::options()
+            .append(true)
+            .open(built_file(plugin, "builds"))?
+            .write_all(build_line(plugin)?.as_bytes())?;
     }
     Ok(())
 }

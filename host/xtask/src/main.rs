@@ -2,6 +2,8 @@
 
 mod archive;
 mod guests;
+#[cfg(test)]
+mod imports;
 mod reference;
 mod result_shapes;
 mod sources;

@@ -4,6 +4,7 @@ mod arguments;
 mod catalogue;
 mod classification;
 mod paths;
+mod pins;
 mod properties;
 mod stock;
 mod world;
