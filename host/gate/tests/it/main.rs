@@ -6,6 +6,7 @@ mod classification;
 mod paths;
 mod profile_properties;
 mod profiles;
+mod pins;
 mod properties;
 mod stock;
 mod world;
