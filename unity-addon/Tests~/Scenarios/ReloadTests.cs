@@ -167,14 +167,15 @@ namespace Scenegate.Tests
         {
             using var gateway = new Gateway();
             using var editor = EditorProcess.Connected(gateway);
-            editor.Native.CompileTicks = int.MaxValue;
+            editor.Native.CompileStandsStill = true;
+            editor.Native.CompileTicks = 1;
             gateway.AwaitState("compiling");
             gateway.Call("app.getState").Succeeded()["isCompiling"].Is(true);
 
             var change = gateway.Begin("game.change", new { id = 1 });
             Check.True(!change.Wait(300), "no answer during the compile");
             editor.Native.ScriptsChanged = true;
-            editor.Native.CompileTicks = 1;
+            editor.Native.CompileStandsStill = false;
             change.Result.Succeeded();
             Check.Equal(new[] { "loaded", "compiled", "loaded", "change 1" }, editor.Native.Events);
         }

@@ -116,7 +116,7 @@ namespace UnityEditor.Compilation
 
         internal static void Advance()
         {
-            if (Native.CompileTicks == 0 || (Native.IsPlaying && !Native.CompilesWhilePlaying))
+            if (Native.CompileTicks == 0 || Native.CompileStandsStill || (Native.IsPlaying && !Native.CompilesWhilePlaying))
             {
                 return;
             }

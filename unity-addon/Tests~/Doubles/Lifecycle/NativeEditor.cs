@@ -53,6 +53,9 @@ namespace UnityDouble
 
         public int CompileTicks { get; set; }
 
+        /// <summary>Keeps a compile from advancing. A test's own thread must not write the count that the main thread lowers.</summary>
+        public bool CompileStandsStill { get; set; }
+
         public bool CompilesWhilePlaying { get; set; } = true;
 
         public bool CompileFailed { get; set; }
