@@ -59,6 +59,7 @@ namespace Scenegate
 
         public void Admit(Tool tool, ToolCall call)
         {
+            WriteGuard.Admit(tool, call);
 #if SCENEGATE_TEST_FRAMEWORK
             // A batch's commands are admitted one by one.
             if (!ServesTests && tool.Name != Batch.Name)
@@ -68,10 +69,16 @@ namespace Scenegate
 #endif
         }
 
-        public void BeforeStep(Tool tool) => BlockReport.NoteRunning(tool.Name, BuiltIn.Find(tool.Name) != null);
+        public void BeforeStep(Tool tool, ToolCall call)
+        {
+            WriteGuard.Running = call;
+            BlockReport.NoteRunning(tool.Name, BuiltIn.Find(tool.Name) != null);
+        }
 
         public void AfterStep(Tool tool, ToolCall call, bool hasFinished)
         {
+            WriteGuard.Running = null;
+
             // A batch's commands say more than its own name does.
             var isChange = tool.Effect != ToolEffect.Read && tool.Name != Batch.Name;
             BlockReport.NoteReturned(tool.Name, BuiltIn.Find(tool.Name) != null, isChange, hasFinished);

@@ -58,7 +58,7 @@ namespace Scenegate
 
         static object Move(ToolCall call)
         {
-            var source = Existing(call, "source");
+            var source = WriteGuard.RequireAsset(call, Existing(call, "source"));
             var destination = PrepareDestination(call, source, isMove: true);
             var problem = AssetDatabase.MoveAsset(source, destination);
             return string.IsNullOrEmpty(problem)
@@ -68,7 +68,7 @@ namespace Scenegate
 
         static object Delete(ToolCall call)
         {
-            var path = Existing(call, "path");
+            var path = WriteGuard.RequireAsset(call, Existing(call, "path"));
             var stage = PrefabTools.UnsavedStage();
             var unsaved = SceneScope.OpenScenes().Where(scene => scene.isDirty).Select(scene => scene.path)
                 .Append(stage == null ? "" : stage.assetPath)
@@ -87,7 +87,7 @@ namespace Scenegate
 
         static object Import(ToolCall call)
         {
-            var path = Existing(call, "path");
+            var path = WriteGuard.RequireAsset(call, Existing(call, "path"));
             call.State["path"] = path;
             if (Directory.Exists(Project.FullPathOf(path)) || CodeExtensions.Any(extension => AssetPaths.HasExtension(path, extension)))
             {
@@ -122,7 +122,7 @@ namespace Scenegate
         {
             var path = AssetPaths.RequireImportable(AssetPaths.Clean(call.Args.RequiredString("path")));
             var created = !AssetDatabase.IsValidFolder(path);
-            AssetPaths.CreateFolder(path);
+            AssetPaths.CreateFolder(WriteGuard.RequireFile(call, path));
             return new { success = true, path, guid = AssetDatabase.AssetPathToGUID(path), created };
         }
 
@@ -148,7 +148,7 @@ namespace Scenegate
             var changesOnlyCase = isMove && destination != source && destination.EqualsIgnoringCase(source);
             if (changesOnlyCase)
             {
-                return destination;
+                return WriteGuard.RequireAssetLike(call, destination, source);
             }
 
             destination = AssetPaths.RequireFree(AssetPaths.IsFolder(given) ? $"{destination}/{Path.GetFileName(source)}" : destination);
@@ -164,7 +164,7 @@ namespace Scenegate
                     $"The destination must end in {extension}, as the source does, or be an existing folder.");
             }
 
-            AssetPaths.CreateFolderFor(destination);
+            AssetPaths.CreateFolderFor(WriteGuard.RequireAssetLike(call, destination, source));
             return destination;
         }
     }

@@ -20,7 +20,7 @@ namespace Scenegate
 
         static object Add(ToolCall call)
         {
-            var owner = ObjectFinder.ForChange(call.Args.RequiredString("gameObject"));
+            var owner = ObjectFinder.ToEdit(call, "gameObject");
             var type = TypeFinder.RequireCreatable(TypeFinder.Component(call.Args.RequiredString("type")));
             var added = Undo.AddComponent(owner, type);
             if (added == null)
@@ -37,7 +37,7 @@ namespace Scenegate
         {
             if (MissingScripts.IsTypeName(call.Args.RequiredString("type")))
             {
-                return MissingScripts.Remove(call, ObjectFinder.ForChange(call.Args.RequiredString("gameObject")));
+                return MissingScripts.Remove(call, ObjectFinder.ToEdit(call, "gameObject"));
             }
 
             var component = ForChange(call);
@@ -100,7 +100,7 @@ namespace Scenegate
         static Component ForChange(ToolCall call)
         {
             var address = call.Args.RequiredString("gameObject");
-            var matches = Matching(call, ObjectFinder.ForChange(address));
+            var matches = Matching(call, ObjectFinder.ToEdit(call, "gameObject"));
             return matches.Count == 1
                 ? matches[0]
                 : throw ToolException.InvalidArguments(

@@ -2,6 +2,7 @@ using System.Linq;
 using UnityEditor;
 using UnityEditorInternal;
 using UnityEngine;
+using UnityEngine.SceneManagement;
 
 namespace Scenegate
 {
@@ -84,6 +85,7 @@ namespace Scenegate
             var given = GivenValue.Of(call, "position");
             var position = given.IsNull ? (Vector3?)null : given.Vector3(Vector3.zero);
             var parent = Parent(call);
+            WriteGuard.RequireScene(call, parent == null ? SceneManager.GetActiveScene() : parent.gameObject.scene);
             var created = primitive == null ? new GameObject(name) : GameObject.CreatePrimitive(primitive.Value);
             created.name = name;
             Hierarchy.Adopt(created, parent);
@@ -97,7 +99,7 @@ namespace Scenegate
 
         static object Destroy(ToolCall call)
         {
-            var target = Hierarchy.BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "destroyed");
+            var target = Hierarchy.BelowPrefabRoot(ObjectFinder.ToEdit(call, "name"), "destroyed");
             var (name, path) = (target.name, Hierarchy.PathOf(target));
             Undo.DestroyObjectImmediate(target);
             return target == null
@@ -108,7 +110,7 @@ namespace Scenegate
 
         static object SetActive(ToolCall call)
         {
-            var target = ObjectFinder.ForChange(call.Args.RequiredString("name"));
+            var target = ObjectFinder.ToEdit(call, "name");
             var active = call.Args.Bool("active") ?? true;
             Hierarchy.Edit(target, () => target.SetActive(active));
             if (active && !target.activeInHierarchy)
@@ -121,14 +123,14 @@ namespace Scenegate
 
         static object SetParent(ToolCall call)
         {
-            var child = ObjectFinder.ForChange(call.Args.RequiredString("child"));
-            Hierarchy.SetParent(child, Parent(call), call.Args.Bool("worldPositionStays") ?? true);
+            var child = ObjectFinder.ToEdit(call, "child");
+            Hierarchy.SetParent(call, child, Parent(call), call.Args.Bool("worldPositionStays") ?? true);
             return new { success = true, path = Hierarchy.PathOf(child) };
         }
 
         static object Modify(ToolCall call)
         {
-            var target = ObjectFinder.ForChange(call.Args.RequiredString("name"));
+            var target = ObjectFinder.ToEdit(call, "name");
             var name = NewName(call);
             var tag = Tag(call);
             var given = GivenValue.Of(call, "layer");
@@ -144,7 +146,7 @@ namespace Scenegate
 
         static object Duplicate(ToolCall call)
         {
-            var original = Hierarchy.BelowPrefabRoot(ObjectFinder.ForChange(call.Args.RequiredString("name")), "duplicated");
+            var original = Hierarchy.BelowPrefabRoot(ObjectFinder.ToEdit(call, "name"), "duplicated");
             var name = NewName(call);
             var copy = DuplicateAsTheMenuDoes(original);
             if (name != null)

@@ -32,7 +32,7 @@ namespace Scenegate
 
         static object Create(ToolCall call)
         {
-            var path = NewPath(call.Args.String("path"), call.Args.String("name"));
+            var path = WriteGuard.RequireFile(call, NewPath(call.Args.String("path"), call.Args.String("name")));
             var shaderName = call.Args.String("shader");
             var material = new Material(ChooseShader(call, shaderName));
             try
@@ -84,7 +84,7 @@ namespace Scenegate
 
         static object Assign(ToolCall call)
         {
-            var target = ObjectFinder.ForChange(call.Args.RequiredString("target"));
+            var target = ObjectFinder.ToEdit(call, "target");
             if (!target.TryGetComponent(out Renderer renderer))
             {
                 throw new ToolException($"'{target.name}' has no Renderer. It has {string.Join(", ", ObjectRows.ComponentNames(target))}.");
@@ -108,6 +108,7 @@ namespace Scenegate
                     $"{material.name} is part of {path}, so changes to it would not be kept. Make one with material.create.");
             }
 
+            WriteGuard.RequireFile(call, path);
             Undo.RecordObject(material, "Edit " + material.name);
             var modified = MaterialSurface.ApplyBasics(call, material);
             if (MaterialSurface.ApplyEmission(call, material))

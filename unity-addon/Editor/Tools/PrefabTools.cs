@@ -15,7 +15,7 @@ namespace Scenegate
             tools.Undoable("prefab.instantiate", Instantiate);
             tools.Lasting("prefab.open", Open);
             tools.Lasting("prefab.close", Close);
-            tools.Lasting("prefab.save", call => Save(OpenStage()));
+            tools.Lasting("prefab.save", call => Save(call, OpenStage()));
         }
 
         /// <summary>Prefab Mode if it has unsaved changes, in which case leaving it would block on a dialog. Otherwise null.</summary>
@@ -28,7 +28,7 @@ namespace Scenegate
         static object Create(ToolCall call)
         {
             var source = ObjectFinder.ForChange(call.Args.RequiredString("source"));
-            var path = AssetPaths.ForNewFile(call.Args.String("path"), source.name, Extension);
+            var path = WriteGuard.RequireFile(call, AssetPaths.ForNewFile(call.Args.String("path"), source.name, Extension));
             AssetPaths.CreateFolderFor(path);
             Write(source, path);
             return new { success = true, path, name = AssetPaths.NameOf(path), error = (string)null };
@@ -48,7 +48,9 @@ namespace Scenegate
             var name = call.Args.String("newName") ?? (hasPath ? call.Args.String("name") : null);
             var isPlaced = call.Args.Has("x") || call.Args.Has("y") || call.Args.Has("z");
             var position = TransformTools.Axes(call, Vector3.zero);
-            var instance = (GameObject)PrefabUtility.InstantiatePrefab(prefab, stage == null ? SceneManager.GetActiveScene() : stage.scene);
+            var scene = stage == null ? SceneManager.GetActiveScene() : stage.scene;
+            WriteGuard.RequireScene(call, scene);
+            var instance = (GameObject)PrefabUtility.InstantiatePrefab(prefab, scene);
             Hierarchy.Adopt(instance, Hierarchy.DefaultParent());
             if (!string.IsNullOrEmpty(name))
             {
@@ -104,7 +106,11 @@ namespace Scenegate
             var saves = call.Args.Bool("saveChanges") ?? true;
             if (saves && stage.scene.isDirty)
             {
-                Save(stage);
+                Save(call, stage);
+            }
+            else if (stage.scene.isDirty)
+            {
+                WriteGuard.RequireScene(call, stage.scene);
             }
 
             if (!saves && !stage.scene.isDirty)
@@ -120,9 +126,9 @@ namespace Scenegate
                 : throw new ToolException("Unity stayed in Prefab Mode. console.getErrors may say why.");
         }
 
-        static object Save(PrefabStage stage)
+        static object Save(ToolCall call, PrefabStage stage)
         {
-            Write(stage.prefabContentsRoot, stage.assetPath);
+            Write(stage.prefabContentsRoot, WriteGuard.RequireFile(call, stage.assetPath));
             stage.ClearDirtiness();
             return new { success = true, path = stage.assetPath, stage.prefabContentsRoot.name };
         }

@@ -60,6 +60,11 @@ namespace Scenegate
             }
 
             var isAdditive = IsAdditive(call) | (call.Args.Bool("additive") ?? false);
+            if (!isAdditive)
+            {
+                WriteGuard.RequireUnsavedScenes(call);
+            }
+
             call.ClosedScenes = !isAdditive;
             var loading = SceneManager.LoadSceneAsync(path, isAdditive ? LoadSceneMode.Additive : LoadSceneMode.Single)
                 ?? throw new ToolException($"Unity could not load {path}. console.getErrors may say why.");
@@ -99,7 +104,7 @@ namespace Scenegate
         static object Create(ToolCall call)
         {
             RequireEditMode(call);
-            var path = AssetPaths.RequireFree(PathToWrite(call.Args.RequiredString("path")));
+            var path = WriteGuard.RequireFile(call, AssetPaths.RequireFree(PathToWrite(call.Args.RequiredString("path"))));
             var setup = call.Args.Bool("empty") ?? false ? NewSceneSetup.EmptyScene : NewSceneSetup.DefaultGameObjects;
             var isAdditive = IsAdditive(call);
             if (isAdditive && SceneScope.OpenScenes().Any(open => open.path == ""))
@@ -128,10 +133,16 @@ namespace Scenegate
             WarnOfUnsavedPrefab(call);
             if (path.EqualsIgnoringCase(scene.path))
             {
-                return Write(scene, scene.path);
+                return Write(scene, WriteGuard.RequireFile(call, scene.path));
             }
 
-            AssetPaths.CreateFolderFor(AssetPaths.RequireFree(path));
+            // Saving under another name takes the unsaved changes away from the old file.
+            if (scene.isDirty && scene.path != "")
+            {
+                WriteGuard.RequireScene(call, scene);
+            }
+
+            AssetPaths.CreateFolderFor(WriteGuard.RequireFile(call, AssetPaths.RequireFree(path)));
             return Write(scene, path);
         }
 
@@ -141,8 +152,10 @@ namespace Scenegate
             RequireEditMode(call);
             WarnOfUnsavedPrefab(call);
             var scenes = SceneScope.OpenScenes().ToList();
+            var withFiles = scenes.FindAll(scene => scene.path != "");
+            withFiles.ForEach(scene => WriteGuard.RequireScene(call, scene));
             var saved = new List<string>();
-            foreach (var scene in scenes.Where(scene => scene.path != ""))
+            foreach (var scene in withFiles)
             {
                 Write(scene, scene.path);
                 saved.Add(scene.path);
@@ -197,6 +210,11 @@ namespace Scenegate
                 throw new ToolException(
                     $"This would lose unsaved changes in {string.Join(", ", unsaved)}. Save them first, or pass discardChanges: true.",
                     new { unsaved });
+            }
+
+            if (closesScenes)
+            {
+                WriteGuard.RequireUnsavedScenes(call);
             }
         }
 

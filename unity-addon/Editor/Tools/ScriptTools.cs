@@ -118,6 +118,7 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"{path} already exists. To replace it, pass overwrite: true.");
             }
 
+            WriteGuard.RequireFile(call, path);
             file.Directory.Create();
             File.WriteAllText(file.FullName, content);
             call.CannotUndo("wrote " + path);
@@ -127,9 +128,25 @@ namespace Scenegate
         static object Compile(ToolCall call)
         {
             var consequence = $"{PathOf(call)} was written, but not compiled";
-            return RefreshGuard.RunOnce(call, consequence, () => AssetDatabase.Refresh())
+            return RefreshGuard.RunOnce(call, consequence, () => Import(call))
                 ? CompileWatcher.Await(call, consequence, Written(call))
                 : null;
+        }
+
+        // A refresh would also write .meta files for whatever else is new in the project.
+        static void Import(ToolCall call)
+        {
+            var path = PathOf(call);
+            var names = path.Split('/');
+            if (!call.Confinement.Binds)
+            {
+                AssetDatabase.Refresh();
+            }
+            else if ((names[0] == "Assets" || (names[0] == "Packages" && names.Length > 2)) && !names.Any(AssetPaths.IsIgnored))
+            {
+                AssetPaths.CreateFolderFor(path);
+                AssetDatabase.ImportAsset(path, ImportAssetOptions.ForceSynchronousImport);
+            }
         }
 
         static object Written(ToolCall call) => new { success = true, path = PathOf(call) };

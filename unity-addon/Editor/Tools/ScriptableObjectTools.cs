@@ -27,6 +27,7 @@ namespace Scenegate
             }
 
             var path = AssetPaths.ForNewFile(call.Args.String("path"), call.Args.String("name") ?? "NewScriptableObject", ".asset");
+            WriteGuard.RequireFile(call, path);
             var asset = ScriptableObject.CreateInstance(type);
             AssetPaths.Create(asset, path);
             return new { success = true, path, type = type.Name, asset.name };
@@ -34,14 +35,14 @@ namespace Scenegate
 
         static object Save(ToolCall call)
         {
-            var asset = AtPath(call);
+            var asset = ToEdit(call);
             AssetPaths.Save(call, asset);
             return new { success = true, path = AssetDatabase.GetAssetPath(asset) };
         }
 
         static object SetField(ToolCall call)
         {
-            var asset = AtPath(call);
+            var asset = ToEdit(call);
             var saved = call.Args.Bool("save") ?? true;
             FieldWriter.Set(call, asset);
             if (saved)
@@ -76,6 +77,13 @@ namespace Scenegate
                 .Where(asset => type.IsAssignableFrom(asset.Type));
             return Page.Of(call, assets)
                 .AsObject("assets", asset => new { path = asset.Path, name = AssetPaths.NameOf(asset.Path), type = asset.Type.Name });
+        }
+
+        static ScriptableObject ToEdit(ToolCall call)
+        {
+            var asset = AtPath(call);
+            WriteGuard.RequireFile(call, AssetDatabase.GetAssetPath(asset));
+            return asset;
         }
 
         static ScriptableObject AtPath(ToolCall call) => AssetFinder.Load<ScriptableObject>(call.Args.RequiredString("path"), Noun);

@@ -26,6 +26,7 @@ namespace Scenegate
             var height = call.Args.Int("height", 1, ScratchTexture.MaxSide) ?? 256;
             var (color, fill) = FillColor(call);
             var path = AssetPaths.ForNewFile(call.Args.String("path"), call.Args.String("name") ?? "NewTexture", ".png");
+            WriteGuard.RequireFile(call, path);
             using var scratch = new ScratchTexture(width, height);
             scratch.Fill(0, 0, width, height, fill);
             AssetPaths.CreateFolderFor(path);
@@ -36,7 +37,7 @@ namespace Scenegate
         // The source file is edited, since the imported texture may be shrunk, compressed or unreadable.
         static object SetPixels(ToolCall call)
         {
-            var path = AssetDatabase.GetAssetPath(AtPath(call));
+            var path = PathToEdit(call);
             var isPng = AssetPaths.HasExtension(path, ".png");
             var isJpeg = AssetPaths.HasExtension(path, ".jpg") || AssetPaths.HasExtension(path, ".jpeg");
             using var scratch = new ScratchTexture();
@@ -58,7 +59,7 @@ namespace Scenegate
 
         static object Resize(ToolCall call)
         {
-            var path = AssetDatabase.GetAssetPath(AtPath(call));
+            var path = PathToEdit(call);
             var mostAcross = call.Args.Int("width", min: 1) ?? throw Arguments.Missing("width");
             var mostDown = call.Args.Int("height", min: 1) ?? throw Arguments.Missing("height");
             var importer = AssetImporter.GetAtPath(path) as TextureImporter;
@@ -123,7 +124,11 @@ namespace Scenegate
             });
         }
 
-        static Texture2D AtPath(ToolCall call) => AssetFinder.Load<Texture2D>(call.Args.RequiredString("path"), "texture");
+        static string PathToEdit(ToolCall call)
+        {
+            var texture = AssetFinder.Load<Texture2D>(call.Args.RequiredString("path"), "texture");
+            return WriteGuard.RequireFile(call, AssetDatabase.GetAssetPath(texture));
+        }
 
         static (string Text, Color Value) FillColor(ToolCall call)
         {

@@ -28,7 +28,7 @@ namespace Scenegate
 
             tools.Undoable("transform.set" + aspect, call =>
             {
-                var transform = ObjectFinder.ForChange(call.Args.RequiredString("name")).transform;
+                var transform = ObjectFinder.ToEdit(call, "name").transform;
                 var value = Axes(call, get(transform));
                 Hierarchy.Edit(transform, () => set(transform, value));
                 return new JsonObject { ["success"] = true, [key] = get(transform) };

@@ -53,6 +53,16 @@ namespace Scenegate
         // The setters of the engine, uGUI and TextMesh Pro are taken to do no more than what their saved data shows.
         bool IsUnitys => UnityNamespace.IsMatch(property.DeclaringType.Namespace ?? "");
 
+        // A setter that takes an object may change that one, and uGUI's raise events, whose listeners can do anything.
+        bool StaysInItsScene => target is Component
+            && !typeof(Object).IsAssignableFrom(property.PropertyType)
+            && property.DeclaringType.Namespace switch
+            {
+                "UnityEngine" => true,
+                "UnityEngine.UI" or "TMPro" => IsEnum || Name == "color",
+                _ => false,
+            };
+
         /// <summary>The setter of that name, or null. Those of Object and Component, such as name, act on something else.</summary>
         public static PropertySetter Find(Object target, string name)
         {
@@ -71,9 +81,17 @@ namespace Scenegate
             var value = Convert(given);
             if (target is Transform transform && Name == nameof(Transform.parent))
             {
-                Hierarchy.SetParent(transform.gameObject, (Transform)value ?? Hierarchy.DefaultParent(), worldPositionStays: true);
+                Hierarchy.SetParent(call, transform.gameObject, (Transform)value ?? Hierarchy.DefaultParent(), worldPositionStays: true);
+                return;
             }
-            else if (IsUnitys)
+
+            if (!StaysInItsScene)
+            {
+                WriteGuard.RefuseUnbounded(
+                    call, $"the setter of {target.GetType().Name}.{Name}", "Set a saved field by its exact name, which a read gives.");
+            }
+
+            if (IsUnitys)
             {
                 SetAndCheckSaved(call, value);
             }

@@ -82,7 +82,7 @@ namespace Scenegate
         }
 
         /// <summary>A move changes three objects, so <see cref="Edit"/> cannot record it.</summary>
-        public static void SetParent(GameObject child, Transform parent, bool worldPositionStays)
+        public static void SetParent(ToolCall call, GameObject child, Transform parent, bool worldPositionStays)
         {
             BelowPrefabRoot(child, "moved");
             if (parent != null && EditorUtility.IsPersistent(parent))
@@ -102,6 +102,7 @@ namespace Scenegate
                     $"'{child.name}' is part of a prefab instance, which cannot be rearranged. Open the prefab with prefab.open.");
             }
 
+            WriteGuard.RequireHolder(call, parent == null ? child : parent.gameObject);
             Undo.SetTransformParent(child.transform, parent, worldPositionStays, "Parent " + child.name);
             if (child.transform.parent != parent)
             {

@@ -37,6 +37,12 @@ namespace Scenegate
             return matches[0];
         }
 
+        /// <summary>The object that a parameter names, if the call may change the scene or prefab that holds it.</summary>
+        public static GameObject ToEdit(ToolCall call, string parameter)
+        {
+            return WriteGuard.RequireHolder(call, ForChange(call.Args.RequiredString(parameter)));
+        }
+
         /// <summary>Reads from the object that a parameter names, within the call's scene. Of several, the first is taken.</summary>
         public static object Read(ToolCall call, string parameter, Func<GameObject, object> read)
         {

@@ -116,6 +116,7 @@ namespace Scenegate
                     projectPath = facts.ProjectPath,
                     instanceId = facts.InstanceId,
                     heldCalls = mailbox.HeldIds,
+                    features = Features.All,
                 },
             };
             var url = new Uri(address, "unity/register");
@@ -166,6 +167,9 @@ namespace Scenegate
                 Tool = reply.Text("tool"),
                 Arguments = reply.Object("arguments"),
                 RunTag = reply.Object("run"),
+
+                // A null must not pass for the absence of write paths.
+                ConfinementTag = reply.ContainsKey("confinement") ? reply["confinement"] ?? false : null,
                 Deadline = Clock.Now + reply.Whole("expiresInMs"),
             });
 

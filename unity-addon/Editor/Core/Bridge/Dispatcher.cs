@@ -88,7 +88,7 @@ namespace Scenegate
             }
             else
             {
-                call.Run = new ToolRun(host, new ToolCall(call.Tool, call.Arguments));
+                call.Run = new ToolRun(host, new ToolCall(call.Tool, call.Arguments) { ConfinementTag = call.ConfinementTag });
                 if (call.RunTag != null)
                 {
                     pluginRun.Admit(call.RunTag, call.Run.Call);

@@ -15,6 +15,9 @@ namespace Scenegate
         /// <summary>What the gateway sent, until the call starts.</summary>
         public JsonObject Arguments { get; set; }
 
+        /// <summary>The write paths that the gateway sent, until the call starts. Null if there are none.</summary>
+        public object ConfinementTag { get; set; }
+
         /// <summary>The plugin's run that it is a change of or ends, or null.</summary>
         public JsonObject RunTag { get; set; }
 

@@ -13,7 +13,11 @@ namespace Scenegate
         readonly ToolCall call;
         readonly List<ToolCall> commands;
         readonly List<JsonObject> results;
-        readonly List<string> restorable;
+
+        // Commands by their numbers, counted from 1.
+        readonly List<long> restorable;
+        readonly List<long> lasting;
+
         readonly UndoStep undo;
         readonly bool atomic;
         readonly bool stopOnError;
@@ -33,7 +37,8 @@ namespace Scenegate
 
             var state = call.State;
             state["results"] = results = state.Items<JsonObject>("results");
-            state["restorable"] = restorable = state.Items<string>("restorable");
+            state["restorable"] = restorable = state.Items<long>("restorable");
+            state["lasting"] = lasting = state.Items<long>("lasting");
             state["undo"] ??= new JsonObject();
             undo = new UndoStep(host, state.Object("undo"));
             current = state.Object("current") is JsonObject saved ? new ToolRun(host, saved) : null;
@@ -64,7 +69,7 @@ namespace Scenegate
                 throw ToolException.InvalidArguments($"A batch is itself one Undo step, so call {tool} outside it.");
             }
 
-            return new ToolCall(tool, values) { UndoName = call.UndoName };
+            return new ToolCall(tool, values) { UndoName = call.UndoName, ConfinementTag = call.ConfinementTag };
         }
 
         object Advance()
@@ -106,8 +111,15 @@ namespace Scenegate
 
         void KeepEarlierCommands()
         {
-            call.LastingEffects.AddRange(restorable);
+            restorable.ForEach(number => NoteLasting(number));
             restorable.Clear();
+        }
+
+        void NoteLasting(long number, string effect = null)
+        {
+            var label = $"command {number} ({commands[(int)number - 1].Tool})";
+            call.CannotUndo(effect == null ? label : $"{label}: {effect}");
+            lasting.Add(number);
         }
 
         void Record(Outcome outcome)
@@ -121,22 +133,22 @@ namespace Scenegate
             }
 
             results.Add(outcome.AddTo(new JsonObject { ["tool"] = command.Tool }));
-            var label = $"command {results.Count} ({command.Tool})";
-            call.LastingEffects.AddRange(command.LastingEffects.Select(effect => $"{label}: {effect}"));
+            command.LastingEffects.ForEach(effect => NoteLasting(results.Count, effect));
 
             if (current.NamesLastingEffects)
             {
                 if (outcome.Success)
                 {
-                    restorable.Add(label);
+                    restorable.Add(results.Count);
                 }
             }
             else if (current.Effect == ToolEffect.Lasting
                 && command.LastingEffects.Count == 0
                 && outcome.Code != ToolException.InvalidArgumentsCode
+                && outcome.Code != ToolException.RefusedCode
                 && outcome.Code != ToolException.TimeoutCode)
             {
-                call.CannotUndo(label);
+                NoteLasting(results.Count);
             }
         }
 
@@ -163,6 +175,7 @@ namespace Scenegate
             {
                 summary["rolledBack"] = true;
                 summary["notRestored"] = call.LastingEffects;
+                summary["notRestoredCommands"] = lasting.Distinct().OrderBy(number => number).ToList();
                 message += call.LastingEffects.Count == 0
                     ? " The batch was rolled back."
                     : $" The batch was rolled back, but Undo cannot restore {string.Join("; ", call.LastingEffects).Shorten(500)}.";

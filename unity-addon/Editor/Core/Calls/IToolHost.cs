@@ -15,10 +15,10 @@ namespace Scenegate
         /// <summary>A stand-in for an engine object, whose getters must not run; any other value as it is.</summary>
         object Substitute(object value);
 
-        /// <summary>Throws if the tool cannot run in the Editor's present state.</summary>
+        /// <summary>Throws if the tool cannot run in the Editor's present state, or under the call's write paths.</summary>
         void Admit(Tool tool, ToolCall call);
 
-        void BeforeStep(Tool tool);
+        void BeforeStep(Tool tool, ToolCall call);
 
         /// <summary>Called when a tool has done a tick's work, whether or not it has finished.</summary>
         void AfterStep(Tool tool, ToolCall call, bool hasFinished);

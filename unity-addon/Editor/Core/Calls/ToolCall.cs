@@ -20,6 +20,7 @@ namespace Scenegate
             Warnings = saved.Items<string>("warnings");
             LastingEffects = saved.Items<string>("lasting");
             UndoName = saved.Text("undoName") ?? "scenegate: " + Tool;
+            ConfinementTag = saved["confinement"];
         }
 
         public string Tool { get; }
@@ -51,6 +52,12 @@ namespace Scenegate
 
         public string UndoName { get; set; }
 
+        /// <summary>The write paths as the gateway sent them, or null.</summary>
+        public object ConfinementTag { get; set; }
+
+        /// <summary>What <see cref="ConfinementTag"/> means for this tool. Its run sets it.</summary>
+        public Confinement Confinement { get; set; }
+
         /// <summary>Opens the call's Undo step and those around it. A tool that has waited calls it before it records anything.</summary>
         public Action OpenUndoStep { get; set; }
 
@@ -80,6 +87,7 @@ namespace Scenegate
                 ["warnings"] = Warnings,
                 ["lasting"] = LastingEffects,
                 ["undoName"] = UndoName,
+                ["confinement"] = ConfinementTag,
             };
         }
     }

@@ -7,6 +7,7 @@ namespace Scenegate
     {
         public const string InvalidArgumentsCode = "invalid-arguments";
         public const string OutcomeUnknownCode = "outcome-unknown";
+        public const string RefusedCode = "refused";
         public const string TimeoutCode = "timeout";
 
         public ToolException(string message, object details = null, string code = null)
@@ -26,6 +27,13 @@ namespace Scenegate
         public static ToolException InvalidArguments(string message, object details = null)
         {
             return new ToolException(message, details, InvalidArgumentsCode);
+        }
+
+        /// <summary>The call's write paths forbid it, and nothing has changed.</summary>
+        /// <param name="file">Empty if there is none to name.</param>
+        public static ToolException Refused(string message, string file)
+        {
+            return new ToolException(message, new { outsideWritePaths = file }, RefusedCode);
         }
 
         public static ToolException OutcomeUnknown(string message, object details = null)

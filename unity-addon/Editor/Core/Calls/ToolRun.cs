@@ -21,6 +21,7 @@ namespace Scenegate
             tool = host.Find(call.Tool);
             undo = new UndoStep(host, new JsonObject());
             call.OpenUndoStep = OpenUndoStep;
+            call.Confinement = new Confinement(call.ConfinementTag, tool?.Name);
         }
 
         /// <summary>Takes up a run that <see cref="Save"/> stored before a reload.</summary>
@@ -49,7 +50,7 @@ namespace Scenegate
             {
                 if (tool != null)
                 {
-                    host.BeforeStep(tool);
+                    host.BeforeStep(tool, Call);
                 }
 
                 undo.Resume();

@@ -53,6 +53,12 @@ namespace UnityEditor
             Entries[path].Objects.Add(part);
         }
 
+        public static void SaveAssets()
+        {
+            var unsaved = Entries.Where(pair => pair.Value.Objects[0].Dirty).Select(pair => pair.Key).ToArray();
+            Array.ForEach(AssetModificationProcessor.Filter(unsaved), path => Entries[path].Objects[0].Dirty = false);
+        }
+
         public static void SaveAssetIfDirty(Object asset) => asset.Dirty = false;
 
         public static void Refresh(ImportAssetOptions options = ImportAssetOptions.Default)
@@ -256,6 +262,17 @@ namespace UnityEditor
             public List<Object> Objects { get; set; }
 
             public string ImportedText { get; set; }
+        }
+    }
+
+    public class AssetModificationProcessor
+    {
+        /// <summary>As in Unity, a file is saved only if each processor gives its path back.</summary>
+        internal static string[] Filter(string[] paths)
+        {
+            return TypeCache.GetTypesDerivedFrom(typeof(AssetModificationProcessor))
+                .Select(type => type.GetMethod("OnWillSaveAssets", BindingFlags.Static | BindingFlags.NonPublic))
+                .Aggregate(paths, (left, method) => (string[])method.Invoke(null, new object[] { left }));
         }
     }
 
