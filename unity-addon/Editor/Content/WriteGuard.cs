@@ -17,19 +17,20 @@ namespace Scenegate
         static readonly HashSet<string> ToolsThatTouchNoFile = new HashSet<string>
         {
             "console.clear", "app.pause", "app.stop", "editor.pause", "editor.unpause", "editor.stop", "editor.setSelection",
+            "scene.setActive",
         };
 
         // A change that is in neither list is refused, so a new tool is safe until it is added here.
         static readonly HashSet<string> ToolsThatAsk = new HashSet<string>
         {
             Batch.Name,
-            "asset.copy", "asset.createFolder", "asset.delete", "asset.import", "asset.move",
+            "asset.copy", "asset.createFolder", "asset.delete", "asset.import", "asset.move", "asset.setImporter",
             "component.add", "component.remove", "component.set",
             "gameobject.create", "gameobject.delete", "gameobject.destroy", "gameobject.duplicate", "gameobject.modify",
             "gameobject.setActive", "gameobject.setParent",
             "material.assign", "material.create", "material.modify",
-            "prefab.close", "prefab.create", "prefab.instantiate", "prefab.open", "prefab.save",
-            "scene.create", "scene.load", "scene.open", "scene.save", "scene.saveAll",
+            "prefab.apply", "prefab.close", "prefab.create", "prefab.instantiate", "prefab.open", "prefab.revert", "prefab.save",
+            "scene.create", "scene.load", "scene.open", "scene.save", "scene.saveAll", "scene.setBuildList", "scene.unload",
             "script.write",
             "scriptableobject.create", "scriptableobject.save", "scriptableobject.setField",
             "texture.create", "texture.resize", "texture.setPixels",

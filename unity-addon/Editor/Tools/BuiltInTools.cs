@@ -10,9 +10,12 @@ namespace Scenegate
             BuildTools.Register(tools);
             ConsoleTools.Register(tools);
             EditorTools.Register(tools);
+            LookUpTool.Register(tools);
+            MenuTools.Register(tools);
             PackageTools.Register(tools);
             PlayTools.Register(tools);
             ScriptTools.Register(tools);
+            StatsTool.Register(tools);
             TestTools.Register(tools);
             WindowTools.Register(tools);
             RegisterContentTools(tools);

@@ -8,7 +8,7 @@ using UnityEngine;
 
 namespace Scenegate
 {
-    /// <summary>Refreshing, compiling, the Undo history, menus, and which Editor this is.</summary>
+    /// <summary>Refreshing, compiling, the Undo history, and which Editor this is.</summary>
     static class EditorTools
     {
         const int MaxUndoSteps = 1000;
@@ -21,7 +21,6 @@ namespace Scenegate
             tools.Job("editor.domainReload", Reload, AwaitReload);
             tools.Add(new Tool("editor.undo", ToolEffect.History, call => MoveInHistory(call, "undo", Undo.PerformUndo)));
             tools.Add(new Tool("editor.redo", ToolEffect.History, call => MoveInHistory(call, "redo", Undo.PerformRedo)));
-            tools.Lasting("menu.execute", ExecuteMenuItem);
             tools.Read("session.getInfo", GetSessionInfo);
         }
 
@@ -108,15 +107,6 @@ namespace Scenegate
             }
 
             return new { success = true, steps = names.Count, names };
-        }
-
-        static object ExecuteMenuItem(ToolCall call)
-        {
-            var menuPath = call.Args.RequiredString("menuPath");
-            return EditorApplication.ExecuteMenuItem(menuPath)
-                ? new { success = true, menuPath }
-                : throw new ToolException(
-                    $"The menu item '{menuPath}' does not exist or is disabled. Spell it as the English menus do, without its shortcut.");
         }
 
         static object GetSessionInfo(ToolCall call)

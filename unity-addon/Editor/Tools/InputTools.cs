@@ -262,7 +262,12 @@ namespace Scenegate
         IEnumerable<object> ClickUi()
         {
             var path = call.Args.String("path");
-            yield return UiElements.Click(string.IsNullOrEmpty(path) ? call.Args.RequiredString("name") : path, Button());
+            var address = string.IsNullOrEmpty(path) ? call.Args.RequiredString("name") : path;
+            JsonObject result = null;
+#if SCENEGATE_UI_TOOLKIT
+            result = ObjectFinder.Exists(address) ? null : ToolkitElements.Click(address, Button());
+#endif
+            yield return result ?? UiElements.Click(address, Button());
         }
 
         (KeyCode Key, JsonObject Result) Key()

@@ -13,7 +13,6 @@ namespace Scenegate
 
         public static void Register(ToolRegistry tools)
         {
-            tools.Read("scene.list", List);
             tools.Read("scene.getActive", GetActive);
             tools.Read("scene.getData", GetData);
             tools.Lasting("scene.load", call => new Later(Load(call)));
@@ -21,14 +20,6 @@ namespace Scenegate
             tools.Lasting("scene.save", Save);
             tools.Lasting("scene.saveAll", SaveAll);
             tools.Lasting("scene.create", Create);
-        }
-
-        static object List(ToolCall call)
-        {
-            var built = SceneFiles.InBuild();
-            return EditorBuildSettings.scenes
-                .Select(scene => new { index = built.IndexOf(scene.path), scene.path, name = AssetPaths.NameOf(scene.path), scene.enabled })
-                .ToList();
         }
 
         static object GetActive(ToolCall call)

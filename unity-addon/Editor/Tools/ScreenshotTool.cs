@@ -34,9 +34,15 @@ namespace Scenegate
                 throw ToolException.InvalidArguments("screencapture needs Play mode, and takes no width or height. Use the camera method.");
             }
 
-            var size = Size(width, height, superSize);
+            var view = new CameraView(call);
+            if (method == "screencapture" && !view.IsGames)
+            {
+                throw ToolException.InvalidArguments("screencapture takes only the Game view. Leave 'method' out.");
+            }
+
+            var size = Size(view.Size, width, height, superSize);
             Directory.CreateDirectory(Folder);
-            if (method != "camera" && Application.isPlaying && !isSized)
+            if (method != "camera" && Application.isPlaying && !isSized && view.IsGames)
             {
                 // The path is relative, since Unity is reported to ignore an absolute one.
                 var capture = $"{Folder}/{Guid.NewGuid():N}.png";
@@ -63,7 +69,7 @@ namespace Scenegate
                 call.Warn(problem + " This is the camera's picture, without overlay UI.");
             }
 
-            yield return Deliver(RenderCamera(size.Width, size.Height), name, "camera");
+            yield return Deliver(view.Render(size.Width, size.Height), name, "camera");
         }
 
         static string FileName(ToolCall call)
@@ -74,10 +80,9 @@ namespace Scenegate
                 : throw ToolException.InvalidArguments("'filename' must be a bare name that ends in .png.");
         }
 
-        /// <summary>A side that is left out follows from the Game view's shape.</summary>
-        static (int Width, int Height) Size(int width, int height, int superSize)
+        /// <summary>A side that is left out follows from the view's shape.</summary>
+        static (int Width, int Height) Size(Vector2 view, int width, int height, int superSize)
         {
-            var view = Handles.GetMainGameViewSize();
             var across = superSize * (width > 0 ? width : height > 0 ? height * view.x / view.y : view.x);
             var down = superSize * (height > 0 ? height : width > 0 ? width * view.y / view.x : view.y);
             return Math.Max(across, down) <= ScratchTexture.MaxSide
@@ -97,33 +102,6 @@ namespace Scenegate
             catch (IOException)
             {
                 return null;
-            }
-        }
-
-        static byte[] RenderCamera(int width, int height)
-        {
-            var camera = Camera.main != null ? Camera.main : Camera.allCameras.FirstOrDefault();
-            if (camera == null)
-            {
-                throw new ToolException("The open scenes have no enabled camera to take a picture with.");
-            }
-
-            var (previousTarget, previousActive) = (camera.targetTexture, RenderTexture.active);
-            var target = RenderTexture.GetTemporary(width, height, 24);
-            using var scratch = new ScratchTexture(width, height, TextureFormat.RGB24);
-            try
-            {
-                camera.targetTexture = target;
-                camera.Render();
-                RenderTexture.active = target;
-                scratch.Texture.ReadPixels(new Rect(0, 0, width, height), 0, 0);
-                return scratch.Texture.EncodeToPNG();
-            }
-            finally
-            {
-                camera.targetTexture = previousTarget;
-                RenderTexture.active = previousActive;
-                RenderTexture.ReleaseTemporary(target);
             }
         }
 

@@ -51,6 +51,17 @@ namespace Scenegate.Tests
             Check.Equal(Coverage.Catalogue.Select(tool => tool.Text("name")).OrderBy(name => name), tools.Names.OrderBy(name => name));
         }
 
+        [Test]
+        static void TheFeaturesAreWhatTheCatalogueMarksAsAnnounced()
+        {
+            var announced = Coverage.Catalogue.SelectMany(tool => tool.Object("params")
+                .Select(parameter => (Name: $"{tool["name"]}.{parameter.Key}", Entry: (JsonObject)parameter.Value))
+                .Append((Name: tool.Text("name"), Entry: tool))
+                .Where(part => part.Entry.Flag("announced"))
+                .Select(part => part.Name));
+            Check.Equal(announced.Append("writePaths").OrderBy(name => name), Features.All.OrderBy(name => name));
+        }
+
 #if SCENEGATE_TEST_FRAMEWORK
         [Test]
         static void OnlyTheCataloguesReadsStartAgainAfterAReload()

@@ -12,7 +12,7 @@ namespace Scenegate.Tests
         [Test]
         static void GlobsMatchWholeSegments()
         {
-            Holds("assets/box/**", new[] { "Assets/Box", "Assets/Box/a/b.mat" }, new[] { "Assets/Boxes/a.mat", "Assets", "X/Assets/Box/a" });
+            Holds("assets/box/**", new[] { "Assets/Box", "Assets/Box/a/b.mat" }, new[] { "Assets/Boxes/a", "Assets", "X/Assets/Box/a" });
             Holds("assets/*.mat", new[] { "Assets/.mat", "Assets/a.mat.mat" }, new[] { "Assets/a/b.mat", "Assets/a.material" });
             Holds("**/ui/**/?.png", new[] { "UI/a.png", "a/ui/ui/b/😀.png" }, new[] { "a/gui/a.png", "ui/ab.png", "ui/.png" });
             Holds("a/[b]{c,d}/x**y", new[] { "a/[b]{c,d}/x-y" }, new[] { "a/bc/xy", "a/[b]{c,d}/x/y" });
@@ -27,9 +27,8 @@ namespace Scenegate.Tests
         [Test]
         static void OnlyAGlobThatEndsInTwoStarsCoversAFolder()
         {
-            Check.Equal(
-                new[] { true, true, false, false },
-                new[] { "assets/box/**", "assets/*/**", "assets/*", "assets/box/*/**" }.Select(glob => PathGlob.Covers(glob, "Assets/Box")));
+            var globs = new[] { "assets/box/**", "assets/*/**", "assets/*", "assets/box/*/**" };
+            Check.Equal(new[] { true, true, false, false }, globs.Select(glob => PathGlob.Covers(glob, "Assets/Box")));
         }
 
         [Test]

@@ -19,6 +19,7 @@ namespace Scenegate.Tests
         static readonly string[] TouchNoFile =
         {
             "console.clear", "app.pause", "app.stop", "editor.pause", "editor.unpause", "editor.stop", "editor.setSelection",
+            "scene.setActive",
         };
 
         /// <summary>For each tool that checks: a call, the file that it changes, and what must come first.</summary>
@@ -30,9 +31,10 @@ namespace Scenegate.Tests
                 ["asset.delete"] = (new { path = Material }, Material, null),
                 ["asset.import"] = (new { path = Picture }, Picture, null),
                 ["asset.move"] = (new { source = Material, destination = "Assets/Game/New/A.mat" }, Material, null),
+                ["asset.setImporter"] = (new { path = Picture, settings = new { anisoLevel = 2 } }, Picture, null),
                 ["component.add"] = (new { gameObject = "Crate", type = "Light" }, Scene, null),
                 ["component.remove"] = (new { gameObject = "Crate", type = "MeshRenderer" }, Scene, null),
-                ["component.set"] = (new { gameObject = "Crate", type = "Transform", field = "position", value = new { x = 1 } }, Scene, null),
+                ["component.set"] = (new { gameObject = "Crate", type = "Transform", field = "localScale.x", value = 1 }, Scene, null),
                 ["gameobject.create"] = (null, Scene, null),
                 ["gameobject.delete"] = (new { name = "Crate" }, Scene, null),
                 ["gameobject.destroy"] = (new { name = "Crate" }, Scene, null),
@@ -43,15 +45,19 @@ namespace Scenegate.Tests
                 ["material.assign"] = (new { target = "Crate", materialName = "Red" }, Scene, null),
                 ["material.create"] = (new { name = "Blue" }, "Assets/Materials/Blue.mat", null),
                 ["material.modify"] = (new { name = "Red", color = "#FF0000" }, Material, null),
+                ["prefab.apply"] = (new { name = "Car" }, Prefab, InstantiateInSandbox),
                 ["prefab.close"] = (null, Prefab, EditPrefab),
                 ["prefab.create"] = (new { source = "Crate" }, "Assets/Crate.prefab", null),
                 ["prefab.instantiate"] = (new { name = "Car" }, Scene, null),
+                ["prefab.revert"] = (new { name = "Car" }, Scene, Instantiate),
                 ["prefab.save"] = (null, Prefab, EditPrefab),
                 ["scene.create"] = (new { path = "Assets/Game/New/Cave" }, "Assets/Game/New/Cave.unity", null),
                 ["scene.load"] = (new { name = "Town" }, Scene, PlayEditedScene),
                 ["scene.open"] = (new { name = "Town", discardChanges = true }, Scene, EditScene),
                 ["scene.save"] = (null, Scene, EditScene),
                 ["scene.saveAll"] = (null, Scene, EditScene),
+                ["scene.setBuildList"] = (new { scenes = new[] { Scene } }, "ProjectSettings/EditorBuildSettings.asset", null),
+                ["scene.unload"] = (new { name = "Town", discardChanges = true }, Scene, EditSceneAndAddAnother),
                 ["script.write"] = (new { path = "Assets/Game/New/Notes.txt", content = "" }, "Assets/Game/New/Notes.txt", null),
                 ["scriptableobject.create"] = (new { type = "Weapon", name = "Axe" }, "Assets/Axe.asset", null),
                 ["scriptableobject.save"] = (new { path = Sword }, Sword, null),
@@ -73,7 +79,8 @@ namespace Scenegate.Tests
                 change.Value.Prepare?.Invoke();
                 var refusal = Confined.Sandbox.Refuses(change.Key, change.Value.Arguments, change.Value.File);
                 Check.Contains(refusal.Error, "assets/sandbox/**");
-                Confined.To("assets/game/new/**", change.Value.File.ToLowerInvariant() + "/**").Ok(change.Key, change.Value.Arguments);
+                var widened = Confined.To("assets/sandbox/**", "assets/game/new/**", change.Value.File.ToLowerInvariant() + "/**");
+                widened.Ok(change.Key, change.Value.Arguments);
             }
         }
 
@@ -110,6 +117,20 @@ namespace Scenegate.Tests
         }
 
         static void EditScene() => Calls.Ok("gameobject.create");
+
+        static void Instantiate() => Calls.Ok("prefab.instantiate", new { path = Prefab });
+
+        static void InstantiateInSandbox()
+        {
+            Samples.Scene("Assets/Sandbox/Yard.unity");
+            Instantiate();
+        }
+
+        static void EditSceneAndAddAnother()
+        {
+            EditScene();
+            Calls.Ok("scene.create", new { path = "Assets/Sandbox/Yard.unity", mode = "Additive" });
+        }
 
         static void EditPrefab()
         {

@@ -182,10 +182,11 @@ namespace Scenegate.Tests
         [Test]
         static void MalformedWritePathsRefuseEvenWhatTouchesNoFile()
         {
-            var tags = new[] { "false", "{}", "[null]", "[{}]", @"[{""paths"":""**""}]", @"[{""paths"":[1]}]", @"[{""paths"":[],""exempt"":7}]" };
+            var tags = new[] { "false", "{}", "[null]", "[{}]", "[{'paths':'**'}]", "[{'paths':[1]}]", "[{'paths':[],'exempt':7}]" };
             foreach (var tag in tags)
             {
-                Check.Contains(new Confined(Json.Parse(tag)).Refuses("console.clear", null, "").Error, "cannot be read");
+                var confined = new Confined(Json.Parse(tag.Replace('\'', '"')));
+                Check.Contains(confined.Refuses("console.clear", null, "").Error, "cannot be read");
             }
         }
 
@@ -218,8 +219,9 @@ namespace Scenegate.Tests
         [Test]
         static void ARollbackNumbersTheCommandsThatItLeftBehind()
         {
-            var commands = new[] { Create("A"), Command("scene.create", new { path = Inside, discardChanges = true }), Create("B"), Failing };
-            Confined.Finish(new Confined(null).Start(Batch.Name, new { commands, atomic = true }))["notRestoredCommands"].Is(new[] { 1, 2 });
+            var newScene = Command("scene.create", new { path = Inside, discardChanges = true });
+            var commands = new[] { Create("A"), newScene, Create("B"), Failing };
+            new Confined(null).Send(Batch.Name, new { commands, atomic = true })["notRestoredCommands"].Is(new[] { 1, 2 });
         }
     }
 }

@@ -16,11 +16,12 @@ namespace Scenegate.Tests
         readonly bool allowsChanges;
         Process process;
 
-        public Gateway(int timeoutMs = 60000, bool allowsChanges = true)
+        /// <param name="config">What its config.toml holds before the limits.</param>
+        public Gateway(int timeoutMs = 60000, bool allowsChanges = true, string config = "")
         {
             this.allowsChanges = allowsChanges;
-            File.WriteAllText(
-                Path.Combine(Home, "config.toml"), $"[limits]\ncommand_timeout_ms = {timeoutMs}\njob_timeout_ms = {timeoutMs}\n");
+            var limits = $"[limits]\ncommand_timeout_ms = {timeoutMs}\njob_timeout_ms = {timeoutMs}\n";
+            File.WriteAllText(Path.Combine(Home, "config.toml"), $"{config}\n{limits}");
             Start();
         }
 

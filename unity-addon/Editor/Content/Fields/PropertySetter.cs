@@ -1,5 +1,4 @@
 using System;
-using System.Collections.Generic;
 using System.Linq;
 using System.Reflection;
 using System.Text.RegularExpressions;
@@ -12,22 +11,6 @@ namespace Scenegate
     /// <summary>Sets a public C# property, for names such as Transform.position that no serialized field has.</summary>
     sealed class PropertySetter
     {
-        // Current values are asked for only where a value can be given in part. No reference's getter is run.
-        static readonly Dictionary<Type, Func<GivenValue, Func<object>, object>> Conversions =
-            new Dictionary<Type, Func<GivenValue, Func<object>, object>>
-            {
-                [typeof(bool)] = (given, _) => given.Bool(),
-                [typeof(int)] = (given, _) => (int)given.Whole(int.MinValue, int.MaxValue),
-                [typeof(float)] = (given, _) => given.Float(),
-                [typeof(double)] = (given, _) => given.Double(),
-                [typeof(string)] = (given, _) => given.Text(),
-                [typeof(LayerMask)] = (given, _) => (LayerMask)given.LayerMask(),
-                [typeof(Color)] = (given, current) => given.Color((Color)current()),
-                [typeof(Quaternion)] = (given, current) => given.Rotation((Quaternion)current()),
-                [typeof(Vector3)] = (given, current) => given.Vector3((Vector3)current()),
-                [typeof(Vector2)] = (given, current) => ToVector2(given, (Vector2)current()),
-            };
-
         static readonly Regex UnityNamespace = new Regex(@"^(UnityEngine|TMPro)(\.|$)");
 
         readonly Object target;
@@ -102,13 +85,7 @@ namespace Scenegate
             }
         }
 
-        static bool CanConvertTo(Type type) => type.IsEnum || Conversions.ContainsKey(type) || typeof(Object).IsAssignableFrom(type);
-
-        static Vector2 ToVector2(GivenValue given, Vector2 current)
-        {
-            var parts = given.Parts("xy", current.x, current.y);
-            return new Vector2(parts[0], parts[1]);
-        }
+        static bool CanConvertTo(Type type) => PlainValues.Includes(type) || typeof(Object).IsAssignableFrom(type);
 
         void SetAndCheckSaved(ToolCall call, object value)
         {
@@ -149,15 +126,8 @@ namespace Scenegate
         object Convert(GivenValue given)
         {
             var type = property.PropertyType;
-            if (type.IsEnum)
-            {
-                var names = Enum.GetNames(type);
-                int ValueAt(int index) => unchecked((int)System.Convert.ToInt64(Enum.Parse(type, names[index])));
-                return Enum.ToObject(type, given.Named(names, ValueAt));
-            }
-
-            return Conversions.TryGetValue(type, out var convert)
-                ? convert(given, () => property.GetValue(target))
+            return PlainValues.Includes(type)
+                ? PlainValues.Convert(given, type, () => property.GetValue(target))
                 : References.Resolve(given, type.Name, target);
         }
     }

@@ -29,17 +29,11 @@ namespace Scenegate
         {
             var press = new PointerEventData(EventSystem.current)
             {
-                position = RectTransformUtility.WorldToScreenPoint(CameraOf(element), element.transform.position),
+                position = RectTransformUtility.WorldToScreenPoint(CanvasElements.CameraOf(element), element.transform.position),
                 pointerCurrentRaycast = new RaycastResult { gameObject = element },
             };
             Press(press, button, clickCount: 1);
             Release(press, element);
-        }
-
-        static Camera CameraOf(GameObject element)
-        {
-            var canvas = element.GetComponentInParent<Canvas>();
-            return canvas == null || canvas.rootCanvas.renderMode == RenderMode.ScreenSpaceOverlay ? null : canvas.rootCanvas.worldCamera;
         }
 
         static PointerEventData Aim(PointerEventData pointer = null)

@@ -43,6 +43,13 @@ namespace Scenegate
             return WriteGuard.RequireHolder(call, ForChange(call.Args.RequiredString(parameter)));
         }
 
+        /// <summary>Whether any object matches as exactly as a change requires.</summary>
+        public static bool Exists(string text)
+        {
+            using var scope = SceneScope.Everything();
+            return Matching(scope, text, StringComparison.Ordinal).Count > 0;
+        }
+
         /// <summary>Reads from the object that a parameter names, within the call's scene. Of several, the first is taken.</summary>
         public static object Read(ToolCall call, string parameter, Func<GameObject, object> read)
         {

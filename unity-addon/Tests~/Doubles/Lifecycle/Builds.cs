@@ -8,7 +8,7 @@ namespace UnityEditor
 {
     public enum BuildTarget { StandaloneOSX, StandaloneWindows, iOS, Android, StandaloneWindows64, WebGL, StandaloneLinux64 }
 
-    public enum BuildTargetGroup { Unknown, Standalone }
+    public enum BuildTargetGroup { Unknown, Standalone, iOS, Android }
 
     public enum BuildOptions { None, Development }
 
@@ -86,5 +86,17 @@ namespace UnityEditor.Build.Reporting
     {
         public BuildSummary summary;
         public BuildStep[] steps;
+    }
+}
+
+namespace UnityEditor.Build.Profile
+{
+    public sealed class BuildProfile : UnityEngine.ScriptableObject
+    {
+        public static BuildProfile Active { get; set; }
+
+#if UNITY_6000_0_OR_NEWER
+        public static BuildProfile GetActiveBuildProfile() => Active;
+#endif
     }
 }

@@ -310,6 +310,13 @@ namespace UnityEditor
 
     public static class TypeCache
     {
+        public static IEnumerable<MethodInfo> GetMethodsWithAttribute<T>() where T : Attribute
+        {
+            return GetTypesDerivedFrom(typeof(object))
+                .SelectMany(type => type.GetMethods(BindingFlags.Static | BindingFlags.NonPublic | BindingFlags.Public))
+                .Where(method => method.IsDefined(typeof(T)));
+        }
+
         public static IList<Type> GetTypesDerivedFrom(Type parent)
         {
             var own = typeof(TypeCache).Assembly;

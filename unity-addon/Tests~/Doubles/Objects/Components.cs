@@ -93,6 +93,11 @@ namespace UnityEngine
     {
         [SerializeField] Material[] m_Materials = new Material[1];
 
+        public bool enabled { get; set; } = true;
+
+        /// <summary>Every mesh is a cube here.</summary>
+        public Bounds bounds => new Bounds(transform.position, transform.lossyScale);
+
         public Material[] sharedMaterials { get => m_Materials.ToArray(); set => m_Materials = value.ToArray(); }
 
         public Material sharedMaterial { get => m_Materials[0]; set => m_Materials[0] = value; }
@@ -114,6 +119,8 @@ namespace UnityEngine
         [SerializeField] Color m_BackGroundColor = Color.blue;
         [SerializeField] RenderTexture m_TargetTexture;
 
+        public static event Action<Camera> Rendered;
+
         public static Camera main => allCameras.FirstOrDefault(camera => camera.gameObject.tag == "MainCamera");
 
         public static Camera[] allCameras
@@ -127,6 +134,23 @@ namespace UnityEngine
 
         public RenderTexture targetTexture { get => m_TargetTexture; set => m_TargetTexture = value; }
 
-        public void Render() => targetTexture.Shown = backgroundColor;
+        public float fieldOfView { get; set; } = 60;
+
+        public float nearClipPlane { get; set; } = 0.3f;
+
+        public float farClipPlane { get; set; } = 1000;
+
+        public int pixelWidth => 64;
+
+        public int pixelHeight => 48;
+
+        /// <summary>The preview scene that it draws instead of the open ones.</summary>
+        public SceneManagement.Scene scene { get; set; }
+
+        public void Render()
+        {
+            targetTexture.Shown = backgroundColor;
+            Rendered?.Invoke(this);
+        }
     }
 }

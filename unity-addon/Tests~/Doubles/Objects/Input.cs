@@ -7,13 +7,19 @@ namespace UnityEngine
         Mouse0 = 323, Mouse1, Mouse2, JoystickButton0 = 330,
     }
 
-    public enum EventType { KeyDown = 4 }
+    public enum EventType { MouseDown = 0, MouseUp = 1, KeyDown = 4 }
 
     public sealed partial class Event
     {
         public EventType type { get; set; }
 
         public char character { get; set; }
+
+        public int button { get; set; }
+
+        public int clickCount { get; set; }
+
+        public Vector2 mousePosition { get; set; }
     }
 
     public static class Input

@@ -112,7 +112,30 @@ namespace UnityEngine
 
         public Rect(float x, float y, float width, float height) => (this.x, this.y, this.width, this.height) = (x, y, width, height);
 
+        public Vector2 center => new Vector2(x + width / 2, y + height / 2);
+
         public bool Contains(Vector2 point) => point.x >= x && point.x < x + width && point.y >= y && point.y < y + height;
+    }
+
+    public struct Bounds
+    {
+        public Bounds(Vector3 center, Vector3 size) => (this.center, extents) = (center, size * 0.5f);
+
+        public Vector3 center { get; private set; }
+
+        public Vector3 extents { get; private set; }
+
+        public void Encapsulate(Bounds other)
+        {
+            var low = Each(Math.Min, center - extents, other.center - other.extents);
+            var high = Each(Math.Max, center + extents, other.center + other.extents);
+            (center, extents) = ((low + high) * 0.5f, (high - low) * 0.5f);
+        }
+
+        static Vector3 Each(Func<float, float, float> pick, Vector3 a, Vector3 b)
+        {
+            return new Vector3(pick(a.x, b.x), pick(a.y, b.y), pick(a.z, b.z));
+        }
     }
 
     public struct Keyframe

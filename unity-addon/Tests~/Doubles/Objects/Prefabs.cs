@@ -8,6 +8,8 @@ using Object = UnityEngine.Object;
 
 namespace UnityEditor
 {
+    public enum InteractionMode { AutomatedAction, UserAction }
+
     public static class PrefabUtility
     {
         /// <summary>The parts of instances whose direct changes Unity would keep as overrides.</summary>
@@ -32,6 +34,61 @@ namespace UnityEditor
             var instance = prefab.CopyTo(scene.State);
             instance.Prefab = prefab;
             return instance;
+        }
+
+        /// <summary>As in Unity, a part stands for its whole instance.</summary>
+        public static void ApplyPrefabInstance(GameObject part, InteractionMode mode)
+        {
+            var root = GetOutermostPrefabInstanceRoot(part);
+            var prefab = IsPartOfImmutablePrefab(root) ? throw new ArgumentException("Can't apply to a Model Prefab") : root.CopyTo(null);
+            prefab.Prefab = null;
+            AssetDatabase.CreateAsset(prefab, root.Prefab.AssetPath);
+            root.Prefab = prefab;
+            Undo.MarkDirty(root);
+        }
+
+        /// <summary>As in Unity, the root keeps its name, position and rotation, and only a user's action can be undone.</summary>
+        public static void RevertPrefabInstance(GameObject part, InteractionMode mode)
+        {
+            var root = GetOutermostPrefabInstanceRoot(part).transform;
+            var source = root.gameObject.Prefab.transform;
+            root.m_Children.ToList().ForEach(child => Undo.DestroyObjectImmediate(child.gameObject));
+            foreach (var copy in source.m_Children.Select(child => child.gameObject.CopyTo(null)))
+            {
+                copy.transform.Place(root, null);
+                Undo.RegisterCreatedObjectUndo(copy, "Revert");
+            }
+
+            Undo.RecordObject(root, "Revert");
+            root.localScale = source.localScale;
+            if (mode == InteractionMode.AutomatedAction)
+            {
+                Undo.ClearAll();
+            }
+        }
+
+        /// <summary>Only the tree and the scales are compared.</summary>
+        public static bool HasPrefabInstanceAnyOverrides(GameObject root, bool includeDefaultOverrides)
+        {
+            static bool Differ(Transform a, Transform b) => !a.localScale.Equals(b.localScale)
+                || a.childCount != b.childCount
+                || a.m_Children.Zip(b.m_Children, Differ).Contains(true);
+            return Differ(root.transform, root.Prefab.transform);
+        }
+
+        public static GameObject GetOutermostPrefabInstanceRoot(GameObject part)
+        {
+            return part.Prefab != null ? part : GetOutermostPrefabInstanceRoot(part.transform.parent.gameObject);
+        }
+
+        public static string GetPrefabAssetPathOfNearestInstanceRoot(GameObject part)
+        {
+            return GetOutermostPrefabInstanceRoot(part).Prefab.AssetPath;
+        }
+
+        public static bool IsPartOfImmutablePrefab(GameObject part)
+        {
+            return !GetPrefabAssetPathOfNearestInstanceRoot(part).EndsWith(".prefab", StringComparison.Ordinal);
         }
 
         public static bool IsPrefabAssetMissing(GameObject target) => target.Prefab?.Destroyed ?? false;
@@ -61,6 +118,8 @@ namespace UnityEditor
     public static partial class Selection
     {
         public static Object[] objects { get; set; } = new Object[0];
+
+        public static Object activeObject => objects.FirstOrDefault();
 
         public static GameObject activeGameObject => objects.FirstOrDefault() as GameObject;
     }

@@ -50,6 +50,8 @@ namespace UnityDouble
             GraphicsSettings.currentRenderPipeline = null;
             RenderTexture.active = null;
             GameViewIsShown = true;
+            SceneView.lastActiveSceneView = null;
+            UnityEditor.Build.Profile.BuildProfile.Active = null;
 
             // Windows and other loose ScriptableObjects belong to the Editor, not to the project.
             foreach (var gone in Object.All.Values.Where(found => !(found is ScriptableObject) || found.AssetPath != null).ToList())

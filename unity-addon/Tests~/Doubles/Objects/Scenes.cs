@@ -36,6 +36,9 @@ namespace UnityEngine.SceneManagement
 
         public bool IsPreview { get; set; }
 
+        /// <summary>The Hierarchy lists it as not loaded.</summary>
+        public bool IsUnloaded { get; set; }
+
         /// <summary>Unless the scene is loaded again first, Unity asks about it on the next tick.</summary>
         public bool IsOutdated { get; set; }
 
@@ -57,7 +60,7 @@ namespace UnityEngine.SceneManagement
 
         public string path => State?.Path;
 
-        public bool isLoaded => IsValid();
+        public bool isLoaded => IsValid() && !State.IsUnloaded;
 
         public bool isDirty => State.Dirty;
 
@@ -114,6 +117,36 @@ namespace UnityEngine.SceneManagement
 
             EditorDouble.Frame += Finish;
             return loading;
+        }
+
+        /// <summary>As in Unity, the scene goes on a later frame.</summary>
+        public static AsyncOperation UnloadSceneAsync(Scene scene)
+        {
+            var unloading = new AsyncOperation();
+            void Finish()
+            {
+                EditorDouble.Frame -= Finish;
+                unloading.isDone = Remove(scene.State, fromList: true);
+            }
+
+            EditorDouble.Frame += Finish;
+            return unloading;
+        }
+
+        /// <summary>As in Unity, the last loaded scene stays, and unsaved changes go without a question.</summary>
+        internal static bool Remove(SceneState scene, bool fromList)
+        {
+            var other = Open.Find(open => open != scene && !open.IsUnloaded);
+            if (other == null)
+            {
+                return false;
+            }
+
+            scene.Close();
+            Active = Active == scene ? other : Active;
+            Open[Open.IndexOf(scene)] = new SceneState { Path = scene.Path, IsUnloaded = true };
+            Open.RemoveAll(open => fromList && open.Path == scene.Path);
+            return true;
         }
 
         internal static SceneState Read(string path)
@@ -213,6 +246,12 @@ namespace UnityEditor.SceneManagement
             (scene.State.Path, scene.State.Dirty) = (path, false);
             sceneSaved?.Invoke(scene);
             return true;
+        }
+
+        public static bool CloseScene(Scene scene, bool removeScene)
+        {
+            RequireEditMode();
+            return SceneManager.Remove(scene.State, removeScene);
         }
 
         public static void MarkSceneDirty(Scene scene) => scene.State.Dirty = true;

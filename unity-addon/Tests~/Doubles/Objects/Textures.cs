@@ -122,50 +122,8 @@ namespace UnityEngine
 
 namespace UnityEditor
 {
-    public enum TextureImporterType { Default, Sprite }
-
     public static partial class Handles
     {
         public static Vector2 GetMainGameViewSize() => new Vector2(200, 100);
-    }
-
-    public class AssetImporter : UnityEngine.Object
-    {
-        internal static readonly Dictionary<string, TextureImporter> ByPath = new Dictionary<string, TextureImporter>();
-
-        public string assetPath { get; private set; }
-
-        public static AssetImporter GetAtPath(string path)
-        {
-            if (!ByPath.ContainsKey(path))
-            {
-                ByPath[path] = new TextureImporter { assetPath = path };
-            }
-
-            return ByPath[path];
-        }
-
-        public void SaveAndReimport() => AssetDatabase.ImportAsset(assetPath);
-    }
-
-    public sealed class TextureImporter : AssetImporter
-    {
-        public int maxTextureSize { get; set; } = 2048;
-
-        public TextureImporterType textureType => TextureImporterType.Default;
-
-        public void GetSourceTextureWidthAndHeight(out int width, out int height)
-        {
-            var source = new Texture2D(1, 1, TextureFormat.RGBA32, false);
-            source.LoadImage(File.ReadAllBytes(FileUtil.GetPhysicalPath(assetPath)));
-            (width, height) = (source.width, source.height);
-        }
-
-        internal Texture2D Import()
-        {
-            GetSourceTextureWidthAndHeight(out var width, out var height);
-            var scale = Math.Min(1, maxTextureSize / (double)Math.Max(width, height));
-            return new Texture2D((int)(width * scale), (int)(height * scale), TextureFormat.RGBA32, false);
-        }
     }
 }

@@ -4,7 +4,7 @@ using UnityEngine.EventSystems;
 
 namespace UnityEngine
 {
-    public enum RenderMode { ScreenSpaceOverlay, ScreenSpaceCamera }
+    public enum RenderMode { ScreenSpaceOverlay, ScreenSpaceCamera, WorldSpace }
 
     public sealed class Canvas : Behaviour
     {
@@ -13,6 +13,19 @@ namespace UnityEngine
         public RenderMode renderMode { get; set; }
 
         public Camera worldCamera { get; set; }
+    }
+
+    /// <summary>In Unity it takes the Transform's place. Its area stands in for layout.</summary>
+    public sealed class RectTransform : Component
+    {
+        public Rect Area { get; set; }
+
+        public void GetWorldCorners(Vector3[] corners)
+        {
+            var (right, top) = (Area.x + Area.width, Area.y + Area.height);
+            new Vector3[] { new Vector2(Area.x, Area.y), new Vector2(Area.x, top), new Vector2(right, top), new Vector2(right, Area.y) }
+                .CopyTo(corners, 0);
+        }
     }
 
     public static class RectTransformUtility
@@ -34,6 +47,11 @@ namespace UnityEngine.UI
     {
         /// <summary>Stands in for layout.</summary>
         public Rect ScreenArea { get; set; }
+    }
+
+    public sealed class Text : Graphic
+    {
+        public string text { get; set; } = "";
     }
 
     public class Selectable : MonoBehaviour, ISelectHandler, IPointerDownHandler
@@ -93,10 +111,16 @@ namespace UnityEngine.UI
 
 namespace TMPro
 {
+    public sealed class TextMeshProUGUI : TMP_Text
+    {
+    }
+
     /// <summary>As in Unity, it inherits m_Color and never reads it.</summary>
-    public sealed class TextMeshProUGUI : UnityEngine.UI.Graphic
+    public abstract class TMP_Text : UnityEngine.UI.Graphic
     {
         [SerializeField] Color m_fontColor = Color.white;
+
+        public string text { get; set; } = "";
 
         public override Color color { get => m_fontColor; set => m_fontColor = value; }
     }
