@@ -89,6 +89,10 @@ namespace Scenegate.Tests
         {
             // A batch leaves it to its commands, and prefab.open never leaves unsaved work.
             var known = Changes.Keys.Append(Batch.Name).Append("prefab.open").ToList();
+#if !SCENEGATE_TEST_FRAMEWORK
+            // Without its package it can only say so.
+            known.Add("test.run");
+#endif
             foreach (var tool in Coverage.Catalogue.Where(tool => !known.Contains(tool.Text("name"))))
             {
                 var name = tool.Text("name");
