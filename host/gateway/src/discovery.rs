@@ -35,6 +35,9 @@ struct Describer<'a> {
 
 pub async fn listing(services: &Services, project: Option<&Path>, identity: &Identity) -> Listing {
     let rules = &*services.rules();
+    let project = project.map(|named| rules.config.path_map.apply(named));
+    let project = project.map(|mapped| dunce::canonicalize(&mapped).unwrap_or(mapped));
+    let project = project.as_deref();
     let (policy, site) = (&identity.policy(rules), likely_site(services, project));
     let search = services.finder.search(rules, project.or(services.settings.project()));
     let (components, untrusted) = load_components(services, rules, search).await;

@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
+use scenegate_gateway::Identity;
 use scenegate_home::project_folder;
 use scenegate_project::Project;
 
 use super::flags::GatewayFlags;
+use super::gateway_access::{remote, with_access};
 use super::installation::Installation;
 use crate::exit::Exit;
 use crate::setup::addon::{self, Addon, State};
@@ -44,7 +46,7 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
     let profile = arguments.profile.as_deref();
     if let Some(name) = profile {
         ensure!(arguments.target != Target::Unity, "--profile is for an agent. The add-on takes none.");
-        if let Some(fault) = Installation::locate(&GatewayFlags::default())?.rules.profiles.fault_of(name) {
+        if let Some(fault) = fault_of_profile(name)? {
             bail!("Nothing was changed. {fault}");
         }
     }
@@ -76,6 +78,16 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
         say("Restart the agent. Changes stay blocked until you run `scenegate serve --allow-changes`.");
     }
     Ok(Exit::Done)
+}
+
+fn fault_of_profile(name: &str) -> Result<Option<String>> {
+    let flags = GatewayFlags::default();
+    if remote(&flags)?.is_none() {
+        return Ok(Installation::locate(&flags)?.rules.profiles.fault_of(name));
+    }
+    let identity = Identity { profile: Some(name.into()), agent: None };
+    let listing = with_access(&flags, async |access| Ok(access.tools_for(None, &identity).await?))?;
+    Ok(listing.profiles.into_iter().find_map(|profile| profile.fault))
 }
 
 fn unity(project: &Path, arguments: &Setup) -> Result<Exit> {

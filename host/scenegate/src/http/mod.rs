@@ -3,6 +3,7 @@
 mod authenticate;
 pub mod local_bridge;
 mod operator;
+pub mod outside_callers;
 
 use std::convert::Infallible;
 use std::path::PathBuf;
