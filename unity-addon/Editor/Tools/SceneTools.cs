@@ -13,7 +13,6 @@ namespace Scenegate
 
         public static void Register(ToolRegistry tools)
         {
-            tools.Read("scene.list", List);
             tools.Read("scene.getActive", GetActive);
             tools.Read("scene.getData", GetData);
             tools.Lasting("scene.load", call => new Later(Load(call)));
@@ -21,14 +20,6 @@ namespace Scenegate
             tools.Lasting("scene.save", Save);
             tools.Lasting("scene.saveAll", SaveAll);
             tools.Lasting("scene.create", Create);
-        }
-
-        static object List(ToolCall call)
-        {
-            var built = SceneFiles.InBuild();
-            return EditorBuildSettings.scenes
-                .Select(scene => new { index = built.IndexOf(scene.path), scene.path, name = AssetPaths.NameOf(scene.path), scene.enabled })
-                .ToList();
         }
 
         static object GetActive(ToolCall call)
@@ -60,6 +51,11 @@ namespace Scenegate
             }
 
             var isAdditive = IsAdditive(call) | (call.Args.Bool("additive") ?? false);
+            if (!isAdditive)
+            {
+                WriteGuard.RequireUnsavedScenes(call);
+            }
+
             call.ClosedScenes = !isAdditive;
             var loading = SceneManager.LoadSceneAsync(path, isAdditive ? LoadSceneMode.Additive : LoadSceneMode.Single)
                 ?? throw new ToolException($"Unity could not load {path}. console.getErrors may say why.");
@@ -99,7 +95,7 @@ namespace Scenegate
         static object Create(ToolCall call)
         {
             RequireEditMode(call);
-            var path = AssetPaths.RequireFree(PathToWrite(call.Args.RequiredString("path")));
+            var path = WriteGuard.RequireFile(call, AssetPaths.RequireFree(PathToWrite(call.Args.RequiredString("path"))));
             var setup = call.Args.Bool("empty") ?? false ? NewSceneSetup.EmptyScene : NewSceneSetup.DefaultGameObjects;
             var isAdditive = IsAdditive(call);
             if (isAdditive && SceneScope.OpenScenes().Any(open => open.path == ""))
@@ -128,10 +124,16 @@ namespace Scenegate
             WarnOfUnsavedPrefab(call);
             if (path.EqualsIgnoringCase(scene.path))
             {
-                return Write(scene, scene.path);
+                return Write(scene, WriteGuard.RequireFile(call, scene.path));
             }
 
-            AssetPaths.CreateFolderFor(AssetPaths.RequireFree(path));
+            // Saving under another name takes the unsaved changes away from the old file.
+            if (scene.isDirty && scene.path != "")
+            {
+                WriteGuard.RequireScene(call, scene);
+            }
+
+            AssetPaths.CreateFolderFor(WriteGuard.RequireFile(call, AssetPaths.RequireFree(path)));
             return Write(scene, path);
         }
 
@@ -141,8 +143,10 @@ namespace Scenegate
             RequireEditMode(call);
             WarnOfUnsavedPrefab(call);
             var scenes = SceneScope.OpenScenes().ToList();
+            var withFiles = scenes.FindAll(scene => scene.path != "");
+            withFiles.ForEach(scene => WriteGuard.RequireScene(call, scene));
             var saved = new List<string>();
-            foreach (var scene in scenes.Where(scene => scene.path != ""))
+            foreach (var scene in withFiles)
             {
                 Write(scene, scene.path);
                 saved.Add(scene.path);
@@ -197,6 +201,11 @@ namespace Scenegate
                 throw new ToolException(
                     $"This would lose unsaved changes in {string.Join(", ", unsaved)}. Save them first, or pass discardChanges: true.",
                     new { unsaved });
+            }
+
+            if (closesScenes)
+            {
+                WriteGuard.RequireUnsavedScenes(call);
             }
         }
 
