@@ -95,10 +95,10 @@ for language in "${languages[@]}"; do
 done
 
 echo "-- Under wasmtime, with project files (at $SECONDS s)"
-echo '{"tool": "project.findReferences", "parameters": {"path": "Assets/Prefabs/Player.prefab"}, "result": null}' >"$scratch/files.json"
-line="$(scenegate plugin standalone "$checkout/guest-tools/built/project.wasm" -o "$scratch/alone.wasm" \
+echo '{"tool": "probe.files", "parameters": {"do": "list", "path": "/project/Assets/Scenes"}, "result": null}' >"$scratch/files.json"
+line="$(scenegate plugin standalone "$checkout/guest-tools/built/probe.wasm" -o "$scratch/alone.wasm" \
     --recording "$scratch/files.json")"
-expect Assets/Scenes/Main.unity sh -c "$line"
+expect Main.unity sh -c "$line"
 
 echo "-- Linters (at $SECONDS s)"
 for language in "${languages[@]}"; do

@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::outline::{Object, Outline, addresses, in_scene};
-use crate::report::{Finding, Paging, Place};
+use crate::report::{Finding, Paging};
 
 /// Unity's Inspector warns beyond this, where a 32-bit float no longer resolves a centimetre.
 const FAR: f64 = 100_000.0;
@@ -35,9 +35,11 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
     let outline = Outline::read(context, scene)?;
     let mut report = |object: &Object, kind: &'static str, message: &str| {
         page.add(|| Finding {
-            place: Place { object: Some(object.path.clone()), ..Place::default() },
+            kind,
+            path: outline.scene.clone(),
+            object: object.path.clone(),
+            message: message.to_owned(),
             id: object.id.clone(),
-            ..Finding::new(kind, &outline.scene, message)
         });
     };
 

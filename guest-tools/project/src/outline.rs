@@ -3,10 +3,13 @@
 use scenegate_sdk::{Context, Result, Value, json};
 use serde::Deserialize;
 
-pub const CALLS: [&str; 2] = ["scene.getData", "gameobject.getData"];
+pub const CALLS: [&str; 3] = ["scene.getData", "gameobject.getData", "gameobject.find"];
 
 /// Each level is two of the 128 that a reply's JSON may nest.
 const DEPTH: usize = 50;
+/// Beyond this many cut branches, listing the whole scene takes fewer calls.
+const MAX_BRANCH_CALLS: usize = 20;
+const ROWS_IN_A_PAGE: usize = 5_000;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -14,6 +17,13 @@ struct SceneData {
     name: String,
     path: Option<String>,
     root_objects: Vec<Row>,
+    next_cursor: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Found {
+    items: Vec<Row>,
     next_cursor: Option<String>,
 }
 
@@ -69,6 +79,7 @@ pub struct Outline {
     /// In the order of the Hierarchy window.
     pub objects: Vec<Object>,
     pub warnings: Vec<String>,
+    branch_calls: usize,
 }
 
 /// The parameters with `scene` among them, if one was named.
@@ -85,12 +96,14 @@ fn vector(value: &Value, default: f64) -> [f64; 3] {
 
 impl Outline {
     pub fn read(context: &Context, scene: Option<&str>) -> Result<Self> {
-        let mut outline = Self { scene: String::new(), objects: Vec::new(), warnings: Vec::new() };
+        let mut outline = Self { scene: String::new(), objects: Vec::new(), warnings: Vec::new(), branch_calls: 0 };
         let mut parameters = json!({"depth": DEPTH});
         loop {
             let data: SceneData = context.call("scene.getData", in_scene(parameters, "name", scene))?;
             outline.scene = data.path.filter(|path| !path.is_empty()).unwrap_or(data.name);
-            outline.add(context, scene, data.root_objects)?;
+            if !outline.add(context, scene, data.root_objects)? {
+                return outline.read_flat(context, scene);
+            }
             match data.next_cursor {
                 Some(cursor) => parameters = json!({"depth": DEPTH, "cursor": cursor}),
                 None => return Ok(outline),
@@ -98,14 +111,46 @@ impl Outline {
         }
     }
 
-    fn add(&mut self, context: &Context, scene: Option<&str>, roots: Vec<Row>) -> Result<()> {
+    /// Starts again with one row for each object, in the Hierarchy window's order. No tree limits those.
+    fn read_flat(mut self, context: &Context, scene: Option<&str>) -> Result<Self> {
+        self.objects.clear();
+        // Each open parent, and how many of its children are still to come.
+        let mut parents: Vec<(usize, usize)> = Vec::new();
+        let mut cursor = None;
+        loop {
+            let parameters = json!({"type": "Transform", "includeInactive": true, "depth": 0, "limit": ROWS_IN_A_PAGE, "cursor": cursor});
+            let scene = scene.or(Some(self.scene.as_str()).filter(|path| path.contains('/')));
+            let found: Found = context.call("gameobject.find", in_scene(parameters, "scene", scene))?;
+            for row in found.items {
+                while parents.pop_if(|(_, remaining)| *remaining == 0).is_some() {}
+                let parent = parents.last_mut().map(|(parent, remaining)| {
+                    *remaining -= 1;
+                    *parent
+                });
+                let children = row.child_count;
+                parents.push((self.objects.len(), children));
+                self.objects.push(self.describe(row, parent, children > 0));
+            }
+            cursor = found.next_cursor;
+            if cursor.is_none() {
+                return Ok(self);
+            }
+        }
+    }
+
+    /// False if the trees are too large to be had this way.
+    fn add(&mut self, context: &Context, scene: Option<&str>, roots: Vec<Row>) -> Result<bool> {
         let mut pending: Vec<(Row, Option<usize>, usize)> = roots.into_iter().rev().map(|row| (row, None, 0)).collect();
         while let Some((mut row, parent, depth)) = pending.pop() {
             if row.child_count > 0 && row.children.is_none() {
                 let parameters = in_scene(json!({"name": row.id, "depth": DEPTH}), "scene", scene);
                 row.children = context.call::<Row>("gameobject.getData", parameters)?.children;
+                self.branch_calls += 1;
+                if row.children.is_none() || self.branch_calls > MAX_BRANCH_CALLS {
+                    return Ok(false);
+                }
             }
-            let is_cut = row.children.is_none() && (row.child_count > 0 || (row.id.is_none() && depth == DEPTH));
+            let is_cut = row.children.is_none() && row.id.is_none() && depth == DEPTH;
             let children = row.children.take().unwrap_or_default();
             let object = self.describe(row, parent, is_cut || !children.is_empty());
             if is_cut {
@@ -114,7 +159,7 @@ impl Outline {
             pending.extend(children.into_iter().rev().map(|child| (child, Some(self.objects.len()), depth + 1)));
             self.objects.push(object);
         }
-        Ok(())
+        Ok(true)
     }
 
     fn describe(&self, row: Row, parent: Option<usize>, has_children: bool) -> Object {

@@ -17,15 +17,6 @@ pub struct Paging {
     cursor: Option<String>,
 }
 
-#[derive(Deserialize, JsonSchema)]
-#[schemars(extend("examples" = [{"folder": "Assets"}]))]
-pub struct CheckArguments {
-    /// Report only on this folder or file. Default: the whole project.
-    pub folder: Option<String>,
-    #[serde(flatten)]
-    pub paging: Paging,
-}
-
 /// Keeps the entries of one page, and counts them all.
 pub struct Page<T> {
     start: usize,
@@ -35,11 +26,23 @@ pub struct Page<T> {
 }
 
 impl Paging {
+    fn limit(&self) -> usize {
+        self.limit.map_or(DEFAULT_LIMIT, NonZeroUsize::get).min(MAX_LIMIT)
+    }
+
+    /// Adds `limit` and `cursor` to a catalogue tool's parameters.
+    pub fn add_to(&self, mut parameters: Value) -> Value {
+        if let Some(fields) = parameters.as_object_mut() {
+            fields.extend([("limit".to_owned(), json!(self.limit())), ("cursor".to_owned(), json!(self.cursor))]);
+        }
+        parameters
+    }
+
     pub fn page<T>(&self) -> Result<Page<T>> {
         let start = self.cursor.as_deref().filter(|cursor| !cursor.is_empty()).map_or(Ok(0), str::parse);
         Ok(Page {
             start: start.map_err(|_| "cursor must be the nextCursor of an earlier page.")?,
-            limit: self.limit.map_or(DEFAULT_LIMIT, NonZeroUsize::get).min(MAX_LIMIT),
+            limit: self.limit(),
             total: 0,
             rows: Vec::new(),
         })
@@ -68,34 +71,12 @@ impl<T: Serialize> Page<T> {
     }
 }
 
-/// Where in a file something is. Any part may be unknown.
-#[derive(Clone, Default, Serialize)]
-pub struct Place {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub object: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub component: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub field: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub line: Option<usize>,
-}
-
 #[derive(Serialize)]
 pub struct Finding {
     pub kind: &'static str,
     pub path: String,
-    #[serde(flatten)]
-    pub place: Place,
+    pub object: String,
     pub message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub guid: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub id: Option<String>,
-}
-
-impl Finding {
-    pub fn new(kind: &'static str, path: &str, message: impl Into<String>) -> Self {
-        Self { kind, path: path.to_owned(), place: Place::default(), message: message.into(), guid: None, id: None }
-    }
 }

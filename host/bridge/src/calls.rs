@@ -66,6 +66,12 @@ impl Editor {
         if catalogue::is_cli_tool(call.command().tool) {
             return Err(Failure::invalid("A tool of Unity's own CLI cannot be sent to an add-on."));
         }
+        if let Some(command) = call.command().flatten().iter().find(|command| catalogue::is_saved_tool(command.tool)) {
+            let tool = command.tool;
+            return Err(Failure::invalid(format!(
+                "{tool} reads the saved files, so it cannot be in a batch for Unity. Call it on its own."
+            )));
+        }
         if self.is_stock { stock::check(call) } else { Ok(Vec::new()) }
     }
 }

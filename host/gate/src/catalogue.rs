@@ -30,6 +30,9 @@ pub struct Tool {
     /// Whether Unity's own CLI runs it. Such a tool is never sent to an add-on.
     #[serde(default)]
     pub cli: bool,
+    /// Whether the saved files answer it, also while Unity is open. Such a tool is never sent to an add-on.
+    #[serde(default)]
+    pub saved: bool,
     pub example: Object,
     #[serde(flatten)]
     pub signature: Signature,
@@ -76,6 +79,10 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 
 pub fn is_cli_tool(name: &str) -> bool {
     find(name).is_some_and(|tool| tool.cli)
+}
+
+pub fn is_saved_tool(name: &str) -> bool {
+    find(name).is_some_and(|tool| tool.saved)
 }
 
 pub(crate) fn is_family(name: &str) -> bool {

@@ -30,7 +30,7 @@ pub(crate) enum PathRule {
 pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Surroundings) -> Result<(), String> {
     let given_path = arguments.get("path").and_then(Value::as_str).map(str::to_owned);
     for (name, param) in &tool.signature.params {
-        let (Some(rule), Some(Value::String(text))) = (param.path, arguments.get_mut(name)) else {
+        let (Some(rule), Some(value)) = (param.path, arguments.get_mut(name)) else {
             continue;
         };
         let confinement = Confinement {
@@ -38,16 +38,23 @@ pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Su
             extension: param.extension.as_deref(),
             surroundings,
         };
-        let checked = match rule {
-            PathRule::IfSlashed if !text.contains(['/', '\\']) => Ok(()),
-            PathRule::Always | PathRule::IfSlashed => confinement.check(text).map(|canonical| *text = canonical),
-            PathRule::DefaultStem => confinement.check_default_stem(text, given_path.as_deref()),
-            PathRule::PackageSource => confinement.check_package_source(text),
-            PathRule::BareName => check_bare_name(text),
-            PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
-            PathRule::PngName => Err("must be a bare file name ending in .png".into()),
+        let values = match value {
+            Value::Array(items) => items.as_mut_slice(),
+            one => std::slice::from_mut(one),
         };
-        checked.map_err(|problem| format!("{name} {} {}.", quote(text), problem.trim_end_matches('.')))?;
+        for value in values {
+            let Value::String(text) = value else { continue };
+            let checked = match rule {
+                PathRule::IfSlashed if !text.contains(['/', '\\']) => Ok(()),
+                PathRule::Always | PathRule::IfSlashed => confinement.check(text).map(|canonical| *text = canonical),
+                PathRule::DefaultStem => confinement.check_default_stem(text, given_path.as_deref()),
+                PathRule::PackageSource => confinement.check_package_source(text),
+                PathRule::BareName => check_bare_name(text),
+                PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
+                PathRule::PngName => Err("must be a bare file name ending in .png".into()),
+            };
+            checked.map_err(|problem| format!("{name} {} {}.", quote(text), problem.trim_end_matches('.')))?;
+        }
     }
     Ok(())
 }

@@ -95,7 +95,7 @@ impl Signature {
                 continue;
             };
             // Models write null for "not given"; only an untyped parameter can mean it as a value.
-            if value.is_null() && param.kind != Kind::Any {
+            if (value.is_null() && param.kind != Kind::Any) || (value == "" && param.ignores_empty_text()) {
                 continue;
             }
             let value = param.convert(value).map_err(|expected| format!("{} must be {expected}.", quote(&key)))?;
@@ -135,6 +135,13 @@ impl Signature {
 }
 
 impl Param {
+    /// Some clients send "" for each optional argument. Only free text can mean it as a value.
+    fn ignores_empty_text(&self) -> bool {
+        let is_free_text =
+            matches!(self.kind, Kind::String | Kind::Any) && self.values.is_empty() && self.path.is_none();
+        !self.required && !is_free_text
+    }
+
     /// On failure, describes what was expected.
     fn convert(&self, value: Value) -> Result<Value, String> {
         let value = self.kind.convert(value).ok_or(self.kind.describe())?;

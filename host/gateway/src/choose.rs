@@ -104,7 +104,22 @@ impl<'a> Chooser<'a> {
             let turn = self.likely_editor().map(|editor| editor.turn);
             return Ok(Arc::new(UnityCli(Destination { source: Source::UnityCli, turn, ..self.destination() })));
         }
+        if catalogue::is_saved_tool(tool) && self.plugin_under_test.is_none() {
+            return self.saved_files().await;
+        }
         self.editor(needs_folder).await
+    }
+
+    /// The files of the chosen Editor's project, whether or not that Editor is a running one.
+    async fn saved_files(&mut self) -> Result<Arc<dyn Backend>, Failure> {
+        let backend = self.editor(true).await?;
+        match backend.destination() {
+            Destination { source: Source::Offline, .. } => Ok(backend),
+            Destination { folder: Some(folder), .. } => {
+                Ok(Arc::new(SavedProject::beside_editor(self.context.open_project(folder)?)))
+            }
+            _ => Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project.")),
+        }
     }
 
     /// Chooses now for a run that will call these tools.

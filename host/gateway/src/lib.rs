@@ -89,6 +89,7 @@ impl Gateway {
 
     /// Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.
     pub async fn execute(self: Arc<Self>, request: Request, progress: ProgressSender) -> Reply {
+        let request = request.without_empty_options();
         // These futures are large, and each layer around this one would copy them.
         match request.call_id.clone().filter(|_| !request.only_shows()) {
             Some(call_id) => Box::pin(self.retries.execute_once(&self.services, call_id, request, progress)).await,

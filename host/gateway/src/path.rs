@@ -1,12 +1,13 @@
 //! A request, from its name to its reply.
 
 use scenegate_bridge::Deliveries;
-use scenegate_gate::{Allowed, Consent, Failure, Reason};
+use scenegate_gate::{Allowed, Consent, Failure, Reason, catalogue};
 use scenegate_home::audit::Outcome;
 
 use crate::apply::apply_plan;
 use crate::choose::Chooser;
 use crate::context::{Context, ProgressSender};
+use crate::destination::Source;
 use crate::obstacles;
 use crate::planning::make_plan;
 use crate::plugin_run::run_plugin;
@@ -88,7 +89,8 @@ async fn run(
         }
         Subject::Unservable(why) => return Err(decide().failure().unwrap_or_else(|| why.clone())),
     };
-    Ok(Success::Done { answer, source: chooser.destination().source })
+    let is_from_files = matches!(subject, Subject::Editor(tool) if catalogue::is_saved_tool(tool.name));
+    Ok(Success::Done { answer, source: if is_from_files { Source::Offline } else { chooser.destination().source } })
 }
 
 fn dry_run(
@@ -103,7 +105,7 @@ fn dry_run(
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
-        (Allowed::Editor(call), Some(editor)) => editor.check(&call),
+        (Allowed::Editor(call), Some(editor)) if !catalogue::is_saved_tool(&tool) => editor.check(&call),
         _ => Ok(Vec::new()),
     });
     let (mut warnings, mut failure) =

@@ -58,7 +58,9 @@ pub async fn run_plugin(
         deliveries_before: None,
     };
     let mut outcome = services.sandbox.run(loaded, run, &rules.policy, mounts, &mut port, progress.clone()).await;
-    warnings_of(&mut outcome).extend(warnings);
+    let said = warnings_of(&mut outcome);
+    said.retain(|warning| !warnings.contains(warning));
+    said.extend(warnings);
     if let Some(undo_step) = port.undo_step {
         undo_step.end(&mut outcome).await;
     }

@@ -73,6 +73,18 @@ impl Request {
         }
     }
 
+    /// Some clients send "" for each optional argument.
+    pub(crate) fn without_empty_options(self) -> Self {
+        let given = |text: Option<String>| text.filter(|text| !text.is_empty());
+        Self {
+            session_id: given(self.session_id),
+            project: self.project.filter(|folder| !folder.as_os_str().is_empty()),
+            plan_id: given(self.plan_id),
+            call_id: given(self.call_id),
+            ..self
+        }
+    }
+
     /// A dry run or a plan. It must not use up the `callId` of the call that it shows.
     pub(crate) fn only_shows(&self) -> bool {
         matches!(self.intent(), Ok(Intent::Preview(_) | Intent::Plan))
@@ -89,7 +101,7 @@ impl Request {
         };
         let (is_dry_run, is_plan) = (strict("dryRun", &self.dry_run)?, strict("plan", &self.plan)?);
         let consent = if is_plan { Consent::PlanOnly } else { (switch(&self.confirm) == Some(true)).into() };
-        match (consent, self.plan_id.as_deref()) {
+        match (consent, self.plan_id.as_deref().filter(|id| !id.is_empty())) {
             (Consent::PlanOnly, Some(_)) => {
                 Err(Failure::invalid("Nothing was run: plan makes a plan and planId applies one. Give one of the two."))
             }
@@ -102,5 +114,5 @@ impl Request {
 }
 
 fn switch(value: &Value) -> Option<bool> {
-    value.as_bool().or_else(|| parse_switch(value.as_str()?))
+    if value == "" { Some(false) } else { value.as_bool().or_else(|| parse_switch(value.as_str()?)) }
 }

@@ -39,7 +39,7 @@ impl Services {
             finder: Finder::new(home),
             bridge: Bridge::new(bridge_token, &rules.policy),
             sandbox: Sandbox::new(&home.cache(), compiler)?,
-            offline: Arc::default(),
+            offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
             unity_cli: UnityCli::default(),
             approvals: Approvals::new(news.clone()),
             in_flight: InFlight::default(),

@@ -1,3 +1,6 @@
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
 use lru::LruCache;
 use parking_lot::Mutex;
 
@@ -5,6 +8,7 @@ use parking_lot::Mutex;
 pub(crate) struct Cache<T> {
     budget: usize,
     state: Mutex<State<T>>,
+    makers: Mutex<HashMap<String, Weak<Mutex<()>>>>,
 }
 
 struct State<T> {
@@ -15,7 +19,21 @@ struct State<T> {
 
 impl<T: Clone> Cache<T> {
     pub fn new(budget: usize) -> Self {
-        Self { budget, state: Mutex::new(State { entries: LruCache::unbounded(), weight: 0 }) }
+        let state = Mutex::new(State { entries: LruCache::unbounded(), weight: 0 });
+        Self { budget, state, makers: Mutex::default() }
+    }
+
+    /// Runs `make` while nobody else does for this path, so that callers who come at once share one value.
+    pub fn in_turn<R>(&self, path: &str, make: impl FnOnce() -> R) -> R {
+        let turn = {
+            let mut makers = self.makers.lock();
+            makers.retain(|_, turn| turn.strong_count() > 0);
+            let turn = makers.get(path).and_then(Weak::upgrade).unwrap_or_default();
+            makers.insert(path.to_owned(), Arc::downgrade(&turn));
+            turn
+        };
+        let _held = turn.lock();
+        make()
     }
 
     pub fn get(&self, path: &str) -> Option<T> {
@@ -25,12 +43,11 @@ impl<T: Clone> Cache<T> {
     pub fn put(&self, path: &str, value: T, weight: usize) {
         let state = &mut *self.state.lock();
         state.weight -= state.entries.pop(path).map_or(0, |(_, weight)| weight);
-        if weight > self.budget {
-            return;
-        }
         state.entries.put(path.to_owned(), (value, weight));
         state.weight += weight;
+        // The newest stays whatever it weighs, since the largest values are the dearest to make again.
         while state.weight > self.budget
+            && state.entries.len() > 1
             && let Some((_, (_, freed))) = state.entries.pop_lru()
         {
             state.weight -= freed;
@@ -53,10 +70,10 @@ mod tests {
     }
 
     #[test]
-    fn a_value_over_the_budget_is_not_kept_and_drops_its_older_version() {
+    fn a_value_over_the_budget_is_kept_alone() {
         let cache = Cache::new(10);
         cache.put("a", 1, 5);
-        cache.put("a", 2, 11);
-        assert_eq!(cache.get("a"), None);
+        cache.put("b", 2, 11);
+        assert_eq!(["a", "b"].map(|path| cache.get(path)), [None, Some(2)]);
     }
 }

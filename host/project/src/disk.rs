@@ -89,6 +89,7 @@ impl Files for Disk {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
             let kind = match entry.file_type()? {
+                _ if entry.file_name().to_str().is_none() => EntryKind::Other,
                 kind if kind.is_file() => EntryKind::File,
                 kind if kind.is_dir() => EntryKind::Folder,
                 // Some file systems do not give the type in a listing.

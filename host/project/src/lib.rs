@@ -1,9 +1,11 @@
 //! A saved Unity project: which of its folders may be reached, and the offline Editor that answers from them.
 //!
-//! Nothing here writes. Every project file is opened through a `cap_std` handle on one of those folders.
+//! Nothing here writes to a project. Every project file is opened through a `cap_std` handle on one of those folders.
 
 mod cache;
+mod csharp;
 mod disk;
+mod index;
 mod offline;
 mod project;
 mod scan;

@@ -1,19 +1,16 @@
 //! Keeps the index of a project's assets current from one call to the next.
 
 use std::cell::Cell;
-use std::collections::HashMap;
 use std::io::{self, Read};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use scenegate_system::Stamp;
-use scenegate_unity_files::{AssetIndex, Entry, Files, Guid, Hidden, Listing, ReadError, meta_guid};
+use scenegate_unity_files::{AssetIndex, Entry, Files, Guid, Hidden, Listing, meta_guid, paths};
 
 use crate::disk::Disk;
+use crate::index::{Rows, Table, Version};
 use crate::watch::Watch;
-
-/// A watch hears nothing of what another machine writes to a shared drive.
-const TRUST_A_WATCH_FOR: Duration = Duration::from_secs(2);
 
 /// What some folders held. While they hold the same, it stays the same `Arc`.
 #[derive(Debug)]
@@ -22,53 +19,68 @@ pub(crate) struct Scan {
     pub index: AssetIndex,
 }
 
-#[derive(Default)]
 pub(crate) struct Scanner {
     last: Option<Arc<Scan>>,
-    metas: HashMap<String, (Option<Stamp>, Result<Guid, ReadError>)>,
+    metas: Table<Guid>,
+    last_metas: Arc<Rows<Guid>>,
     watch: Option<Watch>,
-    /// When the last scan ended, if every folder of it is watched.
-    watched_since: Option<Instant>,
+    /// Until when a quiet watch shows that nothing has changed, if every folder of the last scan is watched.
+    trusted_until: Option<Instant>,
+    /// A watch follows its folder, so it hears nothing when the project is moved away and another takes its place.
+    root_stamps: Vec<Option<Stamp>>,
+    generation: u64,
 }
 
 impl Scanner {
+    pub fn new(metas: Table<Guid>) -> Self {
+        Self {
+            last: None,
+            metas,
+            last_metas: Arc::default(),
+            watch: None,
+            trusted_until: None,
+            root_stamps: Vec::new(),
+            generation: 0,
+        }
+    }
+
     /// The last scan, which may be out of date.
     pub fn last(&self) -> Option<Arc<Scan>> {
         self.last.clone()
     }
 
-    pub fn current(&mut self, disk: &Disk, roots: &[&str]) -> Arc<Scan> {
+    /// Also gives a number that stays the same only while no file of the scan has changed.
+    pub fn current(&mut self, disk: &Disk, roots: &[&str]) -> (Arc<Scan>, u64) {
+        let earlier_roots =
+            std::mem::replace(&mut self.root_stamps, roots.iter().map(|root| disk.stamp(root)).collect());
         if let Some(last) = &self.last {
             let was_quiet = self.watch.as_mut().is_some_and(Watch::was_quiet);
-            if was_quiet && self.watched_since.is_some_and(|since| since.elapsed() < TRUST_A_WATCH_FOR) {
-                return Arc::clone(last);
+            if was_quiet
+                && earlier_roots == self.root_stamps
+                && self.trusted_until.is_some_and(|until| Instant::now() < until)
+            {
+                return (Arc::clone(last), self.generation);
             }
             // A process that makes one call never pays for a watch.
             self.watch = self.watch.take().or_else(Watch::new);
         }
 
-        let watching = Watching { disk, watch: self.watch.as_ref(), is_complete: Cell::new(true) };
+        let watching = Watching { disk, watch: self.watch.as_ref(), trust: Cell::new(Some(Duration::MAX)) };
         let listing = Listing::walk(&watching, roots, Hidden::Skip);
-        let is_watched = watching.is_complete.get();
+        let trust = watching.trust.get();
 
-        let mut metas = HashMap::with_capacity(self.metas.len());
-        let mut is_same = true;
-        let index = AssetIndex::new(&listing, |meta| {
-            let stamp = disk.stamp(meta).filter(|stamp| stamp.is_settled());
-            let earlier = self.metas.get(meta);
-            let guid = match earlier {
-                Some((earlier_stamp, guid)) if stamp.is_some() && stamp == *earlier_stamp => guid.clone(),
-                _ => meta_guid(disk, meta),
-            };
-            is_same &= earlier.is_some_and(|(_, earlier_guid)| *earlier_guid == guid);
-            metas.insert(meta.to_owned(), (stamp, guid.clone()));
-            guid
+        let metas = || listing.files.iter().filter(|file| paths::asset_of_meta(file).is_some()).collect();
+        let metas = self.metas.current(disk, Version::default(), metas, |meta| meta_guid(disk, meta));
+        let is_same = metas.values().eq(self.last_metas.values());
+        self.trusted_until = trust.and_then(|trust| Instant::now().checked_add(trust));
+        self.generation += 1;
+
+        let scan = self.last.take().filter(|last| is_same && last.listing == listing).unwrap_or_else(|| {
+            let index = AssetIndex::new(&listing, |meta| metas.get(meta).copied());
+            Arc::new(Scan { listing, index })
         });
-        self.metas = metas;
-        self.watched_since = is_watched.then(Instant::now);
-
-        let unchanged = self.last.take().filter(|last| is_same && last.listing == listing);
-        Arc::clone(self.last.insert(unchanged.unwrap_or_else(|| Arc::new(Scan { listing, index }))))
+        self.last_metas = metas;
+        (Arc::clone(self.last.insert(scan)), self.generation)
     }
 }
 
@@ -76,15 +88,14 @@ impl Scanner {
 struct Watching<'a> {
     disk: &'a Disk,
     watch: Option<&'a Watch>,
-    is_complete: Cell<bool>,
+    /// The least that any folder so far allows.
+    trust: Cell<Option<Duration>>,
 }
 
 impl Files for Watching<'_> {
     fn list(&self, folder: &str) -> io::Result<Vec<Entry>> {
         let watched = self.watch.zip(self.disk.host_path(folder));
-        if !watched.is_some_and(|(watch, folder)| watch.add(&folder)) {
-            self.is_complete.set(false);
-        }
+        self.trust.update(|trust| trust.min(watched.and_then(|(watch, folder)| watch.add(&folder))));
         self.disk.list(folder)
     }
 

@@ -85,6 +85,8 @@ pub struct Absences {
     unseen_from: Option<Wanted>,
     /// Before 2020, parts of the engine were DLLs inside the Editor's installation.
     has_editor_libraries: bool,
+    /// Unity then writes a manifest of its own, which has uGUI and its like.
+    lacks_manifest: bool,
     /// The GUIDs of metas whose asset is gone.
     deleted: HashSet<Guid>,
 }
@@ -98,8 +100,14 @@ impl Absences {
         Self {
             unseen_from: kinds.chain(is_incomplete.then_some(Wanted::Prefab)).min(),
             has_editor_libraries: year.is_none_or(|year| year < 2020),
+            lacks_manifest: files.size(crate::packages::MANIFEST).is_err(),
             deleted: index.orphans.iter().filter_map(|orphan| orphan.guid.clone().ok()).collect(),
         }
+    }
+
+    /// Whether the asset is gone while its meta is still there.
+    pub fn was_deleted(&self, guid: Guid) -> bool {
+        self.deleted.contains(&guid)
     }
 
     /// Whether a reference to an asset that is not on disk is surely broken.
@@ -110,6 +118,7 @@ impl Absences {
         let is_in_library =
             wanted == Wanted::Code && ![known::SOURCE_SCRIPT_ID, known::SHADER_ID].contains(&reference.file_id);
         let may_be_in_editor = known::is_editor_library(guid) || (is_in_library && self.has_editor_libraries);
-        !may_be_in_editor && self.unseen_from.is_none_or(|first| wanted < first)
+        let comes_by_default = self.lacks_manifest && known::script(reference).is_some();
+        !may_be_in_editor && !comes_by_default && self.unseen_from.is_none_or(|first| wanted < first)
     }
 }

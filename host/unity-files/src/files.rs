@@ -64,6 +64,9 @@ pub enum Hidden {
 pub struct Listing {
     pub files: Vec<String>,
     pub folders: Vec<String>,
+    /// What [`Hidden::Skip`] passed over.
+    pub hidden_files: Vec<String>,
+    pub hidden_folders: Vec<String>,
     /// What is there but was not read, each with a sentence that says why.
     pub unread: Vec<(String, String)>,
 }
@@ -77,6 +80,8 @@ impl Listing {
         }
         listing.files.sort_unstable();
         listing.folders.sort_unstable();
+        listing.hidden_files.sort_unstable();
+        listing.hidden_folders.sort_unstable();
         listing.unread.sort_unstable();
         listing
     }
@@ -91,11 +96,15 @@ impl Listing {
             Err(error) => return self.leave_out(folder, &error.to_string()),
         };
         for Entry { name, kind } in entries {
-            if name == ".git" || (hidden == Hidden::Skip && paths::is_hidden_name(&name)) {
+            if name == ".git" {
                 continue;
             }
+            let is_skipped = hidden == Hidden::Skip && paths::is_hidden_name(&name);
             let path = [folder, &name].join("/");
             match kind {
+                EntryKind::File if is_skipped => self.hidden_files.push(path),
+                EntryKind::Folder if is_skipped => self.hidden_folders.push(path),
+                EntryKind::Other if is_skipped => {}
                 EntryKind::File => self.files.push(path),
                 EntryKind::Folder => {
                     self.add_folder(files, &path, hidden, depth + 1);
@@ -118,9 +127,9 @@ pub fn locate(files: &impl Files, root: &str, below: &str) -> Option<String> {
     let mut path = root.to_owned();
     for part in below.split('/').filter(|part| !matches!(*part, "" | ".")) {
         let entries = files.list(&path).ok()?;
-        let folded = part.to_lowercase();
+        let folded = paths::fold(part);
         let alike: Vec<&str> =
-            entries.iter().map(|entry| entry.name.as_str()).filter(|name| name.to_lowercase() == folded).collect();
+            entries.iter().map(|entry| entry.name.as_str()).filter(|name| paths::fold(name) == folded).collect();
         let name = match alike.as_slice() {
             [only] => only,
             several => several.iter().find(|name| **name == part)?,

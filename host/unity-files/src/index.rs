@@ -8,6 +8,15 @@ use crate::{Files, Guid, Listing, ReadError, paths, yaml};
 const META_HEAD: usize = 128;
 const MAX_META_BYTES: u64 = 32 << 20;
 
+/// Every GUID that a meta claims. With conflict markers it has one for each side, and Unity takes neither.
+pub fn claimed_guids(files: &impl Files, meta: &str) -> Vec<Guid> {
+    let bytes = files.read(meta, MAX_META_BYTES).unwrap_or_default();
+    // Without its zero bytes, UTF-16 reads as ASCII.
+    let bytes: Vec<u8> = bytes.into_iter().filter(|&byte| byte != 0).collect();
+    let values = bytes.split(|&byte| byte == b'\n').filter_map(|line| line.strip_prefix(b"guid:"));
+    values.filter_map(|value| Guid::parse(value.trim_ascii())).collect()
+}
+
 /// The GUID in a `.meta` file.
 pub fn meta_guid(files: &impl Files, meta: &str) -> Result<Guid, ReadError> {
     let head = files.head(meta, META_HEAD)?;

@@ -101,6 +101,88 @@ const BUILT_IN_OBJECTS: &[(i64, &str, &str)] = &[
     (10754, "Sprites-Default", "Material"),
 ];
 
+/// The base class of each class of those packages that does not derive from MonoBehaviour or ScriptableObject itself.
+const BASES: &[(&str, &[&str])] = &[
+    ("MaskableGraphic", &["Image", "RawImage", "Text", "TMP_Text", "TMP_SubMeshUI"]),
+    ("Graphic", &["MaskableGraphic"]),
+    ("TMP_Text", &["TextMeshPro", "TextMeshProUGUI"]),
+    (
+        "Selectable",
+        &["Button", "Toggle", "Slider", "Scrollbar", "Dropdown", "InputField", "TMP_InputField", "TMP_Dropdown"],
+    ),
+    ("HorizontalOrVerticalLayoutGroup", &["HorizontalLayoutGroup", "VerticalLayoutGroup"]),
+    ("LayoutGroup", &["HorizontalOrVerticalLayoutGroup", "GridLayoutGroup"]),
+    ("Shadow", &["Outline"]),
+    ("BaseMeshEffect", &["Shadow", "PositionAsUV1"]),
+    ("PhysicsRaycaster", &["Physics2DRaycaster"]),
+    ("BaseRaycaster", &["GraphicRaycaster", "PhysicsRaycaster"]),
+    ("PointerInputModule", &["StandaloneInputModule", "TouchInputModule"]),
+    ("BaseInputModule", &["PointerInputModule", "InputSystemUIInputModule"]),
+    ("TMP_Asset", &["TMP_FontAsset", "TMP_SpriteAsset"]),
+    ("UIBehaviour", &["Graphic", "Selectable", "LayoutGroup", "BaseMeshEffect", "BaseRaycaster", "BaseInputModule"]),
+    ("UIBehaviour", &["EventSystem", "ToggleGroup", "ScrollRect", "Mask", "RectMask2D", "CanvasScaler"]),
+    ("UIBehaviour", &["ContentSizeFitter", "AspectRatioFitter", "LayoutElement"]),
+];
+
+/// The engine's common components, by the class id that files and animation clips give.
+const COMPONENTS: &[(i64, &str)] = &[
+    (1, "GameObject"),
+    (4, "Transform"),
+    (20, "Camera"),
+    (23, "MeshRenderer"),
+    (33, "MeshFilter"),
+    (50, "Rigidbody2D"),
+    (54, "Rigidbody"),
+    (58, "CircleCollider2D"),
+    (61, "BoxCollider2D"),
+    (64, "MeshCollider"),
+    (65, "BoxCollider"),
+    (81, "AudioListener"),
+    (82, "AudioSource"),
+    (92, "GUILayer"),
+    (95, "Animator"),
+    (96, "TrailRenderer"),
+    (108, "Light"),
+    (111, "Animation"),
+    (120, "LineRenderer"),
+    (122, "Halo"),
+    (124, "FlareLayer"),
+    (135, "SphereCollider"),
+    (136, "CapsuleCollider"),
+    (137, "SkinnedMeshRenderer"),
+    (143, "CharacterController"),
+    (195, "NavMeshAgent"),
+    (198, "ParticleSystem"),
+    (199, "ParticleSystemRenderer"),
+    (212, "SpriteRenderer"),
+    (222, "CanvasRenderer"),
+    (223, "Canvas"),
+    (224, "RectTransform"),
+    (225, "CanvasGroup"),
+];
+
+/// The base classes of a common script from Unity's packages, nearest first, without namespaces.
+pub fn bases(class: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let base = |class: &str| Some(BASES.iter().find(|row| row.1.contains(&class))?.0);
+    std::iter::successors(base(class), move |class| base(class))
+}
+
+pub fn component(class_id: i64) -> Option<&'static str> {
+    look_up(COMPONENTS, class_id)
+}
+
+/// Whether a name without its namespace is that of a class in these tables.
+pub fn is_class(name: &str) -> bool {
+    let scripts = SCRIPTS.iter().filter_map(|row| row.1.rsplit('.').next());
+    let mut all = scripts.chain(COMPONENTS.iter().map(|row| row.1)).chain(BASES.iter().map(|row| row.0));
+    all.any(|class| class.eq_ignore_ascii_case(name))
+}
+
+/// Older files save a component that has no fields of its own under the name of its base class.
+pub(crate) fn saved_type(class_id: i64, key: &str) -> &str {
+    if key == "Behaviour" { component(class_id).unwrap_or(key) } else { key }
+}
+
 fn look_up<K: PartialEq>(table: &[(K, &'static str)], key: K) -> Option<&'static str> {
     Some(table.iter().find(|row| row.0 == key)?.1)
 }
@@ -131,6 +213,29 @@ pub fn shader(shader: Reference) -> Option<&'static str> {
     match shader.guid? {
         guid if guid.is_built_in() => look_up(BUILT_IN_SHADERS, shader.file_id),
         guid => look_up(PACKAGE_SHADERS, guid.0),
+    }
+}
+
+/// The texture properties of the commonest built-in shaders, whose sources no project holds.
+pub fn texture_slots(shader: Reference) -> Option<Vec<&'static str>> {
+    const STANDARD: [&str; 8] = [
+        "_MainTex",
+        "_BumpMap",
+        "_ParallaxMap",
+        "_OcclusionMap",
+        "_EmissionMap",
+        "_DetailMask",
+        "_DetailAlbedoMap",
+        "_DetailNormalMap",
+    ];
+    match self::shader(shader)? {
+        "Standard" => Some([&STANDARD[..], &["_MetallicGlossMap"]].concat()),
+        "Standard (Specular setup)" => Some([&STANDARD[..], &["_SpecGlossMap"]].concat()),
+        "Legacy Shaders/Diffuse" | "Mobile/Diffuse" | "Unlit/Texture" | "Unlit/Transparent" | "UI/Default" => {
+            Some(vec!["_MainTex"])
+        }
+        "Unlit/Color" | "Skybox/Procedural" => Some(Vec::new()),
+        _ => None,
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 use crate::{EntryKind, Files, ReadError, locate, paths, yaml};
 
 pub const PACKAGE_CACHE: &str = "Library/PackageCache";
-const MANIFEST: &str = "Packages/manifest.json";
+pub(crate) const MANIFEST: &str = "Packages/manifest.json";
 const LOCK: &str = "Packages/packages-lock.json";
 const MAX_JSON_BYTES: u64 = 4 << 20;
 
@@ -66,6 +66,10 @@ fn source_of(name: &str, version: &str) -> &'static str {
     }
 }
 
+fn version_numbers(version: &str) -> Option<Vec<u64>> {
+    version.split(['-', '+']).next()?.split('.').map(|part| part.parse().ok()).collect()
+}
+
 fn is_module(name: &str) -> bool {
     name.starts_with("com.unity.modules.")
 }
@@ -80,6 +84,8 @@ pub struct Package {
     pub is_direct: bool,
     /// Where its files are, if they are on disk.
     pub folder: Option<String>,
+    /// The version in `folder`, when the project now asks for another.
+    pub stale_version: Option<String>,
 }
 
 impl Package {
@@ -94,8 +100,8 @@ pub struct Packages {
     by_name: BTreeMap<String, Package>,
     /// Set when the manifest or the lock file is broken, so that packages may be unlisted.
     pub warnings: Vec<String>,
-    /// The `file:` packages that appear as `Packages/<name>` without being in that folder.
-    mounted: Vec<String>,
+    /// Each package's version in the lock file, if there is one.
+    locked: Option<BTreeMap<String, String>>,
 }
 
 impl Packages {
@@ -115,13 +121,13 @@ impl Packages {
         }
 
         for folder in subfolders(files, PACKAGE_CACHE) {
-            packages.add_folder(files, folder, "Registry");
+            packages.add_cached(files, folder);
         }
         let embedded = subfolders(files, "Packages");
         for (name, _) in manifest.local_folders() {
             let folder = format!("Packages/{name}");
-            if !embedded.contains(&folder) && packages.add_folder(files, folder.clone(), "Local") {
-                packages.mounted.push(folder);
+            if !embedded.contains(&folder) {
+                packages.add_folder(files, folder, "Local");
             }
         }
         for folder in embedded {
@@ -138,11 +144,14 @@ impl Packages {
             source,
             is_direct,
             folder: None,
+            stale_version: None,
         };
         self.by_name.entry(name.to_owned()).or_insert(package);
     }
 
     fn add_locked(&mut self, lock: &Value) {
+        let versions = dependencies(lock).filter_map(|(name, entry)| Some((name.clone(), text(entry, "version")?)));
+        self.locked = Some(versions.collect());
         for (name, entry) in dependencies(lock) {
             // The manifest decides what is direct: the lock file lags until Unity next runs.
             if entry.get("depth").and_then(Value::as_u64) != Some(0) {
@@ -157,23 +166,45 @@ impl Packages {
         }
     }
 
-    /// Records where a package's files are. False if the folder holds no package.
-    fn add_folder(&mut self, files: &impl Files, folder: String, source: &'static str) -> bool {
+    /// Until Unity next runs, the cache holds what an earlier manifest asked for.
+    fn add_cached(&mut self, files: &impl Files, folder: String) {
+        let json = read_json(files, &format!("{folder}/package.json")).unwrap_or_default();
+        let (Some(name), cached) = (text(&json, "name"), text(&json, "version")) else { return };
+        let locked = self.locked.as_ref().map(|versions| versions.get(&name));
+        let is_stale = |package: &Package| {
+            let (Some(cached), Some(wanted)) = (&cached, version_numbers(&package.version)) else { return false };
+            // Unity raises a version that another package, or the Editor itself, finds too low.
+            let was_raised = locked.flatten() == Some(cached) && version_numbers(cached) > Some(wanted);
+            package.source == "Registry" && *cached != package.version && !was_raised
+        };
+        match self.by_name.get_mut(&name) {
+            None if locked == Some(None) => {}
+            Some(package) if is_stale(package) => {
+                if package.folder.is_none() {
+                    package.display_name = text(&json, "displayName");
+                    (package.folder, package.stale_version) = (Some(folder), cached);
+                }
+            }
+            _ => self.add_folder(files, folder, "Registry"),
+        }
+    }
+
+    /// Records where a package's files are.
+    fn add_folder(&mut self, files: &impl Files, folder: String, source: &'static str) {
         let json = read_json(files, &format!("{folder}/package.json")).unwrap_or_default();
         let Some(name) = text(&json, "name") else {
-            return false;
+            return;
         };
         let is_embedded = source == "Embedded";
         self.declare(&name, "", source, is_embedded);
         if let Some(package) = self.by_name.get_mut(&name) {
             package.version = text(&json, "version").unwrap_or_default();
             package.display_name = text(&json, "displayName");
-            package.folder = Some(folder);
+            (package.folder, package.stale_version) = (Some(folder), None);
             if is_embedded {
                 package.source = source;
             }
         }
-        true
     }
 
     /// Every package, by name.
@@ -181,19 +212,12 @@ impl Packages {
         self.by_name.values()
     }
 
-    /// The packages that may hold assets and are not on disk, as in a fresh clone.
+    /// The packages that may hold assets and are not on disk in the version asked for, as in a fresh clone.
     pub fn absent(&self) -> impl Iterator<Item = &Package> {
         self.all().filter(|package| {
             let is_feature_set = package.name.starts_with("com.unity.feature.");
-            package.folder.is_none() && !package.is_module() && !is_feature_set
+            (package.folder.is_none() || package.stale_version.is_some()) && !package.is_module() && !is_feature_set
         })
-    }
-
-    /// The folders that hold the project's own assets: all but the package cache.
-    pub fn own_roots(&self) -> Vec<String> {
-        let mut roots = vec!["Assets".to_owned(), "Packages".to_owned()];
-        roots.extend(self.mounted.iter().cloned());
-        roots
     }
 
     /// Where a file or folder is on disk. Unity shows every package as `Packages/<name>`,

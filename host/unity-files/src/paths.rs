@@ -1,5 +1,17 @@
 //! Project-relative paths, and what Unity makes of their names.
 
+use unicode_normalization::UnicodeNormalization;
+
+/// A name in the form in which names are compared. Unity ignores letter case, and macOS decomposes accents.
+pub fn fold(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.nfc().collect::<String>().to_lowercase() }
+}
+
+/// The folder that holds a path; empty for a root.
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit_once('/').map_or(path, |(_, name)| name)

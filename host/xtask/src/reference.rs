@@ -73,9 +73,13 @@ fn section(tool: &Tool) -> String {
         Risk::ReadOnly => "Read-only. ",
         Risk::ProjectChanging => "**Project-changing.** ",
     };
-    let mut text = format!("\n### `{}`{}\n\n{risk}{}", tool.name, dagger(tool.stock), prose(&tool.description));
+    let mut text =
+        format!("\n### `{}`{}\n\n{risk}{}", tool.name, dagger(tool.stock || tool.saved), prose(&tool.description));
     text += &sentence("Also called", &tool.aliases);
     text += &sentence("Needs one of", &tool.signature.needs_one_of);
+    if tool.saved {
+        text += " It reads the saved files, also while Unity is open, and needs no add-on.";
+    }
     if tool.undoable {
         text += " Unity's Undo restores it.";
     }

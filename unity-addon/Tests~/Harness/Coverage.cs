@@ -9,13 +9,13 @@ namespace Scenegate.Tests
     {
         static readonly HashSet<string> Seen = new HashSet<string>();
 
-        /// <summary>Without the tools that go to Unity's CLI.</summary>
+        /// <summary>Without the tools that go to Unity's CLI or to the saved files.</summary>
         public static List<JsonObject> Catalogue
         {
             get
             {
                 var text = File.ReadAllText(Path.Combine(Scratch.AddOnFolder, "../host/gate/catalogue.json"));
-                return ((List<object>)Json.Parse(text)).Cast<JsonObject>().Where(tool => !tool.Flag("cli")).ToList();
+                return ((List<object>)Json.Parse(text)).Cast<JsonObject>().Where(tool => !tool.Flag("cli") && !tool.Flag("saved")).ToList();
             }
         }
 

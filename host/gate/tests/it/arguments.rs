@@ -36,6 +36,12 @@ fn an_untyped_value_is_sent_as_it_came() {
 }
 
 #[test]
+fn an_empty_optional_argument_is_left_out_unless_it_is_free_text() {
+    assert_eq!(sent("asset.find", json!({"query": "", "folder": "", "limit": ""})), json!({"query": ""}));
+    assert_invalid("script.read", json!({"path": ""}), "must be relative");
+}
+
+#[test]
 fn a_wrong_argument_is_named_with_its_remedy() {
     assert_invalid("gameobject.getData", json!({"nmae": "A"}), r#"Did you mean "name"?"#);
     assert_invalid("component.add", json!({"ComponentType": "A"}), r#"Did you mean "type"?"#);
@@ -46,7 +52,7 @@ fn a_wrong_argument_is_named_with_its_remedy() {
     assert_invalid("gameobject.create", json!({"primitive": "Cone"}), "one of Cube, Sphere");
     assert_invalid("gameobject.getData", json!({"id": 568_105_584_918_935_294_u64}), "a string");
     assert_invalid("debug.hierarchy", json!({"depth": 1.5}), "a whole number");
-    for number in ["0,5", "NaN", "1e999", "\"1\"", ""] {
+    for number in ["0,5", "NaN", "1e999", "\"1\"", " "] {
         assert_invalid("transform.setScale", json!({"name": "A", "x": number}), "a number");
     }
 }

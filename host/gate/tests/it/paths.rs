@@ -71,7 +71,7 @@ fn what_the_editor_makes_a_path_from_is_confined_too() {
 #[test]
 fn a_screenshot_has_a_bare_png_name() {
     assert!(approved("debug.screenshot", json!({"filename": "Shot 1.PNG"})).is_ok());
-    for name in ["a.cs", "../a.png", r"b\a.png", "/a.png", "C:a.png", ""] {
+    for name in ["a.cs", "../a.png", r"b\a.png", "/a.png", "C:a.png", " "] {
         assert_invalid("debug.screenshot", json!({"filename": name}), "filename");
     }
 }

@@ -79,6 +79,7 @@ fn tools_on_the_wire(call: &EditorCall) -> Vec<String> {
 fn only_reads(tool: &str) -> bool {
     [ALLOWED, "batch.execute", "unity.status", "unity.listCommands"].contains(&tool)
         || READ_ONLY.split_whitespace().any(|name| name == tool)
+        || catalogue::is_saved_tool(tool)
 }
 
 fn any_world(rng: &mut Rng) -> World {

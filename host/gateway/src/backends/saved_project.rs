@@ -1,6 +1,6 @@
-//! A project's saved files, while no Editor has it open.
+//! A project's saved files.
 
-use scenegate_gate::{Code, EditorCall, Failure};
+use scenegate_gate::{Code, EditorCall, Failure, warnings_of};
 use scenegate_project::{OfflineEditor, Project};
 
 use super::{Backend, Delivery, Step};
@@ -8,15 +8,24 @@ use crate::clear::Cleared;
 use crate::context::Context;
 use crate::destination::{Destination, Source};
 
+const UNSAVED: &str = "This was read from the saved files, so changes that Unity has not saved are not seen.";
+
 pub struct SavedProject {
     project: Project,
     destination: Destination,
+    is_open_in_unity: bool,
 }
 
 impl SavedProject {
     pub fn new(project: Project) -> Self {
         let folder = Some(project.root().to_owned());
-        Self { project, destination: Destination { source: Source::Offline, folder, ..Destination::default() } }
+        let destination = Destination { source: Source::Offline, folder, ..Destination::default() };
+        Self { project, destination, is_open_in_unity: false }
+    }
+
+    /// For the tools that read saved files even while an Editor has the project open.
+    pub fn beside_editor(project: Project) -> Self {
+        Self { is_open_in_unity: true, ..Self::new(project) }
     }
 }
 
@@ -33,7 +42,10 @@ impl Backend for SavedProject {
         let (offline, project) = (context.services.offline.clone(), self.project.clone());
         Box::pin(async move {
             let answered = tokio::task::spawn_blocking(move || offline.answer(&project, call.work())).await;
-            answered.map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?
+            let mut outcome = answered
+                .map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?;
+            warnings_of(&mut outcome).extend(self.is_open_in_unity.then(|| UNSAVED.to_owned()));
+            outcome
         })
     }
 }

@@ -1,6 +1,7 @@
 //! A call's arguments, which the gate has already checked against the catalogue, and paging.
 
 use scenegate_gate::{Failure, Object};
+use scenegate_unity_files::paths;
 use serde_json::Value;
 
 use super::outcome::{Outcome, object};
@@ -32,44 +33,73 @@ impl<'a> Arguments<'a> {
         Ok(Some(usize::try_from(count).unwrap_or(usize::MAX)))
     }
 
+    /// A list of strings, or one alone.
+    pub fn texts(self, name: &str) -> Outcome<Vec<&'a str>> {
+        let Some(value) = self.0.get(name).filter(|value| !value.is_null()) else { return Ok(Vec::new()) };
+        let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
+        let texts: Option<Vec<&str>> = items.iter().map(Value::as_str).collect();
+        texts.ok_or_else(|| Failure::invalid(format!("{name} must be a list of strings.")))
+    }
+
     /// A test for text that contains this argument, in any letter case.
     pub fn filter(self, name: &str) -> impl Fn(&str) -> bool {
-        let wanted = self.text(name).map(str::to_lowercase);
-        move |text| wanted.as_ref().is_none_or(|wanted| text.to_lowercase().contains(wanted))
+        let wanted = self.text(name).map(paths::fold);
+        move |text| wanted.as_ref().is_none_or(|wanted| paths::fold(text).contains(wanted))
     }
 
     /// The part of `all` that `limit` and `cursor` ask for, each entry made into a row.
-    pub fn page<T>(self, all: impl IntoIterator<Item = T>, row: impl FnMut(T) -> Value) -> Outcome<Page> {
+    pub fn page<T>(self, all: impl IntoIterator<Item = T>, mut row: impl FnMut(T) -> Value) -> Outcome<Page> {
+        let mut page = self.empty_page()?;
+        all.into_iter().for_each(|entry| page.add(|| row(entry)));
+        Ok(page)
+    }
+
+    /// For a tool that finds its entries one by one.
+    pub fn empty_page(self) -> Outcome<Page> {
         let limit = self.count("limit")?.or(self.count("maxCount")?).unwrap_or(DEFAULT_LIMIT);
         if limit == 0 {
             return Err(Failure::invalid("limit must be 1 or more."));
         }
         let start = self.text("cursor").map_or(Ok(0), str::parse::<usize>);
-        let start = start.map_err(|_| Failure::invalid("cursor must be the nextCursor of an earlier page."))?;
-
-        let all: Vec<T> = all.into_iter().collect();
-        let total = all.len();
-        let rows: Vec<Value> = all.into_iter().skip(start).take(limit.min(MAX_LIMIT)).map(row).collect();
         Ok(Page {
-            next: Some(start + rows.len()).filter(|&next| next < total),
+            start: start.map_err(|_| Failure::invalid("cursor must be the nextCursor of an earlier page."))?,
+            limit: limit.min(MAX_LIMIT),
             was_asked_for: self.count("limit")?.is_some() || self.0.get("cursor").is_some_and(Value::is_string),
-            rows,
-            total,
+            rows: Vec::new(),
+            total: 0,
         })
     }
 }
 
+/// Keeps the entries of one page, and counts them all.
 pub(super) struct Page {
     rows: Vec<Value>,
     total: usize,
-    next: Option<usize>,
+    start: usize,
+    limit: usize,
     was_asked_for: bool,
 }
 
 impl Page {
+    /// `row` runs only for an entry on this page.
+    pub fn add(&mut self, row: impl FnOnce() -> Value) {
+        if self.total >= self.start && self.rows.len() < self.limit {
+            self.rows.push(row());
+        }
+        self.total += 1;
+    }
+
+    pub fn is_first(&self) -> bool {
+        self.start == 0
+    }
+
+    fn next(&self) -> Option<usize> {
+        Some(self.start.saturating_add(self.rows.len())).filter(|&next| next < self.total)
+    }
+
     /// `head`, then the rows under `key`, `total` and `nextCursor`.
     pub fn after<'a>(self, head: impl IntoIterator<Item = (&'a str, Value)>, key: &'a str) -> Value {
-        let cursor = self.next.map(|next| ("nextCursor", next.to_string().into()));
+        let cursor = self.next().map(|next| ("nextCursor", next.to_string().into()));
         object(head.into_iter().chain([(key, self.rows.into()), ("total", self.total.into())]).chain(cursor))
     }
 
@@ -84,7 +114,7 @@ impl Page {
         if self.was_asked_for {
             return self.after([], "items");
         }
-        if let Some(next) = self.next {
+        if let Some(next) = self.next() {
             let total = self.total;
             reader.warnings.add(format!(
                 "Only the first {next} of {total} are shown. For more, call again with cursor \"{next}\"."

@@ -7,6 +7,7 @@ use super::arguments::Arguments;
 use super::asset_type::{AssetType, FOLDER_TYPE};
 use super::outcome::{Outcome, failed};
 use super::reader::Reader;
+use super::texture_meta::read_meta;
 
 const MAX_PATHS: usize = 10;
 
@@ -21,13 +22,13 @@ pub(super) fn in_folder<'a>(reader: &'a Reader<'_>, folder: &str) -> Vec<&'a Ass
         reader.warnings.add(format!("The folder {folder} does not exist."));
         return Vec::new();
     };
+    reader.warn_of_refused(&folder);
     let scan = if paths::below(&folder, PACKAGE_CACHE).is_some() { reader.cached_packages() } else { reader.own() };
     let unread = scan.listing.unread.iter().filter(|(path, _)| paths::below(path, &folder).is_some());
     unread.for_each(|(_, warning)| reader.warnings.add_detail(warning));
 
     let mut assets: Vec<&Asset> = scan.index.under(&folder).collect();
     if folder == "Packages" {
-        reader.warn_of_refused_folders();
         assets.extend(&reader.cached_packages().index.assets);
     }
     assets
@@ -35,8 +36,8 @@ pub(super) fn in_folder<'a>(reader: &'a Reader<'_>, folder: &str) -> Vec<&'a Ass
 
 /// The files below the `folder` argument whose extension gives them this type and whose name holds each word of `filter`.
 pub(super) fn listed<'a>(reader: &'a Reader<'_>, arguments: Arguments<'_>, type_name: &str) -> Vec<&'a str> {
-    let words = arguments.text("filter").unwrap_or_default().to_lowercase();
-    let filter = |name: &str| words.split_whitespace().all(|word| name.to_lowercase().contains(word));
+    let words = paths::fold(arguments.text("filter").unwrap_or_default());
+    let filter = |name: &str| words.split_whitespace().all(|word| paths::fold(name).contains(word));
     let assets = in_folder(reader, arguments.text("folder").unwrap_or("Assets"));
     let files = assets.into_iter().filter(|asset| !asset.is_folder).map(|asset| asset.path.as_str());
     files.filter(|path| paths::asset_type(path) == Some(type_name) && filter(paths::stem(path))).collect()
@@ -70,20 +71,26 @@ fn has_type(reader: &Reader<'_>, asset: &Asset, wanted: Option<&str>) -> bool {
     found.is_some_and(|found| found.matches(reader, &asset.path, wanted))
 }
 
-/// The assets whose name holds every word of the query. As in Unity, a word `t:Type` gives a type, and any of
-/// the types will do.
+/// The assets whose name holds every word of the query. As in Unity, a word `t:Type` gives a type and
+/// `l:Label` a label, and any of the types and any of the labels will do.
 fn search<'a>(reader: &Reader<'_>, mut assets: Vec<&'a Asset>, query: &str, wanted: Option<&str>) -> Vec<&'a Asset> {
-    let query = query.to_lowercase();
+    let query = paths::fold(query);
     let (types, words): (Vec<&str>, Vec<&str>) = query.split_whitespace().partition(|word| word.starts_with("t:"));
     let types: Vec<&str> = types.iter().filter_map(|word| word.strip_prefix("t:")).chain(wanted).collect();
+    let (labels, words): (Vec<&str>, Vec<&str>) = words.into_iter().partition(|word| word.starts_with("l:"));
+    let has_label = |asset: &Asset| {
+        let meta = read_meta(reader, &asset.path).ok();
+        let mut own = meta.iter().flat_map(|meta| meta.first_body().get("labels").items());
+        own.any(|label| labels.contains(&format!("l:{}", paths::fold(&label.text())).as_str()))
+    };
     let fits = |asset: &Asset| match types.as_slice() {
         [] => has_type(reader, asset, None),
         types => types.iter().any(|wanted| has_type(reader, asset, Some(wanted))),
     };
     assets.retain(|asset| {
-        let name = paths::file_name(&asset.path).to_lowercase();
+        let name = paths::fold(paths::file_name(&asset.path));
         let name = if words.iter().any(|word| word.contains('.')) { &name } else { paths::stem(&name) };
-        words.iter().all(|word| name.contains(word)) && fits(asset)
+        words.iter().all(|word| name.contains(word)) && fits(asset) && (labels.is_empty() || has_label(asset))
     });
     assets
 }
@@ -113,8 +120,8 @@ fn everywhere<'a>(reader: &'a Reader<'_>, name: &str, wanted: Option<&str>) -> V
 }
 
 fn is_named(asset: &Asset, name: &str) -> bool {
-    let name = name.to_lowercase();
-    [name_of(asset), paths::file_name(&asset.path)].iter().any(|own| own.to_lowercase() == name)
+    let name = paths::fold(name);
+    [name_of(asset), paths::file_name(&asset.path)].iter().any(|own| paths::fold(own) == name)
 }
 
 pub(super) fn get_path(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {

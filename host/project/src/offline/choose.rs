@@ -39,7 +39,10 @@ fn active_scene(reader: &Reader<'_>) -> Outcome<String> {
     }
     let all = reader.own().index.under("Assets").map(|asset| &asset.path);
     let mut scenes = all.filter(|path| paths::has_extension(path, &["unity"]) && exists(path));
-    let first = scenes.next().ok_or_else(|| failed("The project has no scene. Name a prefab's path instead."))?;
+    let first = scenes.next().ok_or_else(|| {
+        reader.warn_of_refused_folders();
+        failed("The project has no scene. Name a prefab's path instead.")
+    })?;
     if scenes.next().is_some() {
         reader.warnings.add(format!("No scene was named and the build settings give none, so this is {first}."));
     }
@@ -66,7 +69,7 @@ pub(super) fn matching<'a>(saved: &'a SavedScene, wanted: &str) -> Vec<&'a Objec
         scene.objects().iter().filter(|object| ends_path(scene, object, &wanted, fold)).collect()
     };
     let exact = with(|name| name.into());
-    if exact.is_empty() { with(|name| name.to_lowercase().into()) } else { exact }
+    if exact.is_empty() { with(|name| paths::fold(name).into()) } else { exact }
 }
 
 /// Compares name by name from the end, since a name may hold a slash.
@@ -85,9 +88,9 @@ fn ends_path(scene: &Scene, object: &Object, mut wanted: &str, fold: fn(&str) ->
 /// The one object that a read is about. Of several, a whole path wins, and then the first.
 pub(super) fn object<'a>(reader: &Reader<'_>, saved: &'a SavedScene, wanted: &str) -> Outcome<&'a Object> {
     let found = matching(saved, wanted);
-    let folded = wanted.to_lowercase();
+    let folded = paths::fold(wanted);
     let whole: Vec<&Object> =
-        found.iter().copied().filter(|object| saved.scene.path(object).to_lowercase() == folded).collect();
+        found.iter().copied().filter(|object| paths::fold(&saved.scene.path(object)) == folded).collect();
     let Some(&chosen) = whole.first().or(found.first()) else {
         let hint = match wanted.starts_with("id:") {
             true => "An id holds only for its own scene, and a running Editor's ids do not hold for saved files.",

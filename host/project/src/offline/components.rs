@@ -1,18 +1,13 @@
-//! What type a component has, and `component.get`.
+//! `component.get`
 
-use std::collections::HashMap;
-
-use scenegate_unity_files::Reference;
 use scenegate_unity_files::scene::Part;
 
 use super::arguments::Arguments;
-use super::choose;
-use super::fields::Fields;
-use super::handles::Home;
 use super::outcome::{Outcome, failed, object};
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, id_text};
-use super::script_class::{ScriptClass, short_name};
+use super::type_test::TypeTest;
+use super::{choose, field_changes};
 
 /// The namespaces of the built-in components that are not directly in `UnityEngine`.
 const NAMESPACES: &[(&str, &str)] = &[
@@ -29,37 +24,6 @@ fn full_name_of_built_in(name: &str) -> String {
     let inner = NAMESPACES.iter().find(|(start, _)| name.starts_with(start)).map_or("", |(_, inner)| inner);
     let inner = if name.ends_with("Constraint") { "Animations." } else { inner };
     format!("UnityEngine.{inner}{name}")
-}
-
-fn built_in_is_a(name: &str, wanted: &str) -> bool {
-    match short_name(wanted).to_ascii_lowercase().as_str() {
-        "component" => true,
-        "collider" => name.ends_with("Collider") || name == "CharacterController",
-        "renderer" => name.ends_with("Renderer") && name != "CanvasRenderer",
-        family @ ("transform" | "collider2d" | "joint" | "joint2d") => name.to_ascii_lowercase().ends_with(family),
-        other => name.eq_ignore_ascii_case(other),
-    }
-}
-
-/// Tests a scene's components against one type, base classes included.
-pub(super) struct TypeTest<'a> {
-    reader: &'a Reader<'a>,
-    saved: &'a SavedScene,
-    wanted: &'a str,
-    scripts: HashMap<Option<Reference>, bool>,
-}
-
-impl<'a> TypeTest<'a> {
-    pub fn new(reader: &'a Reader<'a>, saved: &'a SavedScene, wanted: &'a str) -> Self {
-        Self { reader, saved, wanted, scripts: HashMap::new() }
-    }
-
-    pub fn passes(&mut self, part: Part<'_>) -> bool {
-        let is_wanted_script = |class: &ScriptClass| {
-            *self.scripts.entry(part.script()).or_insert_with(|| class.is_a(self.reader, self.wanted))
-        };
-        built_in_is_a(part.type_name(), self.wanted) || self.saved.class(part).is_some_and(is_wanted_script)
-    }
 }
 
 pub(super) fn get(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
@@ -82,17 +46,17 @@ pub(super) fn get(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<
     }
 
     let class = saved.class(part);
-    let mut fields = Fields::new(reader, class);
-    let mut values = fields.of_body(part.body, Home::Scene(saved, part.scope()))?;
-    for change in part.overrides() {
-        fields.apply(&mut values, change, Home::Scene(saved, change.scope));
-    }
+    let (values, drift) = field_changes::of_part(reader, saved, part)?;
     let full_name = class.map_or_else(|| full_name_of_built_in(part.type_name()), |class| class.full_name(reader));
-    Ok(object([
-        ("type", saved.type_name(part).into()),
-        ("fullType", full_name.into()),
-        ("id", id_text(part.id()).into()),
-        ("gameObject", path.into()),
-        ("fields", values),
-    ]))
+    Ok(object(
+        [
+            ("type", saved.type_name(part).into()),
+            ("fullType", full_name.into()),
+            ("id", id_text(part.id()).into()),
+            ("gameObject", path.into()),
+            ("fields", values),
+        ]
+        .into_iter()
+        .chain(drift.report(reader, saved.type_name(part))),
+    ))
 }

@@ -76,12 +76,22 @@ struct Entry {
     is_from_compiler: bool,
 }
 
-/// A line such as `Assets/A.cs(3,9): error CS1002: ; expected`.
+/// A line such as `Assets/A.cs(3,9): error CS1002: ; expected`. An error of the whole build has no place.
 fn compiler_kind(line: &str) -> Option<&'static str> {
-    let (place, rest) = line.split_once("): ")?;
     let kinds = [("error ", "CompileError"), ("warning ", "Warning")];
-    let (_, kind) = kinds.into_iter().find(|(start, _)| rest.starts_with(start))?;
-    place.contains(".cs(").then_some(kind)
+    let split = |text| kinds.into_iter().find_map(|(start, kind)| Some((str::strip_prefix(text, start)?, kind)));
+    if let Some((_, rest)) = line.split_once("): ").filter(|(place, _)| place.contains(".cs(")) {
+        return Some(split(rest)?.1);
+    }
+    let (rest, kind) = split(line.trim_start_matches("CSC : "))?;
+    let (code, _) = rest.strip_prefix("CS")?.split_once(':')?;
+    code.parse::<u32>().is_ok().then_some(kind)
+}
+
+/// A line such as `Shader error in 'Toon': undeclared identifier at line 9 (on d3d11)`.
+fn shader_kind(line: &str) -> Option<&'static str> {
+    let kinds = [("Shader error in ", "Error"), ("Shader warning in ", "Warning")];
+    Some(kinds.into_iter().find(|(start, _)| line.starts_with(start))?.1)
 }
 
 fn is_exception(line: &str) -> bool {
@@ -119,7 +129,7 @@ fn entry_in(paragraph: &[&str]) -> Option<Entry> {
 fn entries(log: &str) -> Vec<Entry> {
     let lines: Vec<&str> = log.lines().collect();
     let mut entries: Vec<Entry> = Vec::new();
-    let mut compiled = HashSet::new();
+    let (mut compiled, mut shaders) = (HashSet::new(), HashSet::new());
     // A compile reports every error again, so those of earlier ones are out of date.
     let mut last_compile = 0;
     for paragraph in lines.split(|line| line.trim().is_empty()) {
@@ -134,9 +144,18 @@ fn entries(log: &str) -> Vec<Entry> {
                     stack: String::new(),
                     is_from_compiler: true,
                 });
+            } else if let Some(kind) = shader_kind(line).filter(|_| shaders.insert(line.trim())) {
+                entries.push(Entry {
+                    kind,
+                    message: line.trim().to_owned(),
+                    stack: String::new(),
+                    is_from_compiler: false,
+                });
             }
         }
-        entries.extend(entry_in(paragraph).filter(|entry| compiler_kind(&entry.message).is_none()));
+        entries.extend(
+            entry_in(paragraph).filter(|entry| compiler_kind(&entry.message).or(shader_kind(&entry.message)).is_none()),
+        );
     }
     let numbered = entries.into_iter().enumerate();
     numbered.filter(|(at, entry)| !entry.is_from_compiler || *at >= last_compile).map(|(_, entry)| entry).collect()

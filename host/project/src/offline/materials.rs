@@ -1,72 +1,21 @@
 //! Materials and their shaders.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use scenegate_unity_files::{Files, ReadError, Reference, UnityFile, Value as Saved, is_lfs_pointer, known, paths};
+use scenegate_unity_files::{UnityFile, Value as Saved, paths};
 use serde_json::{Map, Value, json};
 
 use super::arguments::Arguments;
 use super::handles::{self, Home};
 use super::outcome::{Outcome, failed, object, unreadable};
 use super::reader::Reader;
-use super::{assets, csharp, fields};
+use super::shaders::Shader;
+use super::{assets, scalars};
 
-const MAX_SHADER_BYTES: u64 = 8 << 20;
 const MAX_VARIANT_DEPTH: usize = 32;
 /// The first that a material has is its `color`.
 const BASE_COLOURS: [&str; 3] = ["_BaseColor", "_UnlitColor", "_Color"];
-
-/// What a shader's source says of it.
-#[derive(Clone, Default)]
-struct Shader {
-    name: String,
-    /// Each property's name and type. `None` when the source is not ShaderLab on disk.
-    properties: Option<BTreeMap<String, String>>,
-}
-
-impl Shader {
-    fn read(reader: &Reader<'_>, path: &str) -> Result<Self, ReadError> {
-        let bytes = reader.disk.read(path, MAX_SHADER_BYTES)?;
-        if bytes.is_empty() {
-            return Err(ReadError::Empty);
-        } else if is_lfs_pointer(&bytes) {
-            return Err(ReadError::LfsPointer);
-        }
-        let source = encoding_rs::UTF_8.decode(&bytes).0;
-        let tokens = csharp::tokens(&source);
-        let text_after = |wanted: &[&str]| {
-            let start = tokens.windows(wanted.len()).position(|found| found == wanted)?;
-            tokens.get(start + wanted.len())?.strip_prefix('"')?.strip_suffix('"')
-        };
-        if paths::has_extension(path, &["shadergraph"]) {
-            let folder = text_after(&["\"m_Path\"", ":"]).unwrap_or("Shader Graphs");
-            return Ok(Self { name: format!("{folder}/{}", paths::stem(path)), properties: None });
-        }
-
-        let name = text_after(&["Shader"]).or_else(|| text_after(&["shader"])).ok_or(ReadError::NoShaderName)?;
-        let head = tokens.split(|token| token.eq_ignore_ascii_case("SubShader")).next().unwrap_or_default();
-        let properties = head.windows(5).filter_map(|tokens| match *tokens {
-            [name, "(", label, ",", kind] if label.starts_with('"') => Some((name.to_owned(), kind.to_lowercase())),
-            _ => None,
-        });
-        Ok(Self { name: name.to_owned(), properties: Some(properties.collect()) })
-    }
-
-    fn find(reader: &Reader<'_>, shader: Reference) -> Option<Self> {
-        let guid = shader.guid?;
-        if let Some(path) = (!guid.is_built_in()).then(|| reader.path_of(guid)).flatten() {
-            return reader.warnings.or_warn(&path, Self::read(reader, &path));
-        }
-        let name = known::shader(shader);
-        if name.is_none() && guid.is_built_in() {
-            reader.warnings.add_detail(format!("Only Unity knows the name of its built-in shader {}.", shader.file_id));
-        } else if name.is_none() {
-            reader.warnings.add_detail(format!("The shader {guid} is missing, or in a package that is not on disk."));
-        }
-        Some(Self { name: name?.to_owned(), properties: None })
-    }
-}
 
 fn body(file: &UnityFile) -> Option<Saved<'_>> {
     Some(file.documents().find(|document| document.type_name() == "Material")?.body)
@@ -106,7 +55,7 @@ fn colour_or_vector(name: &str, saved: Saved<'_>, declared: Option<&String>) -> 
     if declared.map_or(sounds_like_colour, |kind| kind == "color") {
         hex::encode_upper(parts.map(|part| (part.clamp(0.0, 1.0) * 255.0).round() as u8)).into()
     } else {
-        object(["x", "y", "z", "w"].into_iter().zip(parts.map(fields::float)))
+        object(["x", "y", "z", "w"].into_iter().zip(parts.map(scalars::float)))
     }
 }
 
@@ -125,7 +74,7 @@ fn properties(reader: &Reader<'_>, path: &str, files: &[Arc<UnityFile>], shader:
                         let handle = texture.map(|texture| handles::describe(reader, texture, Home::Asset(path, file)));
                         handle.and_then(|handle| handle.get("name").cloned()).unwrap_or_default()
                     }
-                    _ => saved.number().map_or(Value::Null, fields::float),
+                    _ => saved.number().map_or(Value::Null, scalars::float),
                 };
                 properties.insert(name, value);
             }

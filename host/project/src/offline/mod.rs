@@ -7,26 +7,38 @@ mod arguments;
 mod asset_type;
 mod assets;
 mod batch;
+mod checks;
 mod choose;
 mod components;
 mod console;
-mod csharp;
+mod describe;
+mod drift;
+mod events;
+mod field_changes;
 mod fields;
 mod handles;
+mod layers;
 mod materials;
 mod objects;
 mod outcome;
+mod overrides;
+mod query;
 mod reader;
 mod saved_scene;
+mod scalars;
 mod script_class;
+mod script_types;
 mod scriptables;
 mod scripts;
 mod session;
+mod shaders;
 mod texture_meta;
 mod textures;
 mod tools;
+mod type_test;
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use lru::LruCache;
@@ -35,6 +47,7 @@ use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Answer, EditorCall, Failure};
 
 use crate::disk::Root;
+use crate::index::Store;
 use crate::project::Project;
 use reader::{FileCaches, Reader};
 use saved_scene::SceneCache;
@@ -42,7 +55,6 @@ use saved_scene::SceneCache;
 const MAX_PROJECTS: NonZeroUsize = NonZeroUsize::new(4).unwrap();
 
 /// What is remembered of one project.
-#[derive(Default)]
 struct Caches {
     files: FileCaches,
     scenes: SceneCache,
@@ -51,15 +63,22 @@ struct Caches {
 /// The Editor that answers when Unity is closed. It remembers what it has parsed, within a budget.
 pub struct OfflineEditor {
     projects: Mutex<LruCache<Vec<Root>, Arc<Caches>>>,
+    index_folder: Option<PathBuf>,
 }
 
+/// One that stores nothing on disk.
 impl Default for OfflineEditor {
     fn default() -> Self {
-        Self { projects: Mutex::new(LruCache::new(MAX_PROJECTS)) }
+        Self { projects: Mutex::new(LruCache::new(MAX_PROJECTS)), index_folder: None }
     }
 }
 
 impl OfflineEditor {
+    /// One that keeps each project's index in this folder for the next process. The folder may be deleted at any time.
+    pub fn storing_in(index_folder: PathBuf) -> Self {
+        Self { index_folder: Some(index_folder), ..Self::default() }
+    }
+
     /// Whether saved files can answer this catalogue tool.
     pub fn answers(tool: &str) -> bool {
         tool == BATCH || tools::find(tool).is_ok()
@@ -88,6 +107,10 @@ impl OfflineEditor {
     }
 
     fn caches(&self, roots: &[Root]) -> Arc<Caches> {
-        Arc::clone(self.projects.lock().get_or_insert(roots.to_vec(), Arc::default))
+        let new = || {
+            let files = FileCaches::new(&Store::new(self.index_folder.as_deref(), roots));
+            Arc::new(Caches { files, scenes: SceneCache::default() })
+        };
+        Arc::clone(self.projects.lock().get_or_insert(roots.to_vec(), new))
     }
 }

@@ -1,32 +1,31 @@
 //! The tools that read a scene's objects.
 
-use std::sync::Arc;
-
-use scenegate_unity_files::scene::{Certainty, Object};
+use scenegate_unity_files::paths;
+use scenegate_unity_files::scene::{Certainty, Object, Part};
 use scenegate_unity_files::settings::BUILD_SETTINGS;
-use scenegate_unity_files::{UnityFile, paths};
 use serde_json::{Value, json};
 
 use super::arguments::Arguments;
-use super::components::TypeTest;
+use super::layers::Layers;
 use super::outcome::{Outcome, object};
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, id_text};
-use super::{choose, fields, session};
+use super::type_test::{self, TypeTest};
+use super::{choose, scalars, session};
 
 /// Each level is two of the 128 that a reply's JSON may nest. The add-on has the same two limits.
 const MAX_DEPTH: usize = 50;
 const MAX_CHILD_ROWS: usize = 20_000;
 const TOO_LARGE: &str = "The tree is too large for one reply, so some objects have a childCount but no children. \
                          gameobject.getAll pages through them all.";
-const BUILT_IN_LAYERS: [&str; 6] = ["Default", "TransparentFX", "Ignore Raycast", "", "Water", "UI"];
 
 /// Describes objects of one scene.
 struct Rows<'a> {
     reader: &'a Reader<'a>,
     saved: &'a SavedScene,
-    tag_manager: Option<Arc<UnityFile>>,
+    layers: Layers,
     lists_components: bool,
+    names_prefabs: bool,
     child_rows: usize,
     /// The least certain kinds of placement that have been warned of.
     warned: Vec<Certainty>,
@@ -34,15 +33,8 @@ struct Rows<'a> {
 
 impl<'a> Rows<'a> {
     fn new(reader: &'a Reader<'a>, saved: &'a SavedScene) -> Self {
-        let tag_manager = reader.parse("ProjectSettings/TagManager.asset").ok();
-        Self { reader, saved, tag_manager, lists_components: true, child_rows: 0, warned: Vec::new() }
-    }
-
-    fn layer(&self, object: &Object) -> Value {
-        let index = usize::try_from(object.layer).unwrap_or(usize::MAX);
-        let saved = self.tag_manager.as_ref().and_then(|file| file.first_body().get("layers").items().nth(index));
-        let name = saved.map(|name| name.text()).or(BUILT_IN_LAYERS.get(index).map(|&name| name.into()));
-        name.filter(|name| !name.is_empty()).map_or_else(|| object.layer.to_string().into(), Value::from)
+        let layers = Layers::read(reader);
+        Self { reader, saved, layers, lists_components: true, names_prefabs: false, child_rows: 0, warned: Vec::new() }
     }
 
     fn identity(&self, object: &Object) -> Vec<(&'static str, Value)> {
@@ -51,7 +43,7 @@ impl<'a> Rows<'a> {
             ("id", id_text(object.id).into()),
             ("path", self.saved.scene.path(object).into()),
             ("tag", object.tag.as_str().into()),
-            ("layer", self.layer(object)),
+            ("layer", self.layers.name(object.layer).into()),
         ];
         row.extend(object.is_stand_in.then_some(("partial", true.into())));
         row
@@ -90,6 +82,10 @@ impl<'a> Rows<'a> {
         if self.lists_components {
             row.push(("components", saved.scene.components(one).map(|part| saved.type_name(part)).collect()));
         }
+        if let Some(instance) = saved.scene.game_object(one).and_then(Part::instance).filter(|_| self.names_prefabs) {
+            let is_root = instance.root.is_some_and(|root| root.id == one.id);
+            row.push(("prefab", json!({"source": instance.source, "isRoot": is_root})));
+        }
         let child_count = saved.scene.children(one).count();
         row.push(("childCount", child_count.into()));
         if level < depth && child_count > 0 {
@@ -106,7 +102,7 @@ impl<'a> Rows<'a> {
 }
 
 fn axes([x, y, z]: [f64; 3]) -> [(&'static str, Value); 3] {
-    [("x", fields::float(x)), ("y", fields::float(y)), ("z", fields::float(z))]
+    [("x", scalars::float(x)), ("y", scalars::float(y)), ("z", scalars::float(z))]
 }
 
 pub(super) fn get_active_scene(reader: &Reader<'_>, saved: &SavedScene, _: Arguments<'_>) -> Outcome {
@@ -130,7 +126,11 @@ pub(super) fn get_scene_data(reader: &Reader<'_>, saved: &SavedScene, arguments:
 }
 
 pub(super) fn get_data(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments<'_>) -> Outcome {
-    let mut rows = Rows { lists_components: arguments.flag("includeComponents", true), ..Rows::new(reader, saved) };
+    let mut rows = Rows {
+        lists_components: arguments.flag("includeComponents", true),
+        names_prefabs: true,
+        ..Rows::new(reader, saved)
+    };
     let depth = arguments.count("depth")?.unwrap_or(3);
     Ok(rows.tree(choose::object(reader, saved, arguments.required("name")?)?, depth))
 }
@@ -145,7 +145,11 @@ pub(super) fn find(reader: &Reader<'_>, saved: &SavedScene, arguments: Arguments
     }
     if let Some(wanted) = arguments.text("type") {
         let mut test = TypeTest::new(reader, saved, wanted);
-        found.retain(|object| saved.scene.components(object).any(|part| test.passes(part)));
+        let mut has_it = |object: &Object| saved.scene.components(object).any(|part| test.passes(part));
+        found.retain(|object| has_it(object));
+        if found.is_empty() && !saved.scene.objects().iter().any(has_it) {
+            type_test::warn_if_unknown(reader, wanted);
+        }
     }
     let is_by_id = arguments.text("name").is_some_and(|name| name.starts_with("id:"));
     if !arguments.flag("includeInactive", false) && !is_by_id {

@@ -6,34 +6,40 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use scenegate_system::Stamp;
+use scenegate_unity_files::paths::below;
 use scenegate_unity_files::{
-    Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, UnityFile, Warnings, meta_guid,
+    Absences, Files, Guid, PACKAGE_CACHE, Packages, ReadError, SubAssets, UnityFile, Warnings, meta_guid,
 };
 
-use super::csharp::Outline;
 use super::outcome::{Outcome, failed};
 use crate::cache::Cache;
+use crate::csharp::{Declaration, Memo};
 use crate::disk::Disk;
+use crate::index::{Index, Listed, Store};
 use crate::project::Project;
 use crate::scan::{Scan, Scanner};
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub(super) const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// What is remembered of one project's files.
 pub(super) struct FileCaches {
     own: Mutex<Scanner>,
     cached_packages: Mutex<Scanner>,
     files: Cache<(Stamp, Arc<UnityFile>)>,
-    pub outlines: Cache<(Stamp, Arc<Outline>)>,
+    pub sources: Cache<(Stamp, Arc<Vec<Arc<Declaration>>>)>,
+    pub sub_assets: Cache<(Stamp, Arc<SubAssets>)>,
+    pub index: Index,
 }
 
-impl Default for FileCaches {
-    fn default() -> Self {
+impl FileCaches {
+    pub fn new(store: &Store) -> Self {
         Self {
-            own: Mutex::default(),
-            cached_packages: Mutex::default(),
+            own: Mutex::new(Scanner::new(store.table("guids"))),
+            cached_packages: Mutex::new(Scanner::new(store.table("package-guids"))),
             files: Cache::new(64 << 20),
-            outlines: Cache::new(8 << 20),
+            sources: Cache::new(8 << 20),
+            sub_assets: Cache::new(8 << 20),
+            index: Index::new(store),
         }
     }
 }
@@ -43,11 +49,12 @@ pub(super) struct Reader<'a> {
     pub disk: Disk,
     pub caches: &'a FileCaches,
     refused: &'a [(String, String)],
-    own: OnceCell<Arc<Scan>>,
-    cached_packages: OnceCell<Arc<Scan>>,
+    own: OnceCell<(Arc<Scan>, u64)>,
+    cached_packages: OnceCell<(Arc<Scan>, u64)>,
     packages: OnceCell<Packages>,
     absences: OnceCell<Absences>,
     paths: RefCell<HashMap<Guid, Vec<String>>>,
+    pub types: Memo,
     pub warnings: Warnings,
 }
 
@@ -64,17 +71,42 @@ impl<'a> Reader<'a> {
             packages: OnceCell::new(),
             absences: OnceCell::new(),
             paths: RefCell::default(),
+            types: Memo::default(),
             warnings: Warnings::default(),
         }
     }
 
     /// For an answer that the folders which may not be reached could have changed.
     pub fn warn_of_refused_folders(&self) {
-        self.refused.iter().for_each(|(_, why)| self.warnings.add(why));
+        self.all_refusals().for_each(|why| self.warnings.add(why));
+    }
+
+    pub fn all_refusals(&self) -> impl Iterator<Item = &String> {
+        self.refused.iter().map(|(_, why)| why)
+    }
+
+    /// For an answer about one folder.
+    pub fn warn_of_refused(&self, folder: &str) {
+        self.refusals(folder).for_each(|why| self.warnings.add(why));
+    }
+
+    /// Why a folder, or folders below it, may not be reached.
+    pub fn refusals(&self, folder: &str) -> impl Iterator<Item = &String> {
+        let overlaps = move |path: &str| below(path, folder).is_some() || below(folder, path).is_some();
+        self.refused.iter().filter(move |(path, _)| overlaps(path)).map(|(_, why)| why)
     }
 
     /// The project's own assets, as they are now.
     pub fn own(&self) -> &Arc<Scan> {
+        &self.own_with_generation().0
+    }
+
+    pub fn own_files(&self) -> Listed<'_> {
+        let (scan, generation) = self.own_with_generation();
+        (&scan.listing.files, *generation)
+    }
+
+    fn own_with_generation(&self) -> &(Arc<Scan>, u64) {
         self.own.get_or_init(|| {
             let roots = self.disk.roots().filter(|root| !["ProjectSettings", PACKAGE_CACHE].contains(root));
             self.caches.own.lock().current(&self.disk, &roots.collect::<Vec<_>>())
@@ -83,6 +115,15 @@ impl<'a> Reader<'a> {
 
     /// The assets in the package cache, as they are now.
     pub fn cached_packages(&self) -> &Arc<Scan> {
+        &self.cached_packages_with_generation().0
+    }
+
+    pub fn cached_package_files(&self) -> Listed<'_> {
+        let (scan, generation) = self.cached_packages_with_generation();
+        (&scan.listing.files, *generation)
+    }
+
+    fn cached_packages_with_generation(&self) -> &(Arc<Scan>, u64) {
         self.cached_packages.get_or_init(|| {
             let roots = self.disk.roots().filter(|&root| root == PACKAGE_CACHE);
             self.caches.cached_packages.lock().current(&self.disk, &roots.collect::<Vec<_>>())
@@ -120,6 +161,9 @@ impl<'a> Reader<'a> {
 
     /// Checking one remembered meta spares a walk of the whole project.
     fn remembered(&self, guid: Guid) -> Option<Vec<String>> {
+        if self.own.get().is_some() {
+            return None;
+        }
         let mut scans =
             [&self.caches.own, &self.caches.cached_packages].into_iter().filter_map(|one| one.lock().last());
         let paths = scans.find_map(|scan| Some(paths_in(&scan, guid)).filter(|paths| !paths.is_empty()))?;
@@ -151,6 +195,12 @@ impl<'a> Reader<'a> {
         self.through(&self.caches.files, path, UnityFile::weight, UnityFile::parse)
     }
 
+    /// What an importer makes of a file. Nothing, if its meta cannot be read.
+    pub fn sub_assets(&self, path: &str) -> Arc<SubAssets> {
+        let read = |bytes| Ok(SubAssets::read(UnityFile::parse_headerless(bytes)?.first_body()));
+        self.through(&self.caches.sub_assets, &format!("{path}.meta"), SubAssets::weight, read).unwrap_or_default()
+    }
+
     /// What `make` makes of a file's bytes, from the cache while the file is unchanged.
     pub fn through<T>(
         &self,
@@ -159,15 +209,17 @@ impl<'a> Reader<'a> {
         weight: fn(&T) -> usize,
         make: impl FnOnce(Vec<u8>) -> Result<T, ReadError>,
     ) -> Result<Arc<T>, ReadError> {
-        let stamp = self.disk.stamp(path).filter(|stamp| stamp.is_settled());
-        if let Some((_, value)) = cache.get(path).filter(|(earlier, _)| Some(*earlier) == stamp) {
-            return Ok(value);
-        }
-        let value = Arc::new(make(self.disk.read(path, MAX_FILE_BYTES)?)?);
-        if let Some(stamp) = stamp {
-            cache.put(path, (stamp, Arc::clone(&value)), weight(&value));
-        }
-        Ok(value)
+        cache.in_turn(path, || {
+            let stamp = self.disk.stamp(path).filter(|stamp| stamp.is_settled());
+            if let Some((_, value)) = cache.get(path).filter(|(earlier, _)| Some(*earlier) == stamp) {
+                return Ok(value);
+            }
+            let value = Arc::new(make(self.disk.read(path, MAX_FILE_BYTES)?)?);
+            if let Some(stamp) = stamp {
+                cache.put(path, (stamp, Arc::clone(&value)), weight(&value));
+            }
+            Ok(value)
+        })
     }
 }
 

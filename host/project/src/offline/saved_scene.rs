@@ -8,7 +8,7 @@ use scenegate_system::Stamp;
 use scenegate_unity_files::scene::{Object, Part, Prefabs, Scene, SceneError};
 use scenegate_unity_files::{Guid, ReadError, Reference, UnityFile};
 
-use super::outcome::{Outcome, unreadable};
+use super::outcome::{Outcome, failed, unreadable};
 use super::reader::Reader;
 use super::script_class::{ScriptClass, UNKNOWN_SCRIPT};
 use crate::cache::Cache;
@@ -30,12 +30,29 @@ impl Default for SceneCache {
     }
 }
 
+#[derive(Clone, Debug, thiserror::Error)]
+pub(super) enum LoadError {
+    #[error(transparent)]
+    Unreadable(#[from] ReadError),
+    #[error(transparent)]
+    NotExpanded(#[from] SceneError),
+}
+
 impl SceneCache {
+    /// Without the scene's warnings, for a tool that goes through many.
+    pub fn get(&self, reader: &Reader<'_>, path: &str) -> Result<Arc<SavedScene>, LoadError> {
+        self.0.in_turn(path, || match self.0.get(path).filter(|saved| saved.is_current(reader)) {
+            Some(saved) => Ok(saved),
+            None => SavedScene::read(reader, self, path),
+        })
+    }
+
     pub fn load(&self, reader: &Reader<'_>, path: &str) -> Outcome<Arc<SavedScene>> {
-        let saved = match self.0.get(path).filter(|saved| saved.is_current(reader)) {
-            Some(saved) => saved,
-            None => SavedScene::read(reader, self, path)?,
-        };
+        let saved = self.get(reader, path).map_err(|error| match error {
+            LoadError::Unreadable(error) => unreadable(path)(error),
+            LoadError::NotExpanded(SceneError::Cycle(_)) => failed(format!("{path} {error}.")),
+            LoadError::NotExpanded(_) => Failure::new(Code::LimitExceeded, format!("{path} {error}.")),
+        })?;
         saved.warnings.iter().for_each(|warning| reader.warnings.add_detail(warning));
         if saved.scans.is_some() {
             reader.warn_of_refused_folders();
@@ -69,6 +86,16 @@ impl SavedScene {
         self.class(part).map_or(part.type_name(), |class| &class.name)
     }
 
+    /// What was not read, each as a sentence.
+    pub fn warnings(&self) -> impl Iterator<Item = &String> {
+        self.warnings.iter()
+    }
+
+    /// The hierarchy path of the object that a part is, or belongs to.
+    pub fn path_of(&self, part: Part<'_>) -> Option<String> {
+        Some(self.scene.path(part.object()?))
+    }
+
     pub fn with_id(&self, id: i64) -> Option<&Object> {
         self.scene.objects().get(*self.by_id.get(&id)?)
     }
@@ -79,14 +106,11 @@ impl SavedScene {
             && self.scans.as_ref().is_none_or(|scans| scans.iter().zip(scans_of(reader)).all(is_same))
     }
 
-    fn read(reader: &Reader<'_>, cache: &SceneCache, path: &str) -> Outcome<Arc<Self>> {
+    fn read(reader: &Reader<'_>, cache: &SceneCache, path: &str) -> Result<Arc<Self>, LoadError> {
         let mut sources =
             Sources { reader, stamps: HashMap::new(), is_settled: true, has_doubts: false, warnings: BTreeSet::new() };
-        let file = sources.parse(path).map_err(unreadable(path))?;
-        let scene = Scene::expand(path, file, &mut sources).map_err(|error| {
-            let code = if matches!(error, SceneError::Cycle(_)) { Code::ToolFailed } else { Code::LimitExceeded };
-            Failure::new(code, format!("{path} {error}."))
-        })?;
+        let file = sources.parse(path)?;
+        let scene = Scene::expand(path, file, &mut sources)?;
 
         let mut classes = HashMap::new();
         for component in scene.objects().iter().flat_map(|object| scene.components(object)) {

@@ -1,15 +1,13 @@
 //! Which C# class a saved script reference stands for.
 
-use std::sync::Arc;
-
 use scenegate_unity_files::{Reference, Value, Wanted, known, paths};
 
-use super::csharp::Outline;
 use super::reader::Reader;
+use super::script_types;
+use crate::csharp::{Type, short_name};
 
 pub(super) const UNKNOWN_SCRIPT: &str = "(unknown script)";
 const MISSING_SCRIPT: &str = "(missing script)";
-const MAX_BASE_CLASSES: usize = 16;
 
 /// The class behind a MonoBehaviour or a ScriptableObject.
 #[derive(Clone, Debug)]
@@ -45,44 +43,28 @@ impl ScriptClass {
         }
     }
 
-    /// Its own outline, then those of its base classes, as far as their sources are in the project.
-    pub fn lineage<'a>(&self, reader: &'a Reader<'_>) -> impl Iterator<Item = Arc<Outline>> + 'a {
-        let mut own = self.path.clone().filter(|path| paths::has_extension(path, &["cs"]));
-        let mut base: Option<String> = None;
-        let next = move || {
-            let path = own.take().or_else(|| source_of(reader, &base.take()?))?;
-            let read = |bytes: Vec<u8>| Ok(Outline::read(&encoding_rs::UTF_8.decode(&bytes).0, paths::stem(&path)));
-            let outline = reader.through(&reader.caches.outlines, &path, Outline::weight, read).ok()?;
-            base.clone_from(&outline.base);
-            Some(outline)
-        };
-        std::iter::from_fn(next).take(MAX_BASE_CLASSES)
+    /// Its declared type, if its source is on disk.
+    pub fn declared(&self, reader: &Reader<'_>) -> Type {
+        let source = self.path.as_ref().filter(|path| paths::has_extension(path, &["cs"]));
+        source.map_or(Type::Unknown, |path| script_types::of_script(reader, path))
     }
 
     pub fn full_name(&self, reader: &Reader<'_>) -> String {
-        let namespace = self.lineage(reader).next().and_then(|outline| outline.namespace.clone());
-        let from_source = namespace.map(|namespace| format!("{namespace}.{}", self.name));
+        let from_source = self.declared(reader).class().map(|class| class.full_name().to_owned());
         from_source.or(self.full_name.clone()).unwrap_or(self.name.clone())
     }
 
     /// Whether it is the wanted class, or derives from it.
     pub fn is_a(&self, reader: &Reader<'_>, wanted: &str) -> bool {
         let short = short_name(wanted);
-        if self.name.eq_ignore_ascii_case(short) {
-            return short == wanted || self.full_name(reader).eq_ignore_ascii_case(wanted);
+        if self.name.eq_ignore_ascii_case(short)
+            && (short == wanted || self.full_name(reader).eq_ignore_ascii_case(wanted))
+        {
+            return true;
         }
-        self.lineage(reader).any(|outline| outline.base.as_ref().is_some_and(|base| base.eq_ignore_ascii_case(short)))
+        match script_types::layout(reader, &self.declared(reader)) {
+            Some(layout) => layout.is_a(wanted),
+            None => known::bases(&self.name).any(|base| base.eq_ignore_ascii_case(short)),
+        }
     }
-}
-
-pub(super) fn short_name(type_name: &str) -> &str {
-    type_name.rsplit('.').next().unwrap_or(type_name)
-}
-
-fn source_of(reader: &Reader<'_>, class: &str) -> Option<String> {
-    if ["MonoBehaviour", "ScriptableObject"].contains(&class) {
-        return None;
-    }
-    let ending = format!("/{class}.cs");
-    reader.own().listing.files.iter().find(|path| path.ends_with(&ending)).cloned()
 }

@@ -1,5 +1,5 @@
 use scenegate_gate::{Code, Failure};
-use scenegate_unity_files::{Files, ReadError, is_lfs_pointer, paths};
+use scenegate_unity_files::{Files, ReadError, Value as Saved, is_lfs_pointer, paths};
 use serde_json::Value;
 use wildmatch::WildMatch;
 
@@ -11,13 +11,15 @@ use super::reader::Reader;
 const MAX_TEXT_BYTES: u64 = 8 << 20;
 
 pub(super) fn list(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
-    let pattern = match arguments.text("pattern").unwrap_or("*") {
-        pattern if pattern.contains(['*', '?']) => WildMatch::new_case_insensitive(pattern),
-        part => WildMatch::new_case_insensitive(&format!("*{part}*")),
+    let pattern = match paths::fold(arguments.text("pattern").unwrap_or("*")).as_str() {
+        pattern if pattern.contains(['*', '?']) => WildMatch::new(pattern),
+        part => WildMatch::new(&format!("*{part}*")),
     };
     let assets = assets::in_folder(reader, arguments.text("folder").unwrap_or("Assets/Scripts"));
     let scripts = assets.into_iter().filter(|asset| {
-        !asset.is_folder && paths::has_extension(&asset.path, &["cs"]) && pattern.matches(paths::file_name(&asset.path))
+        !asset.is_folder
+            && paths::has_extension(&asset.path, &["cs"])
+            && pattern.matches(&paths::fold(paths::file_name(&asset.path)))
     });
     Ok(arguments.page(scripts, |asset| asset.path.as_str().into())?.bare(reader, Value::from))
 }
@@ -43,7 +45,11 @@ pub(super) fn read(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
 }
 
 /// The fields by which a renamed `OpenClawConfig` asset is known.
-pub(super) const ADD_ON_CONFIG_KEYS: [&str; 2] = ["gatewayUrl", "apiToken"];
+const ADD_ON_CONFIG_KEYS: [&str; 2] = ["gatewayUrl", "apiToken"];
+
+pub(super) fn has_add_on_config_fields(body: Saved<'_>) -> bool {
+    ADD_ON_CONFIG_KEYS.iter().all(|key| body.get(key).exists())
+}
 
 /// The stock add-on's config asset holds its token.
 pub(super) fn refuse_add_on_config(path: &str, has_its_fields: bool) -> Outcome<()> {

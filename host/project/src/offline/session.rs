@@ -32,6 +32,7 @@ pub(super) fn get_info(reader: &Reader<'_>, _: Arguments<'_>) -> Outcome {
 
 /// The build settings' scenes, each at the path that it has now.
 pub(super) fn build_scenes(reader: &Reader<'_>) -> Result<Vec<BuildScene>, ReadError> {
+    reader.warn_of_refused(BUILD_SETTINGS);
     let mut scenes = settings::build_scenes(&reader.disk)?;
     for scene in scenes.iter_mut().filter(|scene| reader.disk.stamp(&scene.path).is_none()) {
         match scene.guid.and_then(|guid| reader.path_of(guid)).or_else(|| reader.locate(&scene.path)) {
@@ -67,6 +68,12 @@ pub(super) fn list_packages(reader: &Reader<'_>, arguments: Arguments<'_>) -> Ou
     let includes_modules = arguments.flag("includeBuiltIn", false);
     let listed = packages.all().filter(|package| includes_modules || !package.is_module());
     let page = arguments.page(listed, |package| {
+        if let Some(stale) = &package.stale_version {
+            reader.warnings.add_detail(format!(
+                "The project asks for {} {}, but the package cache holds {stale} until Unity next runs.",
+                package.name, package.version
+            ));
+        }
         json!({
             "name": package.name,
             "version": package.version,

@@ -9,23 +9,7 @@ use super::arguments::Arguments;
 use super::assets;
 use super::outcome::{Outcome, failed, unreadable};
 use super::reader::Reader;
-use super::texture_meta::{SPRITE, importer, read_meta};
-
-const TEXTURE_TYPES: &[&str] = &[
-    "Default",
-    "NormalMap",
-    "GUI",
-    "Cubemap",
-    "Cookie",
-    "Advanced",
-    "Lightmap",
-    "Cursor",
-    "Sprite",
-    "HDRI",
-    "SingleChannel",
-    "Shadowmask",
-    "DirectionalLightmap",
-];
+use super::texture_meta::{SPRITE, choice, importer, read_meta, texture_type};
 
 fn source_size(reader: &Reader<'_>, path: &str) -> Result<[u64; 2], ReadError> {
     match reader.disk.head(path, 64)?.as_slice() {
@@ -70,12 +54,6 @@ fn size(reader: &Reader<'_>, path: &str, meta: Option<&UnityFile>) -> (Option<u6
     size.map(|[width, height]| (width, height)).unzip()
 }
 
-/// The name of an enum's value. Older metas write -1 for the default.
-fn choice(saved: Saved<'_>, names: &[&'static str], default: &'static str) -> &'static str {
-    let index = saved.integer().and_then(|index| usize::try_from(index).ok());
-    index.and_then(|index| names.get(index)).unwrap_or(&default)
-}
-
 pub(super) fn get_info(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let path = assets::chosen(reader, arguments, "Texture2D")?;
     if paths::asset_type(&path) != Some("Texture2D") {
@@ -100,7 +78,7 @@ pub(super) fn get_info(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome
         "filterMode": choice(settings.get("filterMode"), &["Point", "Bilinear", "Trilinear"], "Bilinear"),
         "wrapMode": choice(settings.either("wrapU", "wrapMode"), &["Repeat", "Clamp", "Mirror", "MirrorOnce"], "Repeat"),
         "isReadable": importer.get("isReadable").integer() == Some(1),
-        "textureType": choice(importer.get("textureType"), TEXTURE_TYPES, "Default"),
+        "textureType": texture_type(importer),
         "maxTextureSize": max_size(importer),
     }))
 }

@@ -107,6 +107,7 @@ fn an_unlit_material_has_a_base_colour() {
 #[test]
 fn a_reference_within_an_asset_has_the_asset_s_guid() {
     let (game, path) = (Game::demo(), "Assets/Data/Sword.asset");
+    game.edit("Assets/Scripts/WeaponData.cs", "public int", "public WeaponData upgrade; public int");
     game.edit(path, "  damage:", "  upgrade: {fileID: 11400000}\n  damage:");
     let field = game.result("scriptableobject.getField", json!({"path": path, "field": "upgrade"}));
     assert_eq!(field["value"]["guid"], game.guid(path));

@@ -96,6 +96,27 @@ impl Game {
         fs::write(self.path(file), content).unwrap();
     }
 
+    /// Writes a file with a meta, and gives its GUID.
+    pub fn add(&self, file: &str, content: impl AsRef<[u8]>) -> String {
+        let guid = self.add_imported(file, "");
+        self.write(file, content);
+        guid
+    }
+
+    /// Writes an empty file whose meta has these settings, and gives its GUID.
+    pub fn add_imported(&self, file: &str, settings: &str) -> String {
+        let hash = file.bytes().fold(1, |hash: u128, byte| hash.wrapping_mul(1_000_003).wrapping_add(byte.into()));
+        let guid = format!("{hash:032x}");
+        self.write(file, "");
+        self.write(&format!("{file}.meta"), format!("fileFormatVersion: 2\nguid: {guid}\n{settings}"));
+        guid
+    }
+
+    /// Forgets all that is not stored in this folder.
+    pub fn restart(&mut self, index_folder: &Path) {
+        self.editor = OfflineEditor::storing_in(index_folder.to_owned());
+    }
+
     /// Replaces the first occurrence.
     #[track_caller]
     pub fn edit(&self, file: &str, old: &str, new: &str) {

@@ -5,5 +5,11 @@
 mod agreement;
 mod freshness;
 mod game;
+mod missing;
+mod questions;
+mod saved;
 mod schema_check;
+mod searches;
 mod shapes;
+mod uses;
+mod values;

@@ -5,6 +5,7 @@ use scenegate_project::OfflineEditor;
 use serde_json::{Value, json};
 
 use crate::game::{Game, MAIN, each};
+use crate::saved::{event, scripted};
 use crate::schema_check::faults;
 
 const LOG: &str = "\
@@ -24,11 +25,18 @@ fn offline_tools() -> Vec<&'static Tool> {
     catalogue::tools().iter().filter(|tool| OfflineEditor::answers(&tool.name)).collect()
 }
 
+/// So that each check has something to find.
+fn with_a_faulty_prefab() -> Game {
+    let game = Game::demo();
+    game.write("Assets/Stray.prefab", scripted("Stray", &"5".repeat(32), &event("onUse", &[(10, "SetActive", 6)])));
+    game
+}
+
 #[test]
 fn every_offline_tool_answers_its_example_in_its_shape() {
-    let game = Game::demo();
+    let game = with_a_faulty_prefab();
     game.write("Logs/Editor.log", LOG);
-    assert_eq!(offline_tools().len(), 27);
+    assert_eq!(offline_tools().len(), 37);
     for tool in offline_tools() {
         let result = game.result(&tool.name, json!(tool.example));
         // An empty list would fit any shape of row.
@@ -38,15 +46,21 @@ fn every_offline_tool_answers_its_example_in_its_shape() {
 
 #[test]
 fn every_list_has_its_shape_on_each_page() {
-    let game = Game::demo();
+    let game = with_a_faulty_prefab();
     let paged: Vec<_> =
         offline_tools().into_iter().filter(|tool| tool.signature.params.contains_key("limit")).collect();
-    assert_eq!(paged.len(), 11);
+    assert_eq!(paged.len(), 20);
     for tool in paged {
-        let mut page = game.result(&tool.name, json!({"limit": 1}));
+        let required = tool.signature.to_schema()["required"] != json!([]);
+        let ask = |cursor: &Value| {
+            let mut parameters = if required { json!(tool.example) } else { json!({}) };
+            (parameters["limit"], parameters["cursor"]) = (json!(1), cursor.clone());
+            game.result(&tool.name, parameters)
+        };
+        let mut page = ask(&Value::Null);
         let mut pages = 1;
         while let Some(cursor) = page.get("nextCursor") {
-            page = game.result(&tool.name, json!({"limit": 1, "cursor": cursor}));
+            page = ask(cursor);
             pages += 1;
         }
         assert_eq!(page["total"], pages, "{}", tool.name);

@@ -38,7 +38,8 @@ pub struct Call {
     #[arg(long, conflicts_with = "plan_id")]
     pub plan: bool,
     /// With --confirm, make exactly the changes that this plan showed
-    #[arg(long, value_name = "ID")]
+    // An unset shell variable must not turn "apply this plan" into "make any change".
+    #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub plan_id: Option<String>,
     /// Save a plugin's result and Editor calls, as a case for `plugin test`
     #[arg(long, value_name = "FILE", conflicts_with_all = ["dry_run", "plan"])]

@@ -40,7 +40,8 @@ pub struct CallOptions {
     #[arg(long, conflicts_with = "plan_id")]
     pub plan: bool,
     /// With --confirm, make exactly the changes that this plan showed
-    #[arg(long, value_name = "ID")]
+    // An unset shell variable must not turn "apply this plan" into "make any change".
+    #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub plan_id: Option<String>,
     /// Print JSON, and nothing else, on standard output
     #[arg(long)]

@@ -87,7 +87,7 @@ fn a_pinned_entry_holds_for_those_bytes_alone() {
 }
 
 fn any_command(rng: &mut Rng, depth: u32) -> (String, Value) {
-    let tool = rng.choice(catalogue::tools()).unwrap();
+    let tool = rng.choice(catalogue::tools().iter().filter(|tool| !tool.saved).collect::<Vec<_>>()).unwrap();
     let (name, parameters) = match rng.u32(..6) {
         0 => ("mygame.getScore", json!({"tool": "asset.delete"})),
         1 | 2 if depth > 0 => {

@@ -6,13 +6,15 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
-use super::sources::{self, MISSING_PREFAB, Source, Sources};
+use super::sources::{self, Source, Sources};
 use super::{Frame, Record, Scene, Slot};
-use crate::{Document, Guid, UnityFile, Value};
+use crate::{Document, Guid, UnityFile, Value, paths};
 
 /// The ids that Unity's model importer gives a model's root object and its transform.
 const MODEL_ROOT: i64 = 919_132_149_155_446_097;
 const MODEL_ROOT_TRANSFORM: i64 = -8_679_921_383_154_817_045;
+
+const MISSING_PREFAB: &str = "Missing Prefab";
 
 pub(super) fn expand(path: &str, file: Arc<UnityFile>, sources: &Sources) -> Scene {
     let mut expander = Expander { sources, scene: Scene::default(), warnings: BTreeSet::new() };
@@ -60,6 +62,8 @@ impl Expander<'_> {
     fn add_frame(&mut self, path: &str, file: &Arc<UnityFile>) -> usize {
         let frame = Frame {
             file: Arc::clone(file),
+            path: Some(path.to_owned()),
+            instance_id: 0,
             ids: HashMap::with_capacity(file.documents().len()),
             instances: HashMap::new(),
             roots: Vec::new(),
@@ -97,6 +101,12 @@ impl Expander<'_> {
         self.scene.frames.push(frame);
         let is_whole = self.link_children(number, families, &additions);
 
+        if paths::has_extension(path, &["prefab"]) {
+            let root = self.scene.frames.get(number).and_then(|frame| frame.roots.first());
+            if let Some(object) = root.and_then(|&root| self.scene.records.get(root)?.owner) {
+                self.update(object, |record| record.root_of = Some(number));
+            }
+        }
         if is_damaged || !is_whole {
             self.warnings.insert(format!(
                 "{path} is damaged: it repeats a file id, or names a parent, child or component that it does not hold. \
@@ -134,10 +144,13 @@ impl Expander<'_> {
         let first_record = self.scene.records.len();
         let number = match guid.and_then(|guid| self.sources.get(guid)) {
             Some(Source::Prefab { path, file }) => Some(self.add_frame(path, file)),
-            Some(Source::Unread { name, warning }) => self.add_stand_in(name, warning, changes),
-            None => self.add_stand_in(MISSING_PREFAB, "A prefab instance names no prefab.", changes),
+            Some(Source::Unread { path, warning }) => self.add_stand_in(path.as_deref(), warning, changes),
+            None => self.add_stand_in(None, "A prefab instance names no prefab.", changes),
         };
         let Scene { frames, records, .. } = &mut self.scene;
+        if let Some(inner) = number.and_then(|number| frames.get_mut(number)) {
+            inner.instance_id = instance.file_id;
+        }
         let Some((number, inner)) = number.and_then(|number| Some((number, frames.get(number)?))) else {
             return;
         };
@@ -145,6 +158,7 @@ impl Expander<'_> {
         let outer_id = |inner_id: i64| (instance.file_id ^ inner_id) & i64::MAX;
         for record in records.iter_mut().skip(first_record) {
             record.id = outer_id(record.id);
+            record.instance = Some(number);
         }
         for (&id, &slot) in &inner.ids {
             draft.frame.ids.entry(outer_id(id)).or_insert(slot);
@@ -180,7 +194,8 @@ impl Expander<'_> {
 
     /// One object in place of a prefab that was not read, under the ids that the instance's overrides
     /// use for its root.
-    fn add_stand_in(&mut self, name: &str, warning: &str, changes: Value<'_>) -> Option<usize> {
+    fn add_stand_in(&mut self, path: Option<&str>, warning: &str, changes: Value<'_>) -> Option<usize> {
+        let name = path.map_or(MISSING_PREFAB, paths::stem);
         let object = root_target(changes, MODEL_ROOT, &["m_Name"]);
         let transform = root_target(changes, MODEL_ROOT_TRANSFORM, &["m_RootOrder", "m_LocalPosition.x"]);
         let text = format!(
@@ -189,6 +204,7 @@ impl Expander<'_> {
         );
         let number = self.add_frame(name, &Arc::new(UnityFile::parse(text.into_bytes()).ok()?));
         let frame = self.scene.frames.get_mut(number)?;
+        frame.path = path.map(str::to_owned);
         frame.stand_in_name = Some(name.to_owned());
         frame.stand_ins = frame.roots.clone();
         if !self.warnings.contains(warning) {

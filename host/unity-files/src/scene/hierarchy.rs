@@ -107,11 +107,19 @@ fn make_ids_unique(scene: &mut Scene) {
     }
 }
 
+/// The name that a prefab's root takes from its file, unless an instance of that prefab renames it.
+fn name_of_file(game_object: Part<'_>) -> Option<&str> {
+    let frame = game_object.record.root_of?;
+    let is_renamed = game_object.last_override("m_Name").is_some_and(|change| change.scope.frame > frame);
+    game_object.scene.frames.get(frame)?.path.as_deref().filter(|_| !is_renamed).map(crate::paths::stem)
+}
+
 fn describe(record: usize, game_object: Part<'_>, transform: Part<'_>, parent: Option<&Object>) -> Object {
     let scene = game_object.scene;
     let stand_in_name = scene.frames.get(game_object.record.frame).and_then(|frame| frame.stand_in_name.as_ref());
     let name = game_object.scalar("m_Name");
     let name = stand_in_name.filter(|_| !name.exists()).cloned().unwrap_or_else(|| name.text().into_owned());
+    let name = name_of_file(game_object).map_or(name, str::to_owned);
     let tag = game_object.scalar("m_TagString");
     let active_self = game_object.scalar("m_IsActive").integer() != Some(0);
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::{Document, Reference, UnityFile, Value};
+use crate::{Document, Reference, UnityFile, Value, known};
 pub use hierarchy::Object;
 pub use placement::{Certainty, Placement};
 pub use sources::{Prefabs, SceneError};
@@ -18,6 +18,10 @@ pub use sources::{Prefabs, SceneError};
 #[derive(Debug)]
 struct Frame {
     file: Arc<UnityFile>,
+    /// `None` for a prefab that is missing.
+    path: Option<String>,
+    /// The file id of the instance that places it, in the frame around it.
+    instance_id: i64,
     ids: HashMap<i64, Slot>,
     /// The frame of each prefab instance that the file places.
     instances: HashMap<i64, usize>,
@@ -52,6 +56,10 @@ struct Record {
     members: Vec<usize>,
     /// Its true parent is somewhere below the transform that lists it.
     adopted: bool,
+    /// The frame of the outermost prefab instance that it is a part of.
+    instance: Option<usize>,
+    /// The frame of the outermost prefab whose root it is. Unity names a root after its file.
+    root_of: Option<usize>,
     /// A game object's place in [`Scene::objects`].
     object: Option<usize>,
 }
@@ -114,6 +122,21 @@ impl Scene {
 
     pub fn components(&self, object: &Object) -> impl Iterator<Item = Part<'_>> {
         self.components_of(object.record)
+    }
+
+    /// The object's own record, beside those of its components.
+    pub fn game_object(&self, object: &Object) -> Option<Part<'_>> {
+        self.view(object.record)
+    }
+
+    /// What gives the file ids of the scene's own file their meaning.
+    pub fn own_scope(&self) -> Option<Scope<'_>> {
+        Some(Scope { scene: self, frame: self.frames.len().checked_sub(1)? })
+    }
+
+    /// The scene's own file.
+    pub fn file(&self) -> Option<&UnityFile> {
+        Some(&self.frames.last()?.file)
     }
 
     /// What was not read, each as a sentence.
@@ -184,10 +207,25 @@ impl<'a> Scope<'a> {
         self.scene.part_in(self.frame, file_id)
     }
 
+    /// Whether it is the scene's own file, and not a prefab inside it.
+    pub fn is_outermost(self) -> bool {
+        self.frame + 1 == self.scene.frames.len()
+    }
+
     /// Whether an id that does not resolve may belong to something that was not read.
     pub fn is_partial(self) -> bool {
         self.scene.frames.get(self.frame).is_some_and(|frame| !frame.stand_ins.is_empty())
     }
+}
+
+/// A prefab instance that a scene's own file places.
+#[derive(Clone, Copy, Debug)]
+pub struct Instance<'a> {
+    /// That of its `PrefabInstance` document.
+    pub file_id: i64,
+    /// The prefab or model, unless it is missing.
+    pub source: Option<&'a str>,
+    pub root: Option<&'a Object>,
 }
 
 /// A change that a prefab instance makes to one field.
@@ -221,7 +259,7 @@ impl<'a> Part<'a> {
 
     /// Unity's own class, which for every script is `MonoBehaviour`.
     pub fn type_name(self) -> &'a str {
-        self.body.key()
+        known::saved_type(self.record.class_id, self.body.key())
     }
 
     /// The object that it is, or is a component of.
@@ -235,6 +273,13 @@ impl<'a> Part<'a> {
 
     pub fn scope(self) -> Scope<'a> {
         Scope { scene: self.scene, frame: self.record.frame }
+    }
+
+    /// The instance that it comes from. What was added to an instance comes from none.
+    pub fn instance(self) -> Option<Instance<'a>> {
+        let frame = self.scene.frames.get(self.record.instance?)?;
+        let root = frame.roots.first().and_then(|&root| self.scene.view(root)?.object());
+        Some(Instance { file_id: frame.instance_id, source: frame.path.as_deref(), root })
     }
 
     /// From the innermost prefab outwards, so that a later one wins.

@@ -42,7 +42,7 @@ pub enum SceneError {
 
 pub(super) enum Source {
     Prefab { path: String, file: Arc<UnityFile> },
-    Unread { name: String, warning: String },
+    Unread { path: Option<String>, warning: String },
 }
 
 #[derive(Clone, Copy, Default)]
@@ -140,13 +140,12 @@ const STAND_IN: Size = Size { objects: 1, documents: 2, work: 2, nesting: 0 };
 const NODES_IN_AN_OVERRIDE: u64 = 8;
 /// Each instance reads its file again, so a huge document counts as many.
 const BYTES_AS_WORK: u64 = 2_048;
-pub(super) const MISSING_PREFAB: &str = "Missing Prefab";
 
 fn open(guid: Guid, prefabs: &mut impl Prefabs) -> Source {
     const EFFECT: &str = "Each instance of it shows as one object, without its own children and components.";
     let Some(path) = prefabs.path_of(guid) else {
         let warning = format!("The prefab or model {guid} is missing, or in a package that is not on disk. {EFFECT}");
-        return Source::Unread { name: MISSING_PREFAB.to_owned(), warning };
+        return Source::Unread { path: None, warning };
     };
     let why = if paths::is_model(&path) {
         "is a model, which only Unity can import".to_owned()
@@ -158,5 +157,5 @@ fn open(guid: Guid, prefabs: &mut impl Prefabs) -> Source {
             Err(error) => error.to_string(),
         }
     };
-    Source::Unread { name: paths::stem(&path).to_owned(), warning: format!("{path} {why}. {EFFECT}") }
+    Source::Unread { warning: format!("{path} {why}. {EFFECT}"), path: Some(path) }
 }

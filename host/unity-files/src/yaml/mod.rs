@@ -8,7 +8,7 @@ mod value;
 use foldhash::HashMap;
 use memchr::memmem;
 
-use crate::{Guid, ReadError, text_guids};
+use crate::{Guid, ReadError, known, text_guids};
 use parser::{Node, Parser};
 pub use value::{Reference, Shape, Value};
 
@@ -127,9 +127,9 @@ impl UnityFile {
         self.headers.iter().map(|header| self.view(header))
     }
 
-    /// The documents whose text holds this GUID.
-    pub fn documents_that_mention(&self, wanted: Guid) -> impl Iterator<Item = Document<'_>> {
-        let mentions = text_guids(self.text.as_bytes()).filter(move |&(_, guid)| guid == wanted);
+    /// The documents whose text holds a GUID that is wanted.
+    pub fn documents_that_mention(&self, is_wanted: impl Fn(Guid) -> bool) -> impl Iterator<Item = Document<'_>> {
+        let mentions = text_guids(self.text.as_bytes()).filter(move |&(_, guid)| is_wanted(guid));
         let mut ends: Vec<usize> =
             mentions.map(|(offset, _)| self.headers.partition_point(|header| header.start <= offset)).collect();
         ends.dedup();
@@ -207,7 +207,7 @@ impl<'a> Document<'a> {
 
     /// Such as `GameObject` or `MonoBehaviour`.
     pub fn type_name(self) -> &'a str {
-        self.body.key()
+        known::saved_type(self.class_id, self.body.key())
     }
 
     /// The prefab that it instantiates. An old prefab's own record has the same class, and is no

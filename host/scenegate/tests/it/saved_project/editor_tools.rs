@@ -45,6 +45,28 @@ fn a_saved_scene_is_audited() {
 }
 
 #[test]
+fn an_audit_reaches_more_children_than_one_reply_holds() {
+    let game = Game::demo_with(|scratch| scratch.config("[limits]\nguest_timeout_ms = 120_000"));
+    let object = |id: i32| {
+        let (name, father) = match id {
+            1 => ("Crowd", 0),
+            20_002 => ("GameObject", 100_001),
+            20_003 => ("GameObject", 0),
+            _ => ("Extra", 100_001),
+        };
+        format!(
+            "--- !u!1 &{id}\nGameObject:\n  m_Name: {name}\n--- !u!4 &{}\nTransform:\n  \
+             m_GameObject: {{fileID: {id}}}\n  m_Father: {{fileID: {father}}}\n",
+            id + 100_000
+        )
+    };
+    game.write(MAIN, (1..=20_003).map(object).collect::<String>());
+    let result = game.result("project.auditScene", json!({}));
+    assert_eq!(result["checked"], 20_003);
+    assert_eq!(summarise(&result["findings"], &["object"]), ["Crowd/GameObject", "GameObject"]);
+}
+
+#[test]
 fn an_audit_reaches_below_the_depth_of_one_reply() {
     let game = Game::demo();
     let link = |id: i32| {

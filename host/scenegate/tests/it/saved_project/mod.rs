@@ -1,10 +1,12 @@
 //! The offline Editor and the bundled plugin.
 
 mod assets;
+mod beside_editor;
 mod changes;
 mod checks;
 mod confinement;
 mod editor_tools;
+mod empty_arguments;
 #[cfg(feature = "real-projects")]
 mod real;
 mod references;
@@ -20,7 +22,8 @@ use crate::support::{Gateway, Scratch, repository, result_of};
 const MAIN: &str = "Assets/Scenes/Main.unity";
 const PLAYER: &str = "Assets/Prefabs/Player.prefab";
 const READ_ONLY_TOOLS: &str = "project.findReferences project.dependencies project.missingReferences \
-                               project.unusedAssets project.checkMetas project.auditScene";
+                               project.unusedAssets project.checkMetas project.auditScene project.events \
+                               project.fieldUses";
 
 /// A gateway on a scratch copy of a project.
 struct Game {

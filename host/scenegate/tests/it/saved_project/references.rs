@@ -39,8 +39,8 @@ fn a_guid_is_found_in_any_kind_of_file_and_across_a_read_s_end() {
     game.write("Assets/Wanted.txt", "");
     game.write("Assets/Wanted.txt.meta", format!("guid: {guid}"));
     let swapped = [0x10, 0x32, 0x54, 0x76, 0x98, 0xba, 0xdc, 0xfe].repeat(2);
-    game.write("Assets/A.asset", [vec![0; 4_090], swapped].concat());
-    game.write("Assets/B.asmdef", format!("{}\n\"GUID:{}\"", " ".repeat(4_070), guid.to_uppercase()));
+    game.write("Assets/A.asset", [vec![0; (1 << 20) - 6], swapped].concat());
+    game.write("Assets/B.asmdef", format!("{}\n\"GUID:{}\"", " ".repeat((1 << 20) - 26), guid.to_uppercase()));
     game.write(
         "Assets/C.fbx.meta",
         format!("guid: {}\nModelImporter:\n  avatar: {{fileID: 9, guid: {guid}}}", "1".repeat(32)),
@@ -62,7 +62,8 @@ fn a_name_is_resolved_by_the_editor_and_a_bad_target_is_explained() {
     assert_eq!(find(json!({"name": "Player", "type": "Script"}))["result"]["references"][0]["path"], PLAYER);
     assert_mentions(&find(json!({"name": "Player"}))["result"]["warnings"], "Several assets");
     assert_failure(&find(json!({})), "tool-failed", "path, or its name");
-    assert_failure(&find(json!({"path": "Assets/../../x"})), "tool-failed", "does not exist");
+    assert_failure(&find(json!({"path": "Assets/../../x"})), "tool-failed", "must not climb");
+    assert_failure(&find(json!({"path": "Assets/x"})), "tool-failed", "does not exist");
     game.write("Assets/New.txt", "");
     assert_failure(&find(json!({"path": "Assets/New.txt"})), "tool-failed", "has no .meta");
 }

@@ -43,6 +43,7 @@ fn an_object_has_world_values_and_an_id_that_finds_it() {
         "name": "Boss", "id": boss["id"], "path": "Enemies/Boss", "tag": "Enemy", "layer": "Enemies", "active": true,
         "position": {"x": 3, "y": 0.5, "z": 5}, "rotation": {"x": 0, "y": 90, "z": 0}, "scale": {"x": 1, "y": 1, "z": 1},
         "components": ["Transform", "MeshFilter", "MeshRenderer", "BoxCollider", "Enemy"], "childCount": 1,
+        "prefab": {"source": "Assets/Prefabs/EliteEnemy.prefab", "isRoot": true},
     });
     assert_eq!(boss, expected);
     let vector = |tool, name| game.result(tool, json!({"name": name}));
