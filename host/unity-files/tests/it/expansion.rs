@@ -49,7 +49,7 @@ fn stub(id: i64, file: usize, source: i64, instance: i64) -> String {
 
 pub fn expand(files: &[String]) -> Result<Scene, SceneError> {
     let mut prefabs = Numbered(files.iter().map(|file| file.clone().into_bytes()).collect());
-    Scene::expand("0.prefab", prefabs.parse("0.prefab").unwrap(), &mut prefabs)
+    Scene::expand("0.unity", prefabs.parse("0.prefab").unwrap(), &mut prefabs)
 }
 
 pub fn paths(scene: &Scene) -> Vec<String> {
@@ -176,13 +176,14 @@ fn a_damaged_hierarchy_is_reported() {
 fn cycles_floods_and_endless_chains_are_refused() {
     let cycle = [instance(1, 1, 0, &[], ""), instance(1, 2, 0, &[], ""), instance(1, 1, 0, &[], "")];
     let message = expand(&cycle).unwrap_err().to_string();
-    assert!(message.ends_with("0.prefab → 1.prefab → 2.prefab → 1.prefab"), "{message}");
+    assert!(message.ends_with("0.unity → 1.prefab → 2.prefab → 1.prefab"), "{message}");
 
     let hundredfold = |file| (10..110).map(|id| instance(id, file, 2, &[], "")).collect::<String>();
     let flood: Vec<String> = (1..15).map(|file| object(1, "Cell", 0, "") + &hundredfold(file)).collect();
     assert_eq!(expand(&flood).unwrap_err(), SceneError::TooManyObjects);
 
-    let long_names = [flood[0].clone(), flood[1].clone(), object(1, &"n".repeat(20_000), 0, "")];
+    let long_names =
+        [flood[0].clone(), flood[1].clone(), object(1, "Cell", 0, "") + &object(3, &"n".repeat(20_000), 2, "")];
     assert!(matches!(expand(&long_names), Err(SceneError::NamesTooLong(_))));
 
     let chain: String = (1..2_000).map(|link| object(2 * link, "Link", 2 * link - 1, "")).collect();
