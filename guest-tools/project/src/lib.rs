@@ -19,9 +19,9 @@ fn plugin() -> Plugin {
                          Read the result's cannotKnow before deleting any.";
     let check_metas = "Find missing, orphaned and broken .meta files, and GUIDs that two assets share.";
     let events = "List the UnityEvent calls, such as a button's onClick listeners, with each one's object and target \
-                  and whether its method exists. Run it before renaming or removing a method.";
+                  and whether its method exists. Run it before you rename or remove a method.";
     let field_uses = "List a serialized field's saved values, prefab overrides and animation bindings. \
-                      Run it before renaming or removing the field.";
+                      Run it before you rename or remove the field.";
     let audit_scene = "Check a scene for missing scripts, broken transforms, stacked duplicates, leftover empty \
                        objects, and a second main camera, AudioListener or EventSystem.";
     let snap_to_grid = "Move objects of the active scene to the nearest points of a world grid.";

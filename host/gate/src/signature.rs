@@ -220,6 +220,7 @@ fn whole_number(number: f64) -> Option<Value> {
 pub(crate) fn arguments_object(arguments: Value) -> Result<Object, String> {
     match arguments {
         Value::Null => Ok(Object::new()),
+        Value::String(text) if text.is_empty() => Ok(Object::new()),
         Value::Object(object) => Ok(object),
         Value::String(text) if let Err(why) = check_value_count(text.as_bytes()) => Err(format!("the text {why}.")),
         Value::String(text) => serde_json::from_str(&text)

@@ -38,6 +38,7 @@ fn an_untyped_value_is_sent_as_it_came() {
 #[test]
 fn an_empty_optional_argument_is_left_out_unless_it_is_free_text() {
     assert_eq!(sent("asset.find", json!({"query": "", "folder": "", "limit": ""})), json!({"query": ""}));
+    assert_eq!(sent("scene.list", json!("")), json!({}));
     assert_invalid("script.read", json!({"path": ""}), "must be relative");
 }
 

@@ -161,7 +161,11 @@ pub(super) fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments
     for path in files(reader, arguments)? {
         match scenes.get(reader, &path) {
             Ok(saved) => query.scene(&saved, saved.scene.objects().iter().filter(fits)),
-            Err(error) => reader.warnings.add_detail(format!("{path} was not searched: it {error}.")),
+            Err(error) => {
+                // The details may be cut, and this must not be.
+                reader.warnings.add("Some scenes or prefabs could not be read, so rows may be missing.");
+                reader.warnings.add_detail(format!("{path} was not searched: it {error}."));
+            }
         }
     }
     if let Some(wanted) = query.component.filter(|_| query.candidates == 0) {

@@ -82,7 +82,7 @@ fn car() -> String {
 fn roots_follow_scene_roots_or_else_their_root_order() {
     let scene = object(1, "A", 0, "m_RootOrder: 2")
         + &object(3, "B", 0, "m_RootOrder: 0")
-        + &instance(500, 1, 0, &[(11, "m_RootOrder", "1")], "");
+        + &instance(500, 1, 0, &[(10, "m_Name", "C"), (11, "m_RootOrder", "1")], "");
     let prefab = object(10, "C", 0, "m_RootOrder: 0");
     check(&[scene.clone(), prefab.clone()], &["B", "C", "A"]);
     let roots = format!("--- !u!1660057539 &9\nSceneRoots:\n  m_Roots: {}\n", ids(&[500, 2, 4]));
@@ -94,8 +94,8 @@ fn the_outermost_override_wins_and_a_stale_one_is_skipped() {
     let variant = instance(1000, 2, 0, &[(10, "m_Name", "Taxi"), (20, "m_Name", "Boot"), (77, "m_Name", "Stale")], "");
     let scene = instance(5, 1, 0, &[(1000 ^ 20, "m_Name", "Trunk"), (1000 ^ 10, "m_IsActive", "0")], "")
         + &instance(6000, 1, 0, &[], "");
-    let scene =
-        check(&[scene, variant, car()], &["Taxi", "Taxi/Front", "Taxi/Trunk", "Taxi", "Taxi/Front", "Taxi/Boot"]);
+    // The variant's file is 1.prefab, and a root takes the name of its file.
+    let scene = check(&[scene, variant, car()], &["1", "1/Front", "1/Trunk", "1", "1/Front", "1/Boot"]);
     let trunk = named(&scene, "Trunk");
     assert!(trunk.active_self && !trunk.active_in_hierarchy);
     assert!(named(&scene, "Boot").active_in_hierarchy);
@@ -110,7 +110,7 @@ fn an_instance_removes_and_adds_objects_and_components() {
         inside(1, 20),
         inside(1, 35)
     );
-    let scene = instance(500, 1, 0, &[], &lists)
+    let scene = instance(500, 1, 0, &[(10, "m_Name", "Car")], &lists)
         + &stub(600, 1, 11, 500)
         + &stub(601, 1, 30, 500)
         + &object(1, "First", 600, "")
@@ -135,7 +135,7 @@ fn unity_5_files_use_older_keys_and_leave_instances_out_of_child_lists() {
     let scene = object(1, "Road", 0, &format!("m_Children: {}", ids(&[4, 6])))
         + &object(3, "Start", 2, "")
         + &object(5, "End", 2, "")
-        + &instance(500, 1, 2, &[(11, "m_RootOrder", "1")], "")
+        + &instance(500, 1, 2, &[(10, "m_Name", "Car"), (11, "m_RootOrder", "1")], "")
         + &stub(600, 1, 11, 500)
         + &object(7, "Flag", 600, "m_RootOrder: 2");
     let expected = ["Road", "Road/Start", "Road/Car", "Road/Car/Front", "Road/Car/Back", "Road/Car/Flag", "Road/End"];

@@ -98,8 +98,12 @@ pub fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments<'_>) -
             json!(user)
         });
     }
-    let head = [("path", json!(path)), ("guid", json!(guid.to_string())), ("throughPrefabs", json!(through_prefabs))];
-    Ok(report::finish(reader, page, "references", head))
+    let mut result =
+        report::finish(reader, page, "references", [("path", json!(path)), ("guid", json!(guid.to_string()))]);
+    if let Some(fields) = result.as_object_mut() {
+        fields.insert("throughPrefabs".into(), json!(through_prefabs));
+    }
+    Ok(result)
 }
 
 impl<'a> Search<'a> {

@@ -23,6 +23,20 @@ fn they_are_never_sent_to_an_editor_and_say_that_unsaved_changes_are_not_seen() 
 }
 
 #[test]
+fn they_are_found_by_a_developer_s_words() {
+    let game = Game::demo();
+    for (words, tool) in [
+        ("which prefabs have component", "scene.query"),
+        ("rename field", "project.fieldUses"),
+        ("button listeners", "project.events"),
+        ("animator transitions", "asset.describe"),
+        ("safe to delete", "asset.getUsers"),
+    ] {
+        assert_mentions(&game.scratch.run(&["tools", words]).stdout, tool);
+    }
+}
+
+#[test]
 fn each_path_of_a_list_obeys_the_rules_on_paths() {
     let reply = Game::demo().call("scene.query", json!({"in": ["Assets", "Assets/../../Other"]}));
     assert_failure(&reply, "invalid-arguments", "must not climb");
