@@ -1,6 +1,7 @@
 //! `cargo bench -p scenegate-project -- GATEWAY PROJECT ASSET...`, with absolute paths for the first two.
 //!
-//! Times the reader, then the gateway on a copy of the project and on one ten times its size.
+//! Times the reader, then the gateway on a copy of the project and on one ten times its size. With a number in
+//! place of the project, it times the index on that many generated assets.
 
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a benchmark may panic")]
 
@@ -22,8 +23,13 @@ type Tree = Vec<(String, Vec<u8>)>;
 
 fn main() {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    if let [binary, count] = arguments.as_slice()
+        && let Ok(count) = count.parse()
+    {
+        return time_the_index(binary, count);
+    }
     let [binary, project, assets @ ..] = arguments.as_slice() else {
-        return println!("usage: cargo bench -p scenegate-project -- GATEWAY PROJECT ASSET...");
+        return println!("usage: cargo bench -p scenegate-project -- GATEWAY (PROJECT ASSET... | COUNT)");
     };
     let tree = read_tree(Path::new(project));
     let scenes: Vec<_> = tree.iter().filter(|(path, _)| paths::has_extension(path, &["unity"])).collect();
@@ -49,12 +55,61 @@ fn main() {
             let [time] = medians(1_001, [&mut || gateway.call(tool, &parameters)]);
             println!("  {tool} of the largest scene, repeated: {time:.2} ms");
         }
-        let status = fs::read_to_string(format!("/proc/{}/status", gateway.process.id())).unwrap_or_default();
-        status
-            .lines()
-            .filter_map(|line| line.strip_prefix("VmHWM:"))
-            .for_each(|peak| println!("  Peak memory: {}", peak.trim()));
+        gateway.print_peak_memory();
     }
+}
+
+fn generated_guid(number: usize) -> String {
+    format!("{:032x}", (number as u128 + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835))
+}
+
+/// In each four assets there is a texture, two materials that use it, and a prefab of eight objects that uses those.
+fn generated_tree(count: usize) -> Tree {
+    let pointer = |id, number| format!("{{fileID: {id}, guid: {}, type: 2}}", generated_guid(number));
+    let mut tree = vec![("ProjectSettings/ProjectVersion.txt".to_owned(), b"m_EditorVersion: 2022.3.0f1\n".to_vec())];
+    for number in 0..count {
+        let object = |id: usize| {
+            let (father, material) = (if id == 1 { 0 } else { 11 }, pointer(2_100_000, number - 1 - id % 2));
+            format!(
+                "--- !u!1 &{id}0\nGameObject:\n  m_Name: Part {id}\n\
+                 --- !u!4 &{id}1\nTransform:\n  m_GameObject: {{fileID: {id}0}}\n  m_Father: {{fileID: {father}}}\n\
+                 --- !u!23 &{id}2\nMeshRenderer:\n  m_GameObject: {{fileID: {id}0}}\n  m_Materials:\n  - {material}\n"
+            )
+        };
+        let (extension, content) = match number % 4 {
+            0 => ("png", "\0".repeat(1_000)),
+            3 => ("prefab", (1..=8).map(object).collect()),
+            _ => {
+                ("mat", format!("--- !u!21 &2100000\nMaterial:\n  m_Texture: {}\n", pointer(2_800_000, number / 4 * 4)))
+            }
+        };
+        let path = format!("Assets/{}/{number}.{extension}", number / 200);
+        tree.push((format!("{path}.meta"), format!("fileFormatVersion: 2\nguid: {}\n", generated_guid(number)).into()));
+        tree.push((path, content.into()));
+    }
+    tree
+}
+
+fn time_the_index(binary: &str, count: usize) {
+    let gateway = Gateway::start(binary, &generated_tree(count), 1);
+    let asset = json!({"path": "Assets/0/1.mat"});
+    let mut ripgrep = Command::new("rg");
+    ripgrep.args(["-l", &generated_guid(1), "."]).current_dir(&gateway.project);
+    let mut compare = |what: &str, rounds, ours: &mut dyn FnMut()| {
+        let [theirs, ours] = medians(rounds, [&mut || assert!(ripgrep.output().unwrap().status.success()), ours]);
+        println!("{what}: {ours:.1} ms; rg {theirs:.1} ms; {:.2} x", ours / theirs);
+    };
+    compare("The first findReferences ever", 1, &mut || gateway.call("project.findReferences", &asset));
+    compare("findReferences, repeated", 11, &mut || gateway.call("project.findReferences", &asset));
+    compare("missingReferences, repeated", 11, &mut || gateway.call("project.missingReferences", &json!({})));
+    gateway.print_peak_memory();
+
+    // In a home of its own, a call finds no gateway to hand itself to.
+    let home = gateway.home.with_file_name("other-home");
+    let mut call = command(binary, &home, &gateway.project, &["call", "project.findReferences", &asset.to_string()]);
+    let mut run = || assert!(call.output().unwrap().status.success());
+    run();
+    compare("findReferences from a new process, with a stored index", 5, &mut run);
 }
 
 /// In milliseconds. The tasks take turns, so that other load falls on all of them alike.
@@ -99,9 +154,17 @@ fn write_copies(tree: &Tree, copies: u8, root: &Path) {
     }
 }
 
+fn command(binary: &str, home: &Path, project: &Path, arguments: &[&str]) -> Command {
+    let mut command = Command::new(binary);
+    command.args(arguments).current_dir(project).env("SCENEGATE_HOME", home).env("OPENCLAW_CONFIG_DIR", home);
+    command.env("OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS", TOOLS.map(|tool| format!("project.{tool}")).join(","));
+    command
+}
+
 struct Gateway {
     process: Child,
     project: PathBuf,
+    home: PathBuf,
     url: String,
     bearer: String,
     agent: ureq::Agent,
@@ -113,16 +176,7 @@ impl Gateway {
         let scratch = TempDir::new().unwrap();
         let (home, project) = (scratch.path().join("home"), scratch.path().join("project"));
         write_copies(tree, copies, &project);
-        let command = |arguments: &[&str]| {
-            let mut command = Command::new(binary);
-            command
-                .args(arguments)
-                .current_dir(&project)
-                .env("SCENEGATE_HOME", &home)
-                .env("OPENCLAW_CONFIG_DIR", &home);
-            command.env("OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS", TOOLS.map(|tool| format!("project.{tool}")).join(","));
-            command
-        };
+        let command = |arguments: &[&str]| command(binary, &home, &project, arguments);
         // Compiles the plugin in another process, which keeps the compiler out of the peak memory.
         assert!(command(&["tools"]).output().unwrap().status.success());
         let mut process =
@@ -130,10 +184,19 @@ impl Gateway {
         BufReader::new(process.stdout.take().unwrap()).read_line(&mut String::new()).unwrap();
 
         let read = |name| fs::read_to_string(home.join(name)).unwrap();
+        let bearer = format!("Bearer {}", read("caller.token"));
         let address: Value = serde_json::from_str(&read("gateway.json")).unwrap();
         let url = format!("{}/v1/execute", address["url"].as_str().unwrap());
         let agent = ureq::Agent::config_builder().proxy(None).build().into();
-        Self { process, project, url, bearer: format!("Bearer {}", read("caller.token")), agent, _scratch: scratch }
+        Self { process, project, home, url, bearer, agent, _scratch: scratch }
+    }
+
+    fn print_peak_memory(&self) {
+        let status = fs::read_to_string(format!("/proc/{}/status", self.process.id())).unwrap_or_default();
+        status
+            .lines()
+            .filter_map(|line| line.strip_prefix("VmHWM:"))
+            .for_each(|peak| println!("  Peak memory: {}", peak.trim()));
     }
 
     fn call(&self, tool: &str, parameters: &Value) {

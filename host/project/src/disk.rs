@@ -15,10 +15,14 @@ pub(crate) struct Root {
     pub folder: PathBuf,
 }
 
+/// Hears how many files of a long read are done, and how many there are.
+pub type Listener = Box<dyn Fn(usize, usize) + Send + Sync>;
+
 /// Handles on a project's mounted folders. No path or link leads out of one.
 pub(crate) struct Disk {
     /// Longest path first, so that a package's own root wins over `Packages`.
     roots: Vec<(Root, Dir)>,
+    pub listener: Option<Listener>,
 }
 
 impl Disk {
@@ -27,7 +31,7 @@ impl Disk {
         let open = |root: &Root| Some((root.clone(), Dir::open_ambient_dir(&root.folder, ambient_authority()).ok()?));
         let mut roots: Vec<_> = roots.iter().filter_map(open).collect();
         roots.sort_by_key(|(root, _)| std::cmp::Reverse(root.path.len()));
-        Self { roots }
+        Self { roots, listener: None }
     }
 
     /// A handle on one more folder, for Unity's own files beside the mounted ones. `path` is its name in calls.

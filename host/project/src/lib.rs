@@ -11,5 +11,6 @@ mod project;
 mod scan;
 mod watch;
 
+pub use disk::Listener;
 pub use offline::OfflineEditor;
 pub use project::{Mounts, Project, ProjectError, enclosing_project};

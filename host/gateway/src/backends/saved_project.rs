@@ -1,7 +1,7 @@
 //! A project's saved files.
 
-use scenegate_gate::{Code, EditorCall, Failure, warnings_of};
-use scenegate_project::{OfflineEditor, Project};
+use scenegate_gate::{Code, EditorCall, Failure, Progress, warnings_of};
+use scenegate_project::{Listener, OfflineEditor, Project};
 
 use super::{Backend, Delivery, Step};
 use crate::clear::Cleared;
@@ -40,8 +40,14 @@ impl Backend for SavedProject {
 
     fn deliver<'a>(&'a self, context: &'a Context<'_>, call: Cleared<EditorCall>, _: Option<Step>) -> Delivery<'a> {
         let (offline, project) = (context.services.offline.clone(), self.project.clone());
+        let listener = context.progress.clone().map(|sender| -> Listener {
+            Box::new(move |done, total| {
+                let (done, total) = (Some(done as u64), Some(total as u64));
+                sender.send_replace(Progress { done, total, ..Progress::saying("Indexing the project") });
+            })
+        });
         Box::pin(async move {
-            let answered = tokio::task::spawn_blocking(move || offline.answer(&project, call.work())).await;
+            let answered = tokio::task::spawn_blocking(move || offline.answer(&project, call.work(), listener)).await;
             let mut outcome = answered
                 .map_err(|error| Failure::new(Code::ToolFailed, format!("The offline Editor failed: {error}")))?;
             warnings_of(&mut outcome).extend(self.is_open_in_unity.then(|| UNSAVED.to_owned()));

@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -18,6 +19,7 @@ use crate::disk::{Disk, Root};
 const FORMAT: u32 = 1;
 /// Fewer files than this are read again sooner than a table is written.
 const WORTH_STORING: usize = 500;
+const FILES_PER_REPORT: usize = 512;
 const MAX_STORED_BYTES: usize = 1 << 30;
 
 /// It may differ between builds, which only makes a stored table go unused.
@@ -108,6 +110,12 @@ impl<T: DeserializeOwned + Serialize + Send + Sync> Table<T> {
         };
         let mut paths = paths();
         paths.sort_unstable();
+        let (total, files_read) = (paths.len(), AtomicUsize::new(0));
+        let read = |path: &str| {
+            let done = files_read.fetch_add(1, Ordering::Relaxed) + 1;
+            disk.listener.iter().filter(|_| done % FILES_PER_REPORT == 0).for_each(|listener| listener(done, total));
+            read(path)
+        };
         let refresh = |path: &String| {
             let stamp =
                 disk.stamp(path).filter(|stamp| stamp.is_settled()).map(|stamp| fingerprint((stamp, version.inputs)));

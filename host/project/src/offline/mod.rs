@@ -46,7 +46,7 @@ use parking_lot::Mutex;
 use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Answer, EditorCall, Failure};
 
-use crate::disk::Root;
+use crate::disk::{Listener, Root};
 use crate::index::Store;
 use crate::project::Project;
 use reader::{FileCaches, Reader};
@@ -90,11 +90,12 @@ impl OfflineEditor {
         commands.try_for_each(|command| tools::find(command.tool).map(drop))
     }
 
-    /// Blocks while it reads files.
-    pub fn answer(&self, project: &Project, call: &EditorCall) -> Result<Answer, Failure> {
+    /// Blocks while it reads files. `listener` hears from it while it indexes many.
+    pub fn answer(&self, project: &Project, call: &EditorCall, listener: Option<Listener>) -> Result<Answer, Failure> {
         Self::check(call)?;
         let caches = self.caches(&project.layout().roots);
-        let reader = Reader::new(project, &caches.files);
+        let mut reader = Reader::new(project, &caches.files);
+        reader.disk.listener = listener;
         let outcome = batch::run(&reader, &caches.scenes, call.command());
         let warnings = reader.warnings.take();
         match outcome {

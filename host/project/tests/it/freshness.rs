@@ -55,11 +55,13 @@ fn a_stored_index_serves_the_next_process_and_may_be_out_of_date_or_damaged() {
     let table = fs::read_dir(store.path()).unwrap().next().unwrap().unwrap().path().join("mentions");
     let written = || fs::metadata(&table).unwrap().modified().unwrap();
     let first = written();
+    let reports = |game: &Game| game.progress_reports.load(std::sync::atomic::Ordering::Relaxed);
+    assert_eq!(reports(&game), 1);
 
     game.write("Assets/0.txt", "");
     fs::remove_file(game.path("Assets/1.txt")).unwrap();
     assert_eq!(users(&mut game), 598);
-    assert_eq!(written(), first, "the files were all read again");
+    assert_eq!((written(), reports(&game)), (first, 1), "the files were all read again");
 
     fs::write(&table, &fs::read(&table).unwrap()[7..]).unwrap();
     assert_eq!(users(&mut game), 598);

@@ -2,6 +2,8 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use scenegate_gate::{Answer, Call, Failure, Policy, Surroundings, decide};
 use scenegate_project::{OfflineEditor, Project};
@@ -16,6 +18,7 @@ pub const MAIN: &str = "Assets/Scenes/Main.unity";
 pub struct Game {
     folder: TempDir,
     editor: OfflineEditor,
+    pub progress_reports: Arc<AtomicUsize>,
 }
 
 struct NothingElse;
@@ -36,7 +39,11 @@ impl Surroundings for NothingElse {
 
 impl Game {
     pub fn demo() -> Self {
-        let game = Self { folder: TempDir::new().unwrap(), editor: OfflineEditor::default() };
+        let game = Self {
+            folder: TempDir::new().unwrap(),
+            editor: OfflineEditor::default(),
+            progress_reports: Arc::default(),
+        };
         let demo = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/demo-project");
         for file in WalkDir::new(&demo).into_iter().map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
             game.write(file.path().strip_prefix(&demo).unwrap().to_str().unwrap(), fs::read(file.path()).unwrap());
@@ -64,7 +71,9 @@ impl Game {
         let policy = Policy::default();
         let decision = decide(&policy, Call::to_editor(tool, &parameters, &policy, &NothingElse), false);
         let call = decision.allow().unwrap().into_editor_call().unwrap();
-        let outcome = self.editor.answer(&Project::open(self.folder.path(), &[]).unwrap(), &call);
+        let (project, reports) = (Project::open(self.folder.path(), &[]).unwrap(), Arc::clone(&self.progress_reports));
+        let listener = Box::new(move |_, _| _ = reports.fetch_add(1, Ordering::Relaxed));
+        let outcome = self.editor.answer(&project, &call, Some(listener));
         let result = outcome.as_ref().map_or_else(|failure| failure.details.as_ref(), |answer| Some(&answer.result));
         if let Some(result) = result {
             let faults = schema_check::faults(tool, result);
