@@ -4,6 +4,7 @@ mod blockage;
 mod calls;
 mod deliveries;
 mod features;
+mod folders;
 pub mod http;
 mod outcome;
 mod registry;
@@ -22,6 +23,7 @@ use scenegate_system::Secret;
 
 pub use calls::RunMark;
 pub use deliveries::Deliveries;
+pub use folders::Namesake;
 use registry::Registry;
 pub use routes::routes;
 pub use select::{Editor, Target};

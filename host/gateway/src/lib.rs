@@ -26,6 +26,7 @@ mod destination;
 mod discovery;
 mod identity;
 mod in_flight;
+mod namesake;
 mod normalise;
 mod obstacles;
 mod path;

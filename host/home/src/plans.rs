@@ -26,6 +26,8 @@ pub struct Plan {
     pub sha256: Option<Digest>,
     pub session_id: Option<String>,
     pub project: Option<String>,
+    /// With the project, this tells the Editor to a later gateway, which knows nothing of the session.
+    pub process_id: Option<u64>,
     pub changes: Vec<PlannedChange>,
     pub made_at: SystemTime,
 }
@@ -100,7 +102,7 @@ impl Plans {
 
 fn unknown(id: &str) -> Failure {
     let message = format!(
-        "Nothing was sent: the plan {} is unknown, has been applied, or has expired (plan_timeout_ms). Plan again.",
+        "Nothing was sent: the plan {} is unknown, has been applied or denied, or has expired (plan_timeout_ms). Plan again.",
         quote(id)
     );
     Failure::new(Code::Refused, message)

@@ -10,6 +10,7 @@ mod call_options;
 mod completions;
 mod console;
 mod doctor;
+mod doctor_remote;
 mod flags;
 mod gateway_access;
 mod installation;
@@ -45,7 +46,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::exit::Exit;
 use crate::process::COMPILE_COMMAND;
-use crate::terminal;
+use crate::{remote, terminal};
 use call_options::Leading;
 use flags::Output;
 
@@ -139,7 +140,7 @@ enum Plugin {
 }
 
 impl Cli {
-    /// Only the main help looks for plugins.
+    /// Only the main help, and a command that may have taken a plugin's name, look for plugins.
     pub fn read() -> Self {
         let words: Vec<OsString> = std::env::args_os().skip(1).take(2).collect();
         let asks_for_help =
@@ -147,6 +148,7 @@ impl Cli {
         if let Some(plugins) = asks_for_help.then(plugin_command::help).flatten() {
             Self::command().after_help(format!("{plugins}\n\n{EXIT_CODES}")).get_matches();
         }
+        plugin_command::warn_if_shadowing();
         let cli = Self::parse();
         let takes_leading =
             matches!(cli.command, Command::Short(_) | Command::OfPlugin(_) | Command::Plugin(Plugin::Run(_)));
@@ -159,12 +161,12 @@ impl Cli {
     pub fn run(self) -> Result<Exit> {
         let Self { leading, command } = self;
         terminal::start_logging(matches!(command, Command::Serve(_)));
+        if !command.works_without_home() {
+            remote::ensure_unset()?;
+        }
         match command {
             Command::Serve(arguments) => serve::run(&arguments),
-            Command::Stop(output) => {
-                plugin_command::warn_if_shadowing("stop");
-                stop::run(output)
-            }
+            Command::Stop(output) => stop::run(output),
             Command::Call(arguments) => call::run(&arguments),
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
@@ -175,10 +177,7 @@ impl Cli {
             Command::Doctor(arguments) => doctor::run(&arguments),
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
-            Command::Token(command) => {
-                plugin_command::warn_if_shadowing("token");
-                token::run(command)
-            }
+            Command::Token(command) => token::run(command),
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),
@@ -189,6 +188,27 @@ impl Cli {
             }
             Command::OfPlugin(words) => plugin_command::run_unless_built_in(&words, leading),
         }
+    }
+}
+
+impl Command {
+    /// Any other is refused while `SCENEGATE_URL` or `SCENEGATE_TOKEN` is set.
+    fn works_without_home(&self) -> bool {
+        matches!(
+            self,
+            Self::Call(_)
+                | Self::Status(_)
+                | Self::Sessions(_)
+                | Self::Tools(_)
+                | Self::Mcp(_)
+                | Self::Setup(_)
+                | Self::Skill(skill::Command::Rebuild { .. })
+                | Self::Doctor(_)
+                | Self::Plugin(Plugin::Run(_))
+                | Self::Short(_)
+                | Self::Completions { .. }
+                | Self::OfPlugin(_)
+        )
     }
 }
 
