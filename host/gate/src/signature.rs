@@ -97,7 +97,7 @@ impl Signature {
                 continue;
             };
             // Models write null for "not given"; only an untyped parameter can mean it as a value.
-            if value.is_null() && param.kind != Kind::Any {
+            if (value.is_null() && param.kind != Kind::Any) || (value == "" && param.ignores_empty_text()) {
                 continue;
             }
             let value = param.convert(value).map_err(|expected| format!("{} must be {expected}.", quote(&key)))?;
@@ -137,6 +137,13 @@ impl Signature {
 }
 
 impl Param {
+    /// Some clients send "" for each optional argument. Only free text can mean it as a value.
+    fn ignores_empty_text(&self) -> bool {
+        let is_free_text =
+            matches!(self.kind, Kind::String | Kind::Any) && self.values.is_empty() && self.path.is_none();
+        !self.required && !is_free_text
+    }
+
     /// On failure, describes what was expected.
     fn convert(&self, value: Value) -> Result<Value, String> {
         let value = self.kind.convert(value).ok_or(self.kind.describe())?;
@@ -213,6 +220,7 @@ fn whole_number(number: f64) -> Option<Value> {
 pub(crate) fn arguments_object(arguments: Value) -> Result<Object, String> {
     match arguments {
         Value::Null => Ok(Object::new()),
+        Value::String(text) if text.is_empty() => Ok(Object::new()),
         Value::Object(object) => Ok(object),
         Value::String(text) if let Err(why) = check_value_count(text.as_bytes()) => Err(format!("the text {why}.")),
         Value::String(text) => serde_json::from_str(&text)

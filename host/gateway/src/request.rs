@@ -84,6 +84,18 @@ impl Request {
         }
     }
 
+    /// Some clients send "" for each optional argument.
+    pub(crate) fn without_empty_options(self) -> Self {
+        let given = |text: Option<String>| text.filter(|text| !text.is_empty());
+        Self {
+            session_id: given(self.session_id),
+            project: self.project.filter(|folder| !folder.as_os_str().is_empty()),
+            plan_id: given(self.plan_id),
+            call_id: given(self.call_id),
+            ..self
+        }
+    }
+
     pub(crate) fn identity(&self) -> Identity {
         Identity { agent: self.agent.clone(), profile: self.profile.clone() }
     }
@@ -104,7 +116,7 @@ impl Request {
         };
         let (is_dry_run, is_plan) = (strict("dryRun", &self.dry_run)?, strict("plan", &self.plan)?);
         let consent = if is_plan { Consent::PlanOnly } else { (switch(&self.confirm) == Some(true)).into() };
-        match (consent, self.plan_id.as_deref()) {
+        match (consent, self.plan_id.as_deref().filter(|id| !id.is_empty())) {
             (Consent::PlanOnly, Some(_)) => {
                 Err(Failure::invalid("Nothing was run: plan makes a plan and planId applies one. Give one of the two."))
             }
@@ -117,5 +129,5 @@ impl Request {
 }
 
 fn switch(value: &Value) -> Option<bool> {
-    value.as_bool().or_else(|| parse_switch(value.as_str()?))
+    if value == "" { Some(false) } else { value.as_bool().or_else(|| parse_switch(value.as_str()?)) }
 }

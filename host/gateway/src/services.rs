@@ -44,7 +44,7 @@ impl Services {
             finder: Finder::new(home),
             bridge,
             sandbox: Sandbox::new(&home.cache(), compiler)?,
-            offline: Arc::default(),
+            offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
             unity_cli: UnityCli::default(),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),

@@ -74,13 +74,17 @@ fn section(tool: &Tool) -> String {
         Risk::ReadOnly => "Read-only. ",
         Risk::ProjectChanging => "**Project-changing.** ",
     };
-    let mut text = format!("\n### `{}`{}\n\n{risk}{}", tool.name, dagger(tool.stock), prose(&tool.description));
+    let mut text =
+        format!("\n### `{}`{}\n\n{risk}{}", tool.name, dagger(tool.stock || tool.saved), prose(&tool.description));
     text += &sentence("Also called", &tool.aliases);
     text += &sentence("Needs one of", &tool.signature.needs_one_of);
     let effects = tool.effects.iter().flatten().map(|effect| format!("@{}", names::word(effect)));
     text += &sentence("Effects:", &Vec::from_iter(effects));
     if let Some(reach) = tool.reach.filter(|_| is_change) {
         text += &format!(" Reach: {}.", names::word(&reach));
+    }
+    if tool.saved {
+        text += " It reads the saved files, also while Unity is open, and needs no add-on.";
     }
     if tool.undoable {
         text += " Unity's Undo restores it.";
