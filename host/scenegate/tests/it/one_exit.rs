@@ -58,7 +58,7 @@ fn call_with(mark: &str, subject: Subject, backend: Backend) -> Value {
         Subject::Change => ("gameobject.create", create["params"].clone()),
         Subject::Batch => ("batch.execute", json!({"commands": [{"tool": "scene.list"}, create]})),
         Subject::Plugin => ("probe.change", json!({"calls": [{"tool": "scene.list"}, create]})),
-        Subject::UnlistedPlugin => ("probe.listImports", json!({"mark": mark})),
+        Subject::UnlistedPlugin => ("probe.listImports", json!({"text": mark})),
     };
     json!({"tool": tool, "parameters": parameters})
 }
