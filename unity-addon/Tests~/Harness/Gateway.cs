@@ -48,23 +48,22 @@ namespace Scenegate.Tests
 
         public void Start()
         {
-            var start = new ProcessStartInfo(Environment.GetEnvironmentVariable("SCENEGATE_BIN"), "serve --port 0")
-            {
-                WorkingDirectory = Home,
-                UseShellExecute = false,
-                RedirectStandardOutput = true,
-                RedirectStandardError = true,
-            };
-            start.EnvironmentVariables["SCENEGATE_HOME"] = Home;
-            start.EnvironmentVariables["OPENCLAW_CONFIG_DIR"] = Home;
-            start.EnvironmentVariables["OPENCLAW_UNITY_ALLOW_DESTRUCTIVE"] = allowsChanges ? "1" : "0";
-            process = Process.Start(start);
+            process = Launch("serve --port 0");
             process.BeginOutputReadLine();
             var errors = process.StandardError.ReadToEndAsync();
             var file = Path.Combine(Home, "gateway.json");
             JsonObject Published() => Json.ParseObject(File.Exists(file) ? File.ReadAllText(file) : "{}");
             Check.Eventually(() => process.HasExited || Published().Whole("pid") == process.Id, "the gateway to start");
             Address = process.HasExited ? throw new Exception("The gateway exited: " + errors.Result) : new Uri(Published().Text("url"));
+        }
+
+        /// <summary>Runs a command that prints JSON.</summary>
+        public Node Run(string arguments)
+        {
+            using var command = Launch(arguments);
+            var errors = command.StandardError.ReadToEndAsync();
+            var output = command.StandardOutput.ReadToEnd();
+            return output != "" ? new Node(Json.ParseObject(output)) : throw new Exception(errors.Result);
         }
 
         /// <summary>Ends it without warning, so that its files stay behind.</summary>
@@ -123,6 +122,21 @@ namespace Scenegate.Tests
         {
             http.Dispose();
             Kill();
+        }
+
+        Process Launch(string arguments)
+        {
+            var start = new ProcessStartInfo(Environment.GetEnvironmentVariable("SCENEGATE_BIN"), arguments)
+            {
+                WorkingDirectory = Home,
+                UseShellExecute = false,
+                RedirectStandardOutput = true,
+                RedirectStandardError = true,
+            };
+            start.EnvironmentVariables["SCENEGATE_HOME"] = Home;
+            start.EnvironmentVariables["OPENCLAW_CONFIG_DIR"] = Home;
+            start.EnvironmentVariables["OPENCLAW_UNITY_ALLOW_DESTRUCTIVE"] = allowsChanges ? "1" : "0";
+            return Process.Start(start);
         }
     }
 }

@@ -13,6 +13,7 @@ use scenegate_project::Project;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::doctor_editor::{self, EditorFlags};
 use super::doctor_remote;
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::{block_on_one_thread, with_access};
@@ -34,6 +35,8 @@ pub struct Doctor {
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
     #[command(flatten)]
+    trial: EditorFlags,
+    #[command(flatten)]
     output: Output,
     #[command(flatten)]
     flags: GatewayFlags,
@@ -54,6 +57,9 @@ struct Check {
 }
 
 pub fn run(arguments: &Doctor) -> Result<Exit> {
+    if arguments.trial.editor {
+        return doctor_editor::run(&arguments.trial, &arguments.flags, arguments.output);
+    }
     let mut report = Report::default();
     let project = arguments.flags.project_folder()?;
     match remote::variable_in_use() {

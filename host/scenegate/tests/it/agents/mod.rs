@@ -2,6 +2,7 @@
 
 pub mod client;
 mod doctor;
+mod doctor_editor;
 mod field_reports;
 mod hosting;
 pub mod local_bridge;

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-pub use editor::{Session, stock_reply};
+pub use editor::{Session, StandIn, stock_reply};
 pub use gateway::{Endpoint, Gateway, Http, Response};
 pub use kill::kill_at_random;
 pub use scratch::{OPT_IN, Output, Scratch, repository};
