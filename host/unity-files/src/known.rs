@@ -2,6 +2,8 @@
 
 use md4::{Digest, Md4};
 
+use crate::components::COMPONENTS;
+pub use crate::components::component;
 use crate::{Guid, Reference};
 
 /// The file id of the class in a `.cs` file. One in a DLL has a hash of its name instead.
@@ -124,51 +126,10 @@ const BASES: &[(&str, &[&str])] = &[
     ("UIBehaviour", &["ContentSizeFitter", "AspectRatioFitter", "LayoutElement"]),
 ];
 
-/// The engine's common components, by the class id that files and animation clips give.
-const COMPONENTS: &[(i64, &str)] = &[
-    (1, "GameObject"),
-    (4, "Transform"),
-    (20, "Camera"),
-    (23, "MeshRenderer"),
-    (33, "MeshFilter"),
-    (50, "Rigidbody2D"),
-    (54, "Rigidbody"),
-    (58, "CircleCollider2D"),
-    (61, "BoxCollider2D"),
-    (64, "MeshCollider"),
-    (65, "BoxCollider"),
-    (81, "AudioListener"),
-    (82, "AudioSource"),
-    (92, "GUILayer"),
-    (95, "Animator"),
-    (96, "TrailRenderer"),
-    (108, "Light"),
-    (111, "Animation"),
-    (120, "LineRenderer"),
-    (122, "Halo"),
-    (124, "FlareLayer"),
-    (135, "SphereCollider"),
-    (136, "CapsuleCollider"),
-    (137, "SkinnedMeshRenderer"),
-    (143, "CharacterController"),
-    (195, "NavMeshAgent"),
-    (198, "ParticleSystem"),
-    (199, "ParticleSystemRenderer"),
-    (212, "SpriteRenderer"),
-    (222, "CanvasRenderer"),
-    (223, "Canvas"),
-    (224, "RectTransform"),
-    (225, "CanvasGroup"),
-];
-
 /// The base classes of a common script from Unity's packages, nearest first, without namespaces.
 pub fn bases(class: &str) -> impl Iterator<Item = &'static str> + use<> {
     let base = |class: &str| Some(BASES.iter().find(|row| row.1.contains(&class))?.0);
     std::iter::successors(base(class), move |class| base(class))
-}
-
-pub fn component(class_id: i64) -> Option<&'static str> {
-    look_up(COMPONENTS, class_id)
 }
 
 /// Whether a name without its namespace is that of a class in these tables.
@@ -176,11 +137,6 @@ pub fn is_class(name: &str) -> bool {
     let scripts = SCRIPTS.iter().filter_map(|row| row.1.rsplit('.').next());
     let mut all = scripts.chain(COMPONENTS.iter().map(|row| row.1)).chain(BASES.iter().map(|row| row.0));
     all.any(|class| class.eq_ignore_ascii_case(name))
-}
-
-/// Older files save a component that has no fields of its own under the name of its base class.
-pub(crate) fn saved_type(class_id: i64, key: &str) -> &str {
-    if key == "Behaviour" { component(class_id).unwrap_or(key) } else { key }
 }
 
 fn look_up<K: PartialEq>(table: &[(K, &'static str)], key: K) -> Option<&'static str> {

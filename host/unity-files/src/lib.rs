@@ -3,6 +3,7 @@
 //! It opens nothing itself: files come through [`Files`], by project-relative path with `/`.
 
 mod absence;
+mod components;
 mod error;
 mod files;
 mod guid;

@@ -8,7 +8,7 @@ use crate::world::{READ_ONLY, sent};
 #[test]
 fn the_stock_tools_are_99_and_exactly_the_known_40_only_read() {
     assert_eq!(catalogue::tools().iter().filter(|tool| tool.stock).count(), 99);
-    let read_only = catalogue::tools().iter().filter(|tool| tool.risk == Risk::ReadOnly && !tool.cli && !tool.saved);
+    let read_only = catalogue::tools().iter().filter(|tool| tool.risk == Risk::ReadOnly && tool.stock);
     let read_only: BTreeSet<&str> = read_only.map(|tool| tool.name.as_str()).collect();
     assert_eq!(read_only, READ_ONLY.split_whitespace().collect());
     assert_eq!(read_only.len(), 40);
@@ -16,8 +16,8 @@ fn the_stock_tools_are_99_and_exactly_the_known_40_only_read() {
 
 /// On a stock add-on, a project's custom tool could answer to that name.
 #[test]
-fn a_tool_that_the_stock_addon_lacks_is_project_changing() {
-    for tool in catalogue::tools().iter().filter(|tool| !tool.stock && !tool.cli && !tool.saved) {
+fn a_tool_that_the_stock_addon_lacks_is_project_changing_or_never_sent_to_it() {
+    for tool in catalogue::tools().iter().filter(|tool| !tool.stock && !tool.cli && !tool.saved && !tool.announced) {
         assert_eq!(tool.risk, Risk::ProjectChanging, "{}", tool.name);
     }
 }

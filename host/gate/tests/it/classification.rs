@@ -66,7 +66,7 @@ fn a_custom_tool_is_read_only_when_allowlisted_and_is_sent_in_a_trusted_spelling
 
 #[test]
 fn some_names_are_never_exempt() {
-    let names = "manage_tools Manage_Script scene.getSecrets menu.list asset.delete a.executeIt a.getEval a.undelete \
+    let names = "manage_tools Manage_Script scene.getSecrets menu.listDishes asset.delete a.executeIt a.getEval a.undelete \
                  a.destroyAll a.REMOVE a.installed a.getBuild a.imports a.deploy a.publish a.getPreset \
                  a.run run_tests a.runAll a.dryRun a.AIRun a.RUN_ALL a.run2 mygame.*";
     for name in names.split_whitespace() {

@@ -76,10 +76,14 @@ fn tools_on_the_wire(call: &EditorCall) -> Vec<String> {
     tools
 }
 
+const ANNOUNCED_READS: [&str; 6] =
+    ["script.lookUp", "editor.getSelection", "editor.getStats", "scene.listOpen", "menu.list", "input.listUI"];
+
 fn only_reads(tool: &str) -> bool {
     [ALLOWED, "batch.execute", "unity.status", "unity.listCommands"].contains(&tool)
         || READ_ONLY.split_whitespace().any(|name| name == tool)
         || catalogue::is_saved_tool(tool)
+        || ANNOUNCED_READS.contains(&tool)
 }
 
 fn any_world(rng: &mut Rng) -> World {

@@ -1,7 +1,7 @@
 //! `audit-changes/`: a file for each day, with the lines that must outlive any number of reads.
 
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -41,15 +41,17 @@ impl KeptFiles {
         let draft = self.folder.with_added_extension("new");
         let _ = fs::remove_dir_all(&draft);
         let files = rolling.open_all()?;
-        let fill = || {
-            fs::create_dir(&draft)?;
-            files.into_iter().rev().try_for_each(|(_, file)| copy_changes(file, &draft))?;
+        fs::create_dir(&draft).cannot_be("created", &draft)?;
+        for (path, file) in files.into_iter().rev() {
+            copy_changes(&path, file, &draft)?;
+        }
+        let publish = || {
             for entry in fs::read_dir(&draft)? {
                 File::options().append(true).open(entry?.path())?.sync_data()?;
             }
             fs::rename(&draft, &self.folder)
         };
-        fill().inspect(|()| sync_name(&self.folder)).cannot_be("created", &self.folder)
+        publish().inspect(|()| sync_name(&self.folder)).cannot_be("created", &self.folder)
     }
 
     /// Oldest first.
@@ -72,16 +74,17 @@ impl KeptFiles {
     }
 }
 
-fn copy_changes(file: File, folder: &Path) -> io::Result<()> {
-    let length = file.metadata()?.len();
+fn copy_changes(path: &Path, file: File, folder: &Path) -> Result<(), FileError> {
+    let length = file.metadata().cannot_be("read", path)?.len();
     for line in BufReader::new(file.take(length)).split(b'\n') {
-        let line = line?;
+        let line = line.cannot_be("read", path)?;
         let has = |text: &str| memmem::find(&line, text.as_bytes()).is_some();
         let record = (has(r#""reason":"confirmed""#) || has(r#""tool":"run.end""#)).then(|| Record::parse(&line));
         if let Some(record) = record.flatten().filter(|record| record.text("outcome") != "dry-run") {
             let day = day_file(folder, record.text("time").get(..DATE_LENGTH).unwrap_or_default());
             if is_day_file(&day) && day.parent() == Some(folder) {
-                OpenFile::new(&day)?.append(&String::from_utf8_lossy(Record::trim(&line)), &mut 0)?;
+                let text = String::from_utf8_lossy(Record::trim(&line));
+                OpenFile::new(&day).and_then(|kept| kept.append(&text, &mut 0)).cannot_be("written", &day)?;
             }
         }
     }

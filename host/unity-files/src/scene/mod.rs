@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use crate::{Document, Reference, UnityFile, Value, known};
+use crate::{Document, Reference, UnityFile, Value, components};
 pub use hierarchy::Object;
 pub use placement::{Certainty, Placement};
 pub use sources::{Prefabs, SceneError};
@@ -259,7 +259,7 @@ impl<'a> Part<'a> {
 
     /// Unity's own class, which for every script is `MonoBehaviour`.
     pub fn type_name(self) -> &'a str {
-        known::saved_type(self.record.class_id, self.body.key())
+        components::saved_type(self.record.class_id, self.body.key())
     }
 
     /// The object that it is, or is a component of.

@@ -8,7 +8,7 @@ mod value;
 use foldhash::HashMap;
 use memchr::memmem;
 
-use crate::{Guid, ReadError, known, text_guids};
+use crate::{Guid, ReadError, components, text_guids};
 use parser::{Node, Parser};
 pub use value::{Reference, Shape, Value};
 
@@ -207,7 +207,7 @@ impl<'a> Document<'a> {
 
     /// Such as `GameObject` or `MonoBehaviour`.
     pub fn type_name(self) -> &'a str {
-        known::saved_type(self.class_id, self.body.key())
+        components::saved_type(self.class_id, self.body.key())
     }
 
     /// The prefab that it instantiates. An old prefab's own record has the same class, and is no
