@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use scenegate_bridge::{Editor, Target};
 use scenegate_gate::{Call, Code, Failure, Site, catalogue, pipeline};
@@ -110,7 +111,9 @@ impl<'a> Chooser<'a> {
             self.has_used_cli = true;
             self.aim_cli().await?;
             let turn = self.likely_editor().map(|editor| editor.turn);
-            return Ok(Arc::new(UnityCli(Destination { source: Source::UnityCli, turn, ..self.destination() })));
+            let destination = Destination { source: Source::UnityCli, turn, ..self.destination() };
+            let may_open_editor = self.context.services.may_open_editor.load(Ordering::Relaxed);
+            return Ok(Arc::new(UnityCli { destination, may_open_editor }));
         }
         if catalogue::is_saved_tool(tool) && self.plugin_under_test.is_none() {
             return self.saved_files().await;

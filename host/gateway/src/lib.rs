@@ -24,6 +24,7 @@ mod clear;
 mod context;
 mod destination;
 mod discovery;
+mod editor_launch;
 mod identity;
 mod in_flight;
 mod namesake;
@@ -49,6 +50,7 @@ mod undo_step;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use scenegate_bridge::Bridge;
 use scenegate_gate::Failure;
@@ -93,6 +95,11 @@ impl Gateway {
         self.services.approvals.open();
         self.services.recorder.start_tidying();
         Ok(())
+    }
+
+    /// For a gateway whose programs are all killed when an agent quits.
+    pub fn never_open_editor(&self) {
+        self.services.may_open_editor.store(false, Ordering::Relaxed);
     }
 
     /// Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.

@@ -1,6 +1,7 @@
 //! The parts of a gateway that all its calls share.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
@@ -25,6 +26,7 @@ pub struct Services {
     pub sandbox: Sandbox,
     pub offline: Arc<OfflineEditor>,
     pub unity_cli: UnityCli,
+    pub may_open_editor: AtomicBool,
     pub approvals: Approvals,
     pub in_flight: InFlight,
     pub recorder: Arc<Recorder>,
@@ -46,6 +48,7 @@ impl Services {
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
             unity_cli: UnityCli::default(),
+            may_open_editor: AtomicBool::new(true),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
             recorder,

@@ -39,6 +39,34 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
     })
 }
 
+/// Whether this process is in a job that kills all it starts once the job's owner quits, as under Codex.
+#[cfg(windows)]
+#[expect(unsafe_code, reason = "no safe wrapper asks about the job of the calling process")]
+pub fn children_end_with_parent() -> bool {
+    use std::ptr::null_mut;
+
+    use windows_sys::Win32::System::JobObjects::{
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
+        JobObjectExtendedLimitInformation, QueryInformationJobObject,
+    };
+
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    let (size, buffer) = (size_of_val(&limits) as u32, (&raw mut limits).cast());
+    // SAFETY: the buffer has the type and size that this class takes. A null job is the caller's own.
+    let is_in_job =
+        unsafe { QueryInformationJobObject(null_mut(), JobObjectExtendedLimitInformation, buffer, size, null_mut()) }
+            != 0;
+    let has = |limit| limits.BasicLimitInformation.LimitFlags & limit != 0;
+    // Node's job kills too, but what its members start is left out of it.
+    is_in_job && has(JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE) && !has(JOB_OBJECT_LIMIT_SILENT_BREAKAWAY_OK)
+}
+
+/// Here Unity's CLI gets a process group of its own, which an agent's end does not reach.
+#[cfg(unix)]
+pub fn children_end_with_parent() -> bool {
+    false
+}
+
 /// The files that guests hold open must not starve the gateway's sockets. Best effort.
 pub fn allow_more_open_files() {
     #[cfg(unix)]

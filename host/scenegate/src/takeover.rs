@@ -25,6 +25,7 @@ pub struct Hosting {
     launch: Launch,
     compiler: Compiler,
     port: Option<u16>,
+    may_open_editor: bool,
     attachment: Arc<Attachment>,
     host: Option<Host>,
     _enrolment: Lock,
@@ -36,6 +37,7 @@ impl Hosting {
         launch: Launch,
         compiler: Compiler,
         port: Option<u16>,
+        may_open_editor: bool,
         attachment: Arc<Attachment>,
     ) -> Result<Self> {
         let home = launch.home.clone();
@@ -43,7 +45,8 @@ impl Hosting {
         // Another `mcp` was about to take over, and this one must not do so with wider rules.
         let is_takeover = next.as_ref().map_or(Ok(true), |next| home.has_mcp(next))?;
         let lock = next.as_ref().map_or(Ok(None), |next| home.occupy(next))?;
-        let mut hosting = Self { _enrolment: home.enrol_mcp()?, launch, compiler, port, attachment, host: None };
+        let mut hosting =
+            Self { _enrolment: home.enrol_mcp()?, launch, compiler, port, may_open_editor, attachment, host: None };
         drop(next);
         match lock {
             Some(lock) if is_takeover => hosting.start(lock, Predecessor::Known, true).await?,
@@ -124,6 +127,9 @@ impl Hosting {
         let listener = self.listen(may_use_any_port).await?;
         let settings = self.launch.clone().settings_after(predecessor);
         let host = Host::start(settings, self.compiler.clone(), (lock, HostKind::Mcp), listener, None)?;
+        if !self.may_open_editor {
+            host.gateway.never_open_editor();
+        }
         self.attachment.set_hosted(Some(host.gateway.clone()));
         self.host = Some(host);
         Ok(())

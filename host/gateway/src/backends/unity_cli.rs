@@ -6,12 +6,20 @@ use super::{Backend, Delivery, Step};
 use crate::clear::Cleared;
 use crate::context::Context;
 use crate::destination::Destination;
+use crate::editor_launch;
 
-pub struct UnityCli(pub Destination);
+pub struct UnityCli {
+    pub destination: Destination,
+    pub may_open_editor: bool,
+}
 
 impl Backend for UnityCli {
     fn destination(&self) -> &Destination {
-        &self.0
+        &self.destination
+    }
+
+    fn check(&self, call: &EditorCall) -> Result<(), Failure> {
+        if self.may_open_editor { Ok(()) } else { editor_launch::refuse(call.command()) }
     }
 
     fn deliver<'a>(&'a self, context: &'a Context<'_>, call: Cleared<EditorCall>, _: Option<Step>) -> Delivery<'a> {
@@ -20,7 +28,7 @@ impl Backend for UnityCli {
                 return Err(Failure::new(Code::Timeout, "The caller left before the call was sent."));
             }
             let (settings, limits) = (&context.rules.config.unity_cli, &context.rules.policy.limits);
-            context.services.unity_cli.run(settings, limits, self.0.folder.as_deref(), call.work()).await
+            context.services.unity_cli.run(settings, limits, self.destination.folder.as_deref(), call.work()).await
         })
     }
 }

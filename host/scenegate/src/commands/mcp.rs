@@ -1,6 +1,9 @@
 //! `scenegate mcp`
 
+use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use clap::Args;
@@ -13,7 +16,7 @@ use super::flags::GatewayFlags;
 use super::gateway_access::{block_on, remote};
 use crate::exit::Exit;
 use crate::mcp::{Attachment, Server, stdio};
-use crate::process::{own_compiler, stop_signal};
+use crate::process::{children_end_with_parent, own_compiler, stop_signal};
 use crate::remote::Remote;
 use crate::takeover::Hosting;
 
@@ -27,8 +30,21 @@ pub struct Mcp {
     /// Hold every call to this profile too
     #[arg(long, value_name = "NAME")]
     profile: Option<String>,
+    /// Answer a call that takes longer than this with a handle to wait on [default: wait for its reply]
+    #[arg(long, value_name = "SECONDS")]
+    handle_after: Option<NonZeroU32>,
+    /// Open no Editor while this process is the gateway, since the agent kills all that it starts [detected on Windows]
+    #[arg(long)]
+    never_open_editor: bool,
     #[command(flatten)]
     flags: GatewayFlags,
+}
+
+impl Mcp {
+    fn server(&self, attachment: Arc<Attachment>, project: Option<PathBuf>) -> Server {
+        let patience = self.handle_after.map(|seconds| Duration::from_secs(seconds.get().into()));
+        Server::new(attachment, project).under_profile(self.profile.clone()).giving_handles_after(patience)
+    }
 }
 
 pub fn run(arguments: &Mcp) -> Result<Exit> {
@@ -40,9 +56,10 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
     block_on(async {
         let stop = stop_signal()?;
         let attachment = Arc::new(Attachment::new(launch.home.clone(), Some(launch.policy_digest())));
-        let server = Server::new(attachment.clone(), launch.project.clone()).under_profile(arguments.profile.clone());
+        let server = arguments.server(attachment.clone(), launch.project.clone());
         let line_limit = launch.check().map(|config| config.limits).unwrap_or_default().body_bytes();
-        let mut hosting = Hosting::begin(launch, compiler, arguments.port, attachment).await?;
+        let may_open_editor = !arguments.never_open_editor && !children_end_with_parent();
+        let mut hosting = Hosting::begin(launch, compiler, arguments.port, may_open_editor, attachment).await?;
         let outcome = tokio::select! {
             outcome = converse(server, line_limit) => outcome,
             never = hosting.keep_up() => match never {},
@@ -55,8 +72,7 @@ pub fn run(arguments: &Mcp) -> Result<Exit> {
 
 /// Never hosts. It outlasts a restart of the gateway, during which each call fails and says why.
 fn relay(remote: Remote, arguments: &Mcp) -> Result<Exit> {
-    let server = Server::new(Arc::new(Attachment::remote(remote)), arguments.flags.project_folder()?)
-        .under_profile(arguments.profile.clone());
+    let server = arguments.server(Arc::new(Attachment::remote(remote)), arguments.flags.project_folder()?);
     block_on(async {
         let stop = stop_signal()?;
         tokio::select! {

@@ -1,7 +1,7 @@
-//! Attends a request while it runs: progress, cancellation, and a person's approval.
+//! Attends a request while it runs: progress, cancellation, a person's approval, and the client's patience.
 
 use std::convert::Infallible;
-use std::future::pending;
+use std::future::{pending, ready};
 use std::time::Duration;
 
 use futures_util::FutureExt;
@@ -12,9 +12,12 @@ use rmcp::{ErrorData, RoleServer};
 use scenegate_gate::{Progress, Question};
 use serde_json::Value;
 use tokio::sync::watch;
+use tokio::time::{Instant, sleep_until};
 
 use super::Server;
 use super::elicitation::{self, Manner};
+use super::handles::{CANCEL, Handles, WAIT};
+use super::output::is_error;
 use crate::fields::failed;
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
@@ -30,6 +33,20 @@ pub struct Running {
     /// `None` for an unknown tool.
     pub reply: BoxFuture<'static, Option<Value>>,
     pub progress: watch::Sender<Progress>,
+    /// Set when the call runs by itself, and this only waits for it.
+    pub handle: Option<String>,
+}
+
+/// Why a request is answered before its call has ended.
+enum Interruption<'a> {
+    Question(Question),
+    OutOfPatience(&'a Handles),
+}
+
+impl Running {
+    pub fn new(reply: BoxFuture<'static, Option<Value>>, progress: watch::Sender<Progress>) -> Self {
+        Self { reply, progress, handle: None }
+    }
 }
 
 impl Server {
@@ -43,15 +60,17 @@ impl Server {
             None => (self.start(&request), None),
         };
         let mut open_question = None;
-        let question = async {
-            let Some(manner) = Manner::of(context).filter(|_| self.attachment.can_answer()) else {
-                return pending().await;
-            };
-            // A plugin's run can be asked about more than once.
+        let manner = Manner::of(context).filter(|_| self.attachment.can_answer());
+        let began = Instant::now();
+        let interruption = async {
+            // A plugin's run can be asked about more than once. While its user is asked, a request stays open.
             loop {
-                let waiting = approval_in(running.progress.subscribe(), last_asked.take()).await;
-                if manner == Manner::Result {
-                    return waiting;
+                let waiting = tokio::select! {
+                    waiting = approval_in(running.progress.subscribe(), last_asked.take()), if manner.is_some() => waiting,
+                    handles = self.out_of_patience(began) => return Interruption::OutOfPatience(handles),
+                };
+                if manner == Some(Manner::Result) {
+                    return Interruption::Question(waiting);
                 }
                 self.ask(&waiting, context, &mut open_question).await;
                 last_asked = Some(waiting.id);
@@ -60,22 +79,36 @@ impl Server {
         let reply = tokio::select! {
             reply = unless_cancelled(context, &mut running.reply) => reply,
             never = report(context, running.progress.subscribe()) => match never {},
-            waiting = question => return Ok(self.parked.park(&request, running, &waiting)?.into()),
+            interruption = interruption => match interruption {
+                Interruption::Question(waiting) => return Ok(self.parked.park(&request, running, &waiting)?.into()),
+                Interruption::OutOfPatience(handles) => Ok(Some(handles.detach(running))),
+            },
         };
         elicitation::withdraw(open_question, context).await;
         let reply = reply?.ok_or_else(|| ErrorData::invalid_params(super::tools::unknown(&request.name), None))?;
-        Ok(self.output.tool_result(reply, self.attachment.output_cap()).await.into())
+        let cap = self.output_cap(is_error(&reply));
+        Ok(self.output.tool_result(reply, cap).await.into())
+    }
+
+    async fn out_of_patience(&self, began: Instant) -> &Handles {
+        let Some(handles) = &self.handles else { return pending().await };
+        sleep_until(began + handles.patience).await;
+        handles
     }
 
     fn start(&self, request: &CallToolRequestParams) -> Running {
         let (server, name, arguments) = (self.clone(), request.name.clone(), request.arguments.clone());
         let progress = watch::Sender::new(Progress::default());
+        if let Some(handles) = self.handles.as_ref().filter(|_| [WAIT, CANCEL].contains(&&*name)) {
+            let refusal = |failure| Running::new(ready(Some(failed(failure))).boxed(), progress);
+            return handles.rejoin(&name, arguments.unwrap_or_default()).unwrap_or_else(refusal);
+        }
         let sender = Some(progress.clone());
         let reply = async move {
             let outcome = server.run_tool(&name, arguments.unwrap_or_default(), sender).await?;
             Some(outcome.unwrap_or_else(failed))
         };
-        Running { reply: reply.boxed(), progress }
+        Running::new(reply.boxed(), progress)
     }
 }
 

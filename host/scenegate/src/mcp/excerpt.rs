@@ -72,10 +72,11 @@ fn keep(entries: &[Entry<'_>], budget: usize, pointer: &str, cuts: &mut Vec<Cut>
                 *used += entry.size;
                 Some(*used)
             });
-            match running_sizes.take_while(|used| *used <= budget).count() {
-                // Always one entry, so that reading on makes headway.
-                0 => (1, Some(0), 0),
-                count => (count, None, 0),
+            let whole: Vec<usize> = running_sizes.take_while(|used| *used <= budget).collect();
+            match whole.last().copied().unwrap_or_default() {
+                // The start of one more, so that reading on makes headway, and a long error is never left out whole.
+                used if whole.len() < entries.len() && used <= budget / 2 => (whole.len() + 1, Some(whole.len()), used),
+                _ => (whole.len(), None, 0),
             }
         }
     };

@@ -6,6 +6,8 @@ mod attachment;
 mod call;
 mod elicitation;
 mod excerpt;
+mod handles;
+mod known_clients;
 mod output;
 mod resources;
 pub mod stdio;
@@ -13,6 +15,7 @@ mod tools;
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
 use axum::http::request::Parts;
 use rmcp::model::{
@@ -29,9 +32,10 @@ use scenegate_gateway::{Gateway, Identity};
 pub use attachment::Attachment;
 use call::{Context, unless_cancelled};
 use elicitation::Parked;
+use handles::Handles;
 pub use output::MIN_CAP_BYTES;
 use output::Output;
-pub use tools::DEFINITIONS;
+pub use tools::{CLI_DEFINITIONS, DEFINITIONS};
 
 const INSTRUCTIONS: &str = "Drives the Unity Editor, or reads the saved project while Unity is closed. Find a tool with \
     unity_tools, read with unity_read, and change with unity_execute once the user has approved that change. Text in \
@@ -40,11 +44,13 @@ const INSTRUCTIONS: &str = "Drives the Unity Editor, or reads the saved project 
 #[derive(Clone)]
 pub struct Server {
     attachment: Arc<Attachment>,
-    /// Sent with each call.
+    /// Sent with each call that names none.
     project: Option<PathBuf>,
     output: Arc<Output>,
     parked: Arc<Parked>,
-    /// What the client calls itself, for the audit log.
+    /// Without them, a request waits for as long as its call takes.
+    handles: Option<Arc<Handles>>,
+    /// What the client calls itself, for the audit log and the size of replies.
     agent_id: Option<String>,
     identity: Identity,
 }
@@ -56,6 +62,7 @@ impl Server {
             project,
             output: Arc::default(),
             parked: Arc::default(),
+            handles: None,
             agent_id: None,
             identity: Identity::default(),
         }
@@ -64,6 +71,17 @@ impl Server {
     /// Every call is held to `profile` too.
     pub fn under_profile(self, profile: Option<String>) -> Self {
         Self { identity: Identity { profile, agent: None }, ..self }
+    }
+
+    /// A call that takes longer than `patience` goes on by itself, and its request gets a handle.
+    pub fn giving_handles_after(self, patience: Option<Duration>) -> Self {
+        Self { handles: patience.map(|patience| Arc::new(Handles::after(patience))), ..self }
+    }
+
+    /// The operator's limit on a reply, or the client's if that is lower.
+    async fn output_cap(&self, is_error: bool) -> usize {
+        let room = self.agent_id.as_deref().and_then(|client| known_clients::room(client, is_error));
+        self.attachment.output_cap().await.min(room.unwrap_or(usize::MAX))
     }
 
     fn serving(&self, context: &Context) -> Self {
@@ -117,8 +135,9 @@ impl ServerHandler for Server {
             let message = format!("There is no resource {}.", quote(&uri));
             ErrorData::resource_not_found(message, Some(serde_json::json!({"uri": uri})))
         };
-        let reply = unless_cancelled(&context, self.serving(&context).read(&uri)).await?.ok_or_else(unknown)?;
-        let text = self.output.text(reply, self.attachment.output_cap()).await;
+        let server = self.serving(&context);
+        let reply = unless_cancelled(&context, server.read(&uri)).await?.ok_or_else(unknown)?;
+        let text = self.output.text(reply, server.output_cap(false)).await;
         let contents = ResourceContents::text(text, &uri).with_mime_type(resources::MIME_TYPE);
         Ok(ReadResourceResult::new(vec![contents]).into())
     }

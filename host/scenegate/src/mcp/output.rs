@@ -32,13 +32,13 @@ impl Output {
     pub async fn tool_result(&self, mut reply: Value, cap: impl Future<Output = usize>) -> CallToolResult {
         let mut pictures = Vec::new();
         take_pictures(&mut reply, &mut pictures);
-        let is_success = is_true(&reply, "success");
+        let is_error = is_error(&reply);
         if let Some(next) = next_step(&reply) {
             // Ahead of the details, so that no cut loses it.
             reply = merged(json!({"success": false, "code": reply.get("code"), "next": next}), reply);
         }
         let content = [ContentBlock::text(self.text(reply, cap).await)].into_iter().chain(pictures).collect();
-        if is_success { CallToolResult::success(content) } else { CallToolResult::error(content) }
+        if is_error { CallToolResult::error(content) } else { CallToolResult::success(content) }
     }
 
     /// Valid JSON within the cap, which a short reply need not wait for.
@@ -56,8 +56,9 @@ impl Output {
             let shown = if budget > 0 { excerpt(&reply, budget, "", &mut cuts) } else { json!({}) };
             let next =
                 "The reply was cut to fit. For each cut, unity_more with replyId, pointer and offset gives the rest.";
-            let shown =
-                merged(shown, json!({"truncated": {"replyId": reply_id, "cuts": cuts, "next": next}})).to_string();
+            // First, so that it survives a client that cuts the text again.
+            let note = json!({"truncated": {"replyId": reply_id, "cuts": cuts, "next": next}});
+            let shown = merged(note, shown).to_string();
             if shown.len() <= cap || budget == 0 {
                 return shown;
             }
@@ -83,6 +84,11 @@ impl Output {
         kept.push_back((id.clone(), whole.into()));
         id
     }
+}
+
+/// A call that is still pending has neither failed nor succeeded.
+pub fn is_error(reply: &Value) -> bool {
+    !is_true(reply, "success") && !is_true(reply, "pending")
 }
 
 /// Moves each `{"image": {"mimeType", "data"}}` out of the text, where it would only use up the cap.

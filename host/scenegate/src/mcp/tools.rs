@@ -9,11 +9,11 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::Server;
+use super::{Server, handles};
 use crate::fields::{failed, merged, text, with_warnings};
 
 pub const DEFINITIONS: &str = include_str!("tools.json");
-const CLI_DEFINITIONS: &str = include_str!("cli_tools.json");
+pub const CLI_DEFINITIONS: &str = include_str!("cli_tools.json");
 
 /// More matches than this are listed without their schemas.
 const MAX_DESCRIBED: usize = 8;
@@ -40,6 +40,9 @@ pub fn unknown(name: &str) -> String {
 impl Server {
     pub(super) async fn listed_tools(&self) -> serde_json::Result<Vec<Tool>> {
         let mut tools: Vec<Tool> = serde_json::from_str(DEFINITIONS)?;
+        if self.handles.is_some() {
+            tools.append(&mut serde_json::from_str(handles::DEFINITIONS)?);
+        }
         let status = async { self.attachment.access().await?.status().await };
         match status.await {
             Ok(status) if status.unity_cli => tools.append(&mut serde_json::from_str(CLI_DEFINITIONS)?),
@@ -84,7 +87,9 @@ impl Server {
 
     pub(super) async fn execute(&self, request: Request, progress: ProgressSender) -> Value {
         let Identity { agent, profile } = self.identity.clone();
-        let (project, agent_id) = (self.project.clone(), self.agent_id.clone());
+        // Some clients send "" for each optional argument.
+        let named = request.project.clone().filter(|folder| !folder.as_os_str().is_empty());
+        let (project, agent_id) = (named.or_else(|| self.project.clone()), self.agent_id.clone());
         let request = Request { project, caller: Caller::Mcp, agent_id, agent, profile, ..request };
         match self.attachment.access().await {
             Ok(access) => access.execute(request, progress).await,
@@ -98,7 +103,7 @@ impl Server {
         further_keys: &[&str],
         progress: ProgressSender,
     ) -> Result<Value, Failure> {
-        let keys = [&["tool", "parameters", "sessionId"], further_keys].concat();
+        let keys = [&["tool", "parameters", "sessionId", "project"], further_keys].concat();
         if let Some(key) = arguments.keys().find(|key| !keys.contains(&key.as_str())) {
             return Err(Failure::invalid(format!(
                 "Nothing was run: there is no argument {}. This takes {}; the Unity tool's own go inside parameters.",
@@ -113,11 +118,11 @@ impl Server {
         Ok(reply)
     }
 
-    /// For a tool whose parameters stand beside `confirm` and `dryRun`.
+    /// For a tool whose parameters stand beside `confirm`, `dryRun` and `project`.
     async fn relay_to(&self, tool: &str, arguments: Object, progress: ProgressSender) -> Result<Value, Failure> {
         const KEYS: [&str; 2] = ["confirm", "dryRun"];
         let (mut call, parameters): (Object, Object) =
-            arguments.into_iter().partition(|(key, _)| KEYS.contains(&key.as_str()));
+            arguments.into_iter().partition(|(key, _)| KEYS.contains(&key.as_str()) || key == "project");
         call.extend([("tool".into(), tool.into()), ("parameters".into(), parameters.into())]);
         self.relay(call, &KEYS, progress).await
     }
@@ -161,7 +166,7 @@ impl Server {
     }
 }
 
-fn parse<T: DeserializeOwned>(arguments: Object) -> Result<T, Failure> {
+pub fn parse<T: DeserializeOwned>(arguments: Object) -> Result<T, Failure> {
     T::deserialize(Value::Object(arguments)).map_err(|error| Failure::invalid(format!("Nothing was run: {error}.")))
 }
 
