@@ -19,7 +19,13 @@ pub fn parse_switch(text: &str) -> Option<bool> {
 }
 
 pub fn switch(name: &str) -> bool {
-    under_both_prefixes(name).any(|value| parse_switch(&value) == Some(true))
+    variable_of_switch(name).is_some()
+}
+
+/// The whole name of the variable that turns a switch on.
+pub fn variable_of_switch(name: &str) -> Option<String> {
+    let is_on = |variable: &String| env::var(variable).is_ok_and(|value| parse_switch(&value) == Some(true));
+    PREFIXES.iter().map(|prefix| format!("{prefix}{name}")).find(is_on)
 }
 
 pub fn read_only_tools() -> Vec<String> {

@@ -1,6 +1,6 @@
 // A scratch home, the real binary, and a stand-in Editor.
 
-import { execFile, spawn } from "node:child_process";
+import { execFile, fork, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -22,6 +22,8 @@ export async function eventually(attempt) {
 
 export class Rig {
   root = mkdtempSync(join(tmpdir(), "scenegate-"));
+  /** Where programs start. */
+  cwd = this.root;
   #children = [];
 
   /** `test` is a test's context, at whose end everything here is stopped and removed. */
@@ -51,13 +53,21 @@ export class Rig {
   /** Gives its exit code and output. */
   run(program, ...args) {
     return new Promise((resolve) => {
-      const options = { env: this.env, cwd: this.root, maxBuffer: 1 << 26 };
+      const options = { env: this.env, cwd: this.cwd, maxBuffer: 1 << 26 };
       execFile(program, args, options, (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr }));
     });
   }
 
   start(program, ...args) {
-    const child = spawn(program, args, { env: this.env, cwd: this.root, stdio: ["ignore", "pipe", "pipe"] });
+    return this.#adopt(spawn(program, args, { env: this.env, cwd: this.cwd, stdio: ["ignore", "pipe", "pipe"] }));
+  }
+
+  /** Starts a Node program with a channel for messages. */
+  fork(script, ...args) {
+    return this.#adopt(fork(script, args, { env: this.env, cwd: this.cwd, execArgv: [], stdio: ["ignore", "ignore", "pipe", "ipc"] }));
+  }
+
+  #adopt(child) {
     child.stderr.resume();
     this.#children.push(child);
     return child;

@@ -32,7 +32,7 @@ export default {
   register(api) {
     const { command = "scenegate", args = ["mcp"], env = {} } = api.pluginConfig ?? {};
     const launch = { command, args, env: { ...process.env, ...env } };
-    const connection = new Connection(launch);
+    const connection = new Connection(launch, { name: "openclaw", target: "openclaw" });
 
     for (const { name, title, description, inputSchema } of tools) {
       api.registerTool({

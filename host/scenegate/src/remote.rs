@@ -12,6 +12,7 @@ use crate::client::Client;
 
 const URL: &str = "SCENEGATE_URL";
 const TOKEN: &str = "SCENEGATE_TOKEN";
+pub const VARIABLES: [&str; 2] = [URL, TOKEN];
 
 #[derive(Clone)]
 pub struct Remote {
@@ -29,7 +30,7 @@ pub enum Endpoint {
 
 /// The first of the two that is set, even if to nothing.
 pub fn variable_in_use() -> Option<&'static str> {
-    [URL, TOKEN].into_iter().find(|name| env::var_os(name).is_some())
+    VARIABLES.into_iter().find(|name| env::var_os(name).is_some())
 }
 
 /// For whatever would use the home, or answer in this process.

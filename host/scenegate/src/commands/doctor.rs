@@ -11,7 +11,6 @@ use scenegate_home::{BRIDGE_TOKEN_FILE, Launch, read_token, token_folder};
 use scenegate_plugins::{Listing, PluginState};
 use scenegate_project::Project;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::doctor_editor::{self, EditorFlags};
 use super::doctor_remote;
@@ -22,12 +21,9 @@ use super::plugin_command::{is_built_in, shadowing};
 use crate::access::Access;
 use crate::client::Client;
 use crate::exit::Exit;
-use crate::fields::{list, text};
 use crate::listener::{DEFAULT_PORT, listen};
 use crate::remote;
 use crate::setup::addon::{Addon, State};
-use crate::setup::agents::{AGENTS, GRANT_ADVICE};
-use crate::setup::openclaw;
 
 #[derive(Args)]
 pub struct Doctor {
@@ -51,6 +47,9 @@ pub struct Report {
 struct Check {
     subject: &'static str,
     ok: bool,
+    /// A step that is still open, and is no fault. It leaves the exit code alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    note: bool,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<String>,
@@ -67,7 +66,7 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
         None => check_beside_home(&mut report, arguments, project.as_deref())?,
     }
     arguments.output.print(&report, &Vec::from_iter(report.checks.iter().map(Check::line)));
-    Ok(if report.checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
+    Ok(if report.checks.iter().all(|check| check.ok || check.note) { Exit::Done } else { Exit::Failed })
 }
 
 fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&Path>) -> Result<()> {
@@ -87,7 +86,7 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
     if let Some(project) = project {
         report.addon(project)?;
     }
-    report.agents(project)?;
+    super::doctor_agents::check(report, project)?;
     let survey = async |access: Access| Ok((access.status().await?, access.tools(project).await?));
     // If this fails, the config or the gateway has been reported above.
     if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
@@ -107,23 +106,38 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
 impl Check {
     fn line(&self) -> String {
         let fix = self.fix.as_ref().map(|fix| format!("\n       Fix: {fix}")).unwrap_or_default();
-        format!("{:<7}{}: {}{fix}", if self.ok { "ok" } else { "FAULT" }, self.subject, self.message)
+        let state = match (self.note, self.ok) {
+            (true, _) => "note",
+            (_, true) => "ok",
+            (_, false) => "FAULT",
+        };
+        format!("{state:<7}{}: {}{fix}", self.subject, self.message)
     }
 }
 
 impl Report {
     pub fn pass(&mut self, subject: &'static str, message: impl Into<String>) {
-        self.checks.push(Check { subject, ok: true, message: message.into(), fix: None });
+        self.checks.push(Check { subject, ok: true, note: false, message: message.into(), fix: None });
     }
 
     pub fn fault(&mut self, subject: &'static str, message: impl Into<String>, fix: impl Into<String>) {
-        self.checks.push(Check { subject, ok: false, message: message.into(), fix: Some(fix.into()) });
+        self.checks.push(Check { subject, ok: false, note: false, message: message.into(), fix: Some(fix.into()) });
     }
 
-    fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
+    pub fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
         if !self.mentions(subject) {
             self.pass(subject, message);
         }
+    }
+
+    /// A step without which `subject` does not work yet.
+    pub fn note(&mut self, subject: &'static str, message: String, step: impl Into<String>) {
+        self.checks.push(Check { subject, ok: false, note: true, message, fix: Some(step.into()) });
+    }
+
+    /// A step that would make `subject` work better.
+    pub fn advise(&mut self, subject: &'static str, message: String, step: impl Into<String>) {
+        self.checks.push(Check { subject, ok: true, note: true, message, fix: Some(step.into()) });
     }
 
     fn mentions(&self, subject: &str) -> bool {
@@ -257,47 +271,6 @@ impl Report {
             (State::Different, Ok(false)) => self.fault("add-on", "It differs from this program's version.", FIX),
         }
         Ok(())
-    }
-
-    pub fn agents(&mut self, project: Option<&Path>) -> Result<()> {
-        for agent in &AGENTS {
-            self.agent_entry(&format!("{} --user", agent.name), &agent.place(None)?.path(), agent.entry(None));
-            if let Some(folder) = project {
-                if let Ok(Some(grants)) = agent.grants_by(folder) {
-                    self.fault("agents", grants, GRANT_ADVICE);
-                }
-                self.agent_entry(agent.name, &agent.place(project)?.path(), agent.entry(project));
-            }
-        }
-        self.agent_entry("openclaw", &openclaw::config()?.path(), openclaw::entry());
-        if let (Ok(Some(_)), Ok(Some(original))) = (openclaw::entry(), openclaw::original_extension()) {
-            self.fault(
-                "agents",
-                "OpenClaw also has the original Unity extension.",
-                format!("Remove {}.", original.display()),
-            );
-        }
-        self.pass_unless_faulty("agents", "None is set up. `scenegate setup --help` lists them.".into());
-        Ok(())
-    }
-
-    /// `setup_words` follow `scenegate setup` to write this entry.
-    fn agent_entry(&mut self, setup_words: &str, file: &Path, entry: Result<Option<Value>>) {
-        let fix = format!("Run `scenegate setup {setup_words}`.");
-        let entry = match entry {
-            Ok(None) => return,
-            Ok(Some(entry)) => entry,
-            Err(error) => return self.fault("agents", format!("{error:#}"), format!("Mend {}.", file.display())),
-        };
-        let project =
-            list(&entry, "args").iter().skip_while(|flag| *flag != "--project").nth(1).and_then(Value::as_str);
-        let mut paths = [text(&entry, "command")].into_iter().chain(project).map(Path::new);
-        match paths.find(|path| path.is_absolute() && !path.exists()) {
-            Some(gone) => {
-                self.fault("agents", format!("{} names {}, which is gone.", file.display(), gone.display()), fix)
-            }
-            None => self.pass("agents", format!("{} has an entry.", file.display())),
-        }
     }
 
     pub fn plugins(&mut self, listing: &Listing) {

@@ -23,7 +23,7 @@ pub fn check(report: &mut Report, flags: &GatewayFlags, project: Option<&Path>) 
     if let Some(project) = project.filter(|folder| folder.is_dir()) {
         report.addon(project)?;
     }
-    report.agents(project)
+    super::doctor_agents::check(report, project)
 }
 
 async fn check_gateway(report: &mut Report, flags: &GatewayFlags, project: Option<&Path>) -> Result<()> {

@@ -10,6 +10,7 @@ mod call_options;
 mod completions;
 mod console;
 mod doctor;
+mod doctor_agents;
 mod doctor_editor;
 mod doctor_remote;
 mod flags;

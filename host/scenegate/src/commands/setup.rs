@@ -15,7 +15,7 @@ use super::installation::Installation;
 use crate::exit::Exit;
 use crate::setup::addon::{self, Addon, State};
 use crate::setup::agents::{AGENTS, Target};
-use crate::setup::openclaw;
+use crate::setup::{deepseek, openclaw, trust};
 use crate::terminal::{complain, say};
 
 #[derive(Args)]
@@ -50,10 +50,18 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
             bail!("Nothing was changed. {fault}");
         }
     }
-    let edits = match AGENTS.iter().find(|agent| agent.target == arguments.target) {
+    let agent = AGENTS.iter().find(|agent| agent.target == arguments.target);
+    // The config of OpenClaw or the harness serves every project, so only a named one is written there.
+    let named_project = arguments.project.as_ref().and(project.as_deref());
+    let edits = match agent {
         Some(agent) => vec![agent.with_entry(project.as_deref(), profile)?],
         None if arguments.target == Target::Unity => {
             return unity(&project.context("Run this inside a Unity project, or name one with --project.")?, arguments);
+        }
+        None if arguments.target == Target::Deepseek => {
+            let is_beside_home = remote(&GatewayFlags::default())?.is_none();
+            let unity_skills = is_beside_home.then(super::skill_fetch::destination).transpose()?;
+            deepseek::edits(named_project, profile, unity_skills)?
         }
         None => {
             if let Some(original) = openclaw::original_extension()? {
@@ -62,8 +70,7 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
                     original.display()
                 ));
             }
-            // Its config serves every project, so only a named one is written there.
-            openclaw::edits(project.as_deref().filter(|_| arguments.project.is_some()), profile)?
+            openclaw::edits(named_project, profile)?
         }
     };
     for edit in edits {
@@ -73,6 +80,11 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
         } else {
             say(&edit.apply()?);
         }
+    }
+    if let (Some(agent), Some(folder), false) = (agent, &project, arguments.print)
+        && !matches!(trust::is_given(agent, folder), Ok(Some(true)))
+    {
+        say(&format!("An agent ignores a project's entry until you agree to it. {}", trust::step(agent)));
     }
     if !arguments.print {
         say("Restart the agent. Changes stay blocked until you run `scenegate serve --allow-changes`.");

@@ -10,12 +10,12 @@ use super::plugin_command::is_built_in;
 use crate::exit::Exit;
 use crate::setup::agents::ENTRY_NAME;
 use crate::setup::plugin_sections::sections;
-use crate::setup::{Edit, Place, skill};
+use crate::setup::skill;
 use crate::terminal::{say, warn};
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the skills for Claude Code and OpenClaw, from the catalogue, the plugins and the project's notes
+    /// Write the skills for each agent, from the catalogue, the plugins and the project's notes
     Rebuild {
         /// Show the skill, and change nothing
         #[arg(long)]
@@ -47,9 +47,9 @@ fn rebuild(print: bool, flags: &GatewayFlags) -> Result<Exit> {
         say(text.trim_end());
         return Ok(Exit::Done);
     }
-    for (name, text) in [(ENTRY_NAME, text.as_str()), skill::AUTHORING] {
-        for file in skill::files(name)? {
-            say(&Edit::whole(Place::of_user(&file), text.into()).apply()?);
+    for (name, text) in [(ENTRY_NAME, text.as_str())].into_iter().chain(skill::FIXED) {
+        for edit in skill::edits(name, text)? {
+            say(&edit.apply()?);
         }
     }
     Ok(Exit::Done)

@@ -16,6 +16,8 @@ use crate::exit::Exit;
 use crate::setup::{Edit, Place};
 use crate::terminal::{complain, say};
 
+const CACHE_FOLDER: &str = "unity-skills";
+
 /// Set when this runs inside a git hook, where they would turn git on the user's own repository.
 const REPOSITORY_VARIABLES: [&str; 5] =
     ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_COMMON_DIR"];
@@ -44,11 +46,9 @@ pub fn run(Command::Fetch { config }: Command) -> Result<Exit> {
         "ref under [skills] must be a commit, a tag or a branch, and {:?} is not one.",
         settings.revision
     );
-    let cache = operator.home().cache().join("unity-skills");
+    let cache = operator.home().cache().join(CACHE_FOLDER);
     let latest = Place::of_user(&cache.join("latest"));
-    let mut name = Digest::of(format!("{}\n{}", settings.repository, settings.revision).as_bytes()).to_string();
-    // Short, because paths on Windows are.
-    name.truncate(16);
+    let mut name = folder_name(settings);
 
     if let Err(error) = fetch_once(settings, &cache, &name) {
         complain(&format!("Unity's skills at {} could not be fetched: {error:#}", settings.revision));
@@ -61,6 +61,18 @@ pub fn run(Command::Fetch { config }: Command) -> Result<Exit> {
     Edit::whole(latest, name.clone()).apply()?;
     skills_in(&cache.join(name)).iter().for_each(|skill| say(&skill.display().to_string()));
     Ok(Exit::Done)
+}
+
+/// Where the configured skills are, once they have been fetched.
+pub fn destination() -> Result<PathBuf> {
+    let operator = GatewayFlags::default().settings()?;
+    Ok(operator.home().cache().join(CACHE_FOLDER).join(folder_name(&operator.rules().config.skills)).join("skills"))
+}
+
+/// Short, because paths on Windows are.
+fn folder_name(settings: &Skills) -> String {
+    let digest = Digest::of(format!("{}\n{}", settings.repository, settings.revision).as_bytes());
+    digest.to_string().chars().take(16).collect()
 }
 
 /// The folder appears whole or not at all.

@@ -13,12 +13,18 @@ use serde_json::{Value, json};
 use super::document::Document;
 use super::{Edit, Place};
 use crate::fields::{list, merged};
+use crate::remote;
 
 pub const ENTRY_NAME: &str = "scenegate";
 pub const GRANT_ADVICE: &str = "Delete that there. If you want it, start `scenegate serve` with it yourself.";
 
 /// The agent would not pass these on, and its `scenegate mcp` would then look for the gateway elsewhere.
 const FOLDER_VARIABLES: [&str; 3] = ["SCENEGATE_HOME", "OPENCLAW_CONFIG_DIR", "OPENCLAW_HOME"];
+
+pub const HANDLE_FLAG: &str = "--handle-after";
+
+/// Above the default limits of the longest call and its approval together, so that the gateway's reply comes first.
+const CODEX_TIMEOUT_SECONDS: u32 = 3600;
 
 /// What `setup` can put scenegate into.
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -29,6 +35,7 @@ pub enum Target {
     Vscode,
     Codex,
     Openclaw,
+    Deepseek,
 }
 
 pub struct Agent {
@@ -38,6 +45,8 @@ pub struct Agent {
     project_file: &'static str,
     user_file: fn() -> Result<PathBuf, HomeError>,
     servers_key: &'static str,
+    /// Seconds, short of when the agent gives up on a request. MCP's own libraries do so after 60.
+    handle_after: u32,
 }
 
 pub const AGENTS: [Agent; 4] = [
@@ -47,6 +56,7 @@ pub const AGENTS: [Agent; 4] = [
         project_file: ".mcp.json",
         user_file: || Ok(folder(&["CLAUDE_CONFIG_DIR"], "")?.join(".claude.json")),
         servers_key: "mcpServers",
+        handle_after: 240,
     },
     Agent {
         target: Target::Cursor,
@@ -54,6 +64,7 @@ pub const AGENTS: [Agent; 4] = [
         project_file: ".cursor/mcp.json",
         user_file: || folder(&[], ".cursor/mcp.json"),
         servers_key: "mcpServers",
+        handle_after: 50,
     },
     Agent {
         target: Target::Vscode,
@@ -61,6 +72,7 @@ pub const AGENTS: [Agent; 4] = [
         project_file: ".vscode/mcp.json",
         user_file: || Ok(application_settings()?.join("Code/User/mcp.json")),
         servers_key: "servers",
+        handle_after: 50,
     },
     Agent {
         target: Target::Codex,
@@ -68,6 +80,7 @@ pub const AGENTS: [Agent; 4] = [
         project_file: ".codex/config.toml",
         user_file: || Ok(folder(&["CODEX_HOME"], ".codex")?.join("config.toml")),
         servers_key: "mcp_servers",
+        handle_after: 240,
     },
 ];
 
@@ -93,12 +106,29 @@ fn grants_in(entry: &Value) -> Vec<&str> {
     variables.filter(is_grant).chain(flags).chain(entry.get("envFile").map(|_| "envFile")).collect()
 }
 
+pub fn has_flag<'a>(mut args: impl Iterator<Item = &'a str>, flag: &str) -> bool {
+    args.any(|word| word.split('=').next() == Some(flag))
+}
+
+/// Codex ends a call after 300 s. It also passes on no variable unless told to, and without its token an agent's
+/// `mcp` would not be held to that token's profile.
+fn codex_keys(earlier: &Value) -> Object {
+    let mut variables = list(earlier, "env_vars").to_vec();
+    let missing: Vec<Value> =
+        remote::VARIABLES.into_iter().map(Value::from).filter(|name| !variables.contains(name)).collect();
+    variables.extend(missing);
+    let timeout = earlier.get("tool_timeout_sec").cloned().unwrap_or(CODEX_TIMEOUT_SECONDS.into());
+    Object::from_iter([("tool_timeout_sec".into(), timeout), ("env_vars".into(), variables.into())])
+}
+
 /// How an agent starts `scenegate mcp`.
 pub struct Launch {
     /// Absolute, because an agent that starts from a desktop has another PATH.
     command: String,
     args: Vec<String>,
     env: Object,
+    /// Unless the user has chosen another time.
+    handle_after: Option<u32>,
 }
 
 impl Launch {
@@ -115,7 +145,7 @@ impl Launch {
         {
             env.insert(name.into(), json!(text(&folder(&[name], "")?)?));
         }
-        Ok(Self { command: text(&env::current_exe()?)?, args, env })
+        Ok(Self { command: text(&env::current_exe()?)?, args, env, handle_after: None })
     }
 
     /// The flags that the user has added to an earlier entry stay.
@@ -135,7 +165,10 @@ impl Launch {
 
     /// Sets our keys under `tables`, and gives them.
     pub(super) fn write(&self, document: &mut Document, tables: &[&str]) -> Result<Value> {
-        let args = self.args_keeping(document.get(&[tables, &["args"]].concat()));
+        let mut args = self.args_keeping(document.get(&[tables, &["args"]].concat()));
+        if let Some(seconds) = self.handle_after.filter(|_| !has_flag(args.iter().map(String::as_str), HANDLE_FLAG)) {
+            args.extend([HANDLE_FLAG.into(), seconds.to_string()]);
+        }
         document.set(tables, "command", &json!(self.command))?;
         document.set(tables, "args", &json!(args))?;
         for (name, value) in &self.env {
@@ -171,11 +204,17 @@ impl Agent {
         }
         let mut document = Document::open(self.place(project)?)?;
         let tables = [self.servers_key, ENTRY_NAME];
-        let mut entry = Launch::new(project, profile)?.write(&mut document, &tables)?;
-        if self.target == Target::Vscode {
-            document.set(&tables, "type", &json!("stdio"))?;
-            entry = merged(entry, json!({"type": "stdio"}));
+        let launch = Launch { handle_after: Some(self.handle_after), ..Launch::new(project, profile)? };
+        let entry = launch.write(&mut document, &tables)?;
+        let further = match self.target {
+            Target::Vscode => Object::from_iter([("type".into(), "stdio".into())]),
+            Target::Codex => codex_keys(&document.get(&tables).unwrap_or_default()),
+            _ => Object::new(),
+        };
+        for (key, value) in &further {
+            document.set(&tables, key, value)?;
         }
+        let entry = merged(entry, further.into());
         let ours = json!({self.servers_key: {ENTRY_NAME: entry}});
         Ok(document.into_edit(if self.target == Target::Codex { toml::to_string(&ours)? } else { format!("{ours:#}") }))
     }

@@ -67,10 +67,19 @@ impl Edit {
         Self { place, ours: text.clone(), text }
     }
 
+    /// One of the files that this program carries, which `--print` only names.
+    pub fn unshown(file: &Path, text: &str) -> Self {
+        Self { place: Place::of_user(file), text: text.into(), ours: String::new() }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.place.read().is_ok_and(|text| text.as_ref() == Some(&self.text))
+    }
+
     /// Gives a sentence that says what happened.
     pub fn apply(&self) -> Result<String> {
         let path = self.place.path();
-        if self.place.read().is_ok_and(|text| text.as_ref() == Some(&self.text)) {
+        if self.is_done() {
             return Ok(format!("{} is up to date.", path.display()));
         }
         self.place.write(&self.text).cannot_be("written", &path)?;

@@ -8,12 +8,12 @@ use serde_json::{Value, json};
 
 use super::agents::{ENTRY_NAME, Launch};
 use super::document::Document;
-use super::{Edit, Place};
+use super::{CONNECTION, Edit, Place};
 use crate::mcp;
 
 const FILES: [(&str, &str); 5] = [
     ("index.js", include_str!("../../../integrations/openclaw-extension/index.js")),
-    ("connection.js", include_str!("../../../integrations/openclaw-extension/connection.js")),
+    CONNECTION,
     ("openclaw.plugin.json", include_str!("../../../integrations/openclaw-extension/openclaw.plugin.json")),
     ("package.json", include_str!("../../../integrations/openclaw-extension/package.json")),
     ("tools.json", mcp::DEFINITIONS),
@@ -53,10 +53,6 @@ pub fn edits(project: Option<&Path>, profile: Option<&str>) -> Result<Vec<Edit>>
     let ours = json!({"plugins": {"entries": {ENTRY_NAME: {"enabled": true, "config": launch}}}});
 
     let extension = state_folder()?.join("extensions").join(ENTRY_NAME);
-    let copy = |(name, text): (&str, &str)| Edit {
-        place: Place::of_user(&extension.join(name)),
-        text: text.into(),
-        ours: String::new(),
-    };
+    let copy = |(name, text)| Edit::unshown(&extension.join(name), text);
     Ok(FILES.into_iter().map(copy).chain([document.into_edit(format!("{ours:#}"))]).collect())
 }

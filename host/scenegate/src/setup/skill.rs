@@ -1,22 +1,27 @@
 //! Composes the skill that teaches an agent the tools.
 
-use std::path::PathBuf;
-
 use anyhow::Result;
 use scenegate_home::environment::folder;
 use scenegate_plugins::{Listing, ToolEntry, ToolSource};
 
-use super::openclaw;
+use super::{Edit, openclaw};
 
 const TOOLS_HEADING: &str = "## Tools\n\nEach line is a tool with example parameters. The names and paths in them stand for the project's own.\n";
 
-/// The second skill, which teaches writing plugins: its name and its text.
-pub const AUTHORING: (&str, &str) = ("scenegate-plugins", include_str!("../../../integrations/skills/plugin_skill.md"));
+/// The skills that are the same for every user: each one's name and text.
+pub const FIXED: [(&str, &str); 1] =
+    [("scenegate-plugins", include_str!("../../../integrations/skills/plugin_skill.md"))];
 
-/// A skill's files, for Claude Code and for OpenClaw.
-pub fn files(name: &str) -> Result<[PathBuf; 2]> {
-    let homes = [folder(&["CLAUDE_CONFIG_DIR"], ".claude")?, openclaw::state_folder()?];
-    Ok(homes.map(|home| home.join("skills").join(name).join("SKILL.md")))
+/// Codex ignores `disable-model-invocation`, and reads this file beside the skill instead.
+const CODEX_POLICY: (&str, &str) = ("agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n");
+
+/// A skill's files: for Claude Code, for OpenClaw, and in the folder that Codex and the DeepSeek Harness share.
+pub fn edits(name: &str, text: &str) -> Result<Vec<Edit>> {
+    let homes = [folder(&["CLAUDE_CONFIG_DIR"], ".claude")?, openclaw::state_folder()?, folder(&[], ".agents")?];
+    let folders @ [.., shared] = &homes.map(|home| home.join("skills").join(name));
+    let is_by_request = text.lines().any(|line| line == "disable-model-invocation: true");
+    let policy = is_by_request.then(|| Edit::unshown(&shared.join(CODEX_POLICY.0), CODEX_POLICY.1));
+    Ok(folders.iter().map(|folder| Edit::unshown(&folder.join("SKILL.md"), text)).chain(policy).collect())
 }
 
 /// From a gateway's listing. An Editor's custom tools are left out: the skill serves every project.

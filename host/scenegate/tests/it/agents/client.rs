@@ -12,6 +12,8 @@ use serde_json::{Value, json};
 
 use crate::support::{Gateway, Scratch, eventually};
 
+const NAME: &str = "tests";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Era {
     /// With `initialize` and a session.
@@ -34,6 +36,7 @@ pub const WAYS: [Way; 4] =
 pub struct Mcp {
     pub era: Era,
     pub greeting: Value,
+    identity: Value,
     capabilities: Value,
     link: Link,
     inbox: Receiver<Value>,
@@ -59,14 +62,15 @@ impl Mcp {
     }
 
     pub fn capable_of(capabilities: Value, way: Way, scratch: &Scratch, gateway: &Gateway) -> Self {
-        let (sender, inbox) = channel();
         match way {
-            Way::Stdio(era) => Self::greet(era, capabilities, spawn(scratch, &[], sender), inbox),
+            Way::Stdio(era) => Self::launch_as(NAME, era, capabilities, scratch, &[]),
             Way::Http(era) => {
+                let (sender, inbox) = channel();
                 let headers =
                     format!("Authorization: {}\r\nMCP-Protocol-Version: {}\r\n", gateway.bearer(), era.version());
                 let address = gateway.http.url.replace("http://", "");
                 Self::greet(
+                    NAME,
                     era,
                     capabilities,
                     Link::Http { address, headers, inbox: sender, streams: HashMap::new() },
@@ -78,19 +82,26 @@ impl Mcp {
 
     /// A `scenegate mcp` with these flags. Its stderr goes to `mcp.log`.
     pub fn launch(scratch: &Scratch, flags: &[&str]) -> Self {
+        Self::launch_as(NAME, Era::Of2025, json!({}), scratch, flags)
+    }
+
+    /// The same, for a client of that name.
+    pub fn launch_as(name: &str, era: Era, capabilities: Value, scratch: &Scratch, flags: &[&str]) -> Self {
         let (sender, inbox) = channel();
-        Self::greet(Era::Of2025, json!({}), spawn(scratch, flags, sender), inbox)
+        Self::greet(name, era, capabilities, spawn(scratch, flags, sender), inbox)
     }
 
     /// The same, for a command that the test has made.
     pub fn of(mut command: Command) -> Self {
         let (sender, inbox) = channel();
-        Self::greet(Era::Of2025, json!({}), converse_with(&mut command, sender), inbox)
+        Self::greet(NAME, Era::Of2025, json!({}), converse_with(&mut command, sender), inbox)
     }
 
-    fn greet(era: Era, capabilities: Value, link: Link, inbox: Receiver<Value>) -> Self {
-        let hello = json!({"protocolVersion": era.version(), "capabilities": capabilities, "clientInfo": identity()});
-        let mut mcp = Self { era, greeting: Value::Null, capabilities, link, inbox, set_aside: Vec::new(), last_id: 0 };
+    fn greet(name: &str, era: Era, capabilities: Value, link: Link, inbox: Receiver<Value>) -> Self {
+        let identity = json!({"name": name, "version": "1"});
+        let hello = json!({"protocolVersion": era.version(), "capabilities": capabilities, "clientInfo": identity});
+        let mut mcp =
+            Self { era, greeting: Value::Null, identity, capabilities, link, inbox, set_aside: Vec::new(), last_id: 0 };
         if era == Era::Of2026 {
             mcp.greeting = mcp.request("server/discover", json!({}))["result"].take();
             return mcp;
@@ -116,7 +127,7 @@ impl Mcp {
             let meta = &mut params["_meta"];
             meta["io.modelcontextprotocol/protocolVersion"] = json!(self.era.version());
             meta["io.modelcontextprotocol/clientCapabilities"] = self.capabilities.clone();
-            meta["io.modelcontextprotocol/clientInfo"] = identity();
+            meta["io.modelcontextprotocol/clientInfo"] = self.identity.clone();
         }
         self.last_id += 1;
         self.send(json!({"id": self.last_id, "method": method, "params": params}));
@@ -215,12 +226,8 @@ pub fn each_way(scratch: &Scratch, gateway: &Gateway, mut check: impl FnMut(&mut
 pub fn reply_in(response: &Value) -> Value {
     let text = response["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{response}"));
     let reply: Value = serde_json::from_str(text).unwrap();
-    assert_eq!(response["result"]["isError"], reply["success"] != true, "{response}");
+    assert_eq!(response["result"]["isError"], reply["success"] != true && reply["pending"] != true, "{response}");
     reply
-}
-
-fn identity() -> Value {
-    json!({"name": "tests", "version": "1"})
 }
 
 fn spawn(scratch: &Scratch, flags: &[&str], inbox: Sender<Value>) -> Link {

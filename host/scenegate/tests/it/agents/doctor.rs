@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::as_user;
 use crate::support::*;
 
-/// The failed checks. Each has a fix, and any makes the exit code 1.
+/// The failed checks. Each has a fix, and any but a note makes the exit code 1.
 fn faults(scratch: &Scratch, flags: &[&str]) -> Vec<Value> {
     let port: &[&str] = if flags.contains(&"--port") { &[] } else { &["--port", "0"] };
     let output = scratch.run(&[&["doctor", "--json"], port, flags].concat());
     let checks = output.json()["checks"].take();
     let faults: Vec<Value> = checks.as_array().unwrap().iter().filter(|check| check["ok"] == false).cloned().collect();
     assert!(faults.iter().all(|fault| fault["fix"].is_string()));
-    assert_eq!(output.code, i32::from(!faults.is_empty()));
+    assert_eq!(output.code, i32::from(faults.iter().any(|fault| fault["note"] != true)));
     faults
 }
 
@@ -45,6 +45,8 @@ fn following_its_fixes_ends_in_a_clean_report() {
     for target in ["unity", "claude-code"] {
         assert_eq!(scratch.run(&["setup", target, "--project", &project]).code, 0);
     }
+    assert_faults(faults(&scratch, &["--project", &project]), &[("agents", "Start `claude`")]);
+    scratch.write("user/.claude/settings.json", r#"{"enabledMcpjsonServers": ["scenegate"]}"#);
     assert_faults(faults(&scratch, &["--project", &project]), &[]);
     let report = scratch.run(&["doctor", "--project", &project]).stdout;
     for subject in ["gateway", "port", "token", "editor", "add-on", "agents", "plugins", "allowlist"] {
@@ -88,7 +90,8 @@ fn it_names_invalid_configs_and_an_opt_in_that_a_project_gives_itself() {
     scratch.write("Game/.mcp.json", json!({"mcpServers": {"scenegate": entry}}).to_string());
     scratch.write("user/.claude.json", scratch.read("Game/.mcp.json"));
     scratch.write("user/.cursor/mcp.json", "{");
-    let expected = [("config", "memory_mib"), ("agents", OPT_IN), ("agents", "mcp.json is not valid")];
+    let expected =
+        [("config", "memory_mib"), ("agents", OPT_IN), ("agents", "ignores"), ("agents", "mcp.json is not valid")];
     assert_faults(faults(&scratch, &["--project", &project]), &expected);
 }
 

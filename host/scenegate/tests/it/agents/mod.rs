@@ -6,8 +6,11 @@ mod doctor_editor;
 mod field_reports;
 mod hosting;
 pub mod local_bridge;
+mod long_calls;
+mod real_clients;
 mod resources;
 mod setup;
+mod setup_deepseek;
 mod setup_unity;
 mod skill;
 mod tools;
@@ -19,7 +22,7 @@ use crate::support::Scratch;
 fn as_user(scratch: Scratch) -> Scratch {
     let home = scratch.text_path("user");
     let scratch = scratch.env("HOME", &home).env("USERPROFILE", &home);
-    ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "XDG_CONFIG_HOME", "APPDATA"]
+    ["CLAUDE_CONFIG_DIR", "CODEX_HOME", "DSH_HOME", "XDG_CONFIG_HOME", "APPDATA"]
         .iter()
         .fold(scratch, |scratch, name| scratch.env(name, ""))
 }

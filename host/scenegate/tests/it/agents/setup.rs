@@ -48,7 +48,8 @@ fn a_json_config_keeps_its_comments_bom_and_line_ends() {
         let text = set_up(&scratch, &[client, "--project", &project], file);
         assert!(lines.iter().all(|line| text.contains(line)) && !text.replace("\r\n", "").contains('\n'), "{text}");
         let entry = &parse(&text)[key]["scenegate"];
-        assert_eq!(entry["args"], json!(["mcp", "--project", project]));
+        let seconds = if client == "claude-code" { "240" } else { "50" };
+        assert_eq!(entry["args"], json!(["mcp", "--project", project, "--handle-after", seconds]));
         assert_eq!(entry["type"].as_str(), (client == "vscode").then_some("stdio"));
     }
 }
@@ -60,7 +61,7 @@ fn a_toml_config_keeps_them_too() {
     scratch.write("user/.codex/config.toml", theirs);
     let text = set_up(&scratch, &["codex"], "user/.codex/config.toml");
     assert!(text.starts_with(theirs) && !text.replace("\r\n", "").contains('\n'), "{text}");
-    assert_eq!(toml::from_str::<Value>(&text).unwrap()["mcp_servers"]["scenegate"]["args"], json!(["mcp"]));
+    assert_eq!(toml::from_str::<Value>(&text).unwrap()["mcp_servers"]["scenegate"]["args"][0], "mcp");
 }
 
 #[test]
@@ -69,7 +70,8 @@ fn outside_a_project_the_users_config_gets_an_entry_that_starts() {
     scratch.write("user/.claude.json", "");
     for (client, file) in [("claude-code", "user/.claude.json"), ("cursor", "user/.cursor/mcp.json")] {
         let entry = parse(&set_up(&scratch, &[client], file))["mcpServers"]["scenegate"].take();
-        assert_eq!((&entry["args"], &entry["env"]["SCENEGATE_HOME"]), (&json!(["mcp"]), &json!(scratch.path("home"))));
+        assert_eq!(entry["env"]["SCENEGATE_HOME"], json!(scratch.path("home")));
+        assert!(entry["args"][0] == "mcp" && !entry["args"].to_string().contains("--project"), "{entry}");
         let mut command = std::process::Command::new(entry["command"].as_str().unwrap());
         assert_mentions(&Output::of(command.arg("--version")).stdout, "scenegate");
     }
@@ -84,7 +86,7 @@ fn an_earlier_entry_is_updated_and_keeps_what_the_user_added() {
     let entry =
         parse(&set_up(&scratch, &["claude-code", "--project", &project], "Game/.mcp.json"))["mcpServers"]["scenegate"]
             .take();
-    assert_eq!(entry["args"], json!(["mcp", "--project", project, "--port", "5"]));
+    assert_eq!(entry["args"], json!(["mcp", "--project", project, "--port", "5", "--handle-after", "240"]));
     assert!(entry["command"] != "/gone" && entry["env"]["MINE"] == "1" && entry["timeout"] == 9, "{entry}");
 }
 
@@ -108,7 +110,7 @@ fn print_shows_our_entry_alone_and_writes_nothing() {
     for client in ["claude-code", "cursor", "vscode", "codex", "openclaw"] {
         let printed = scratch.run(&["setup", client, "--print"]).stdout;
         let entry: Value = if client == "codex" { toml::from_str(&printed).unwrap() } else { parse(&printed) };
-        assert!(entry.to_string().contains(r#""args":["mcp"]"#) && !printed.contains("secret"), "{printed}");
+        assert!(entry.to_string().contains(r#""args":["mcp""#) && !printed.contains("secret"), "{printed}");
     }
     assert_eq!(std::fs::read_dir(scratch.path("user")).unwrap().count(), 1);
     assert_eq!(scratch.read("user/.claude.json"), theirs);

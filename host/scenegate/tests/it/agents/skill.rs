@@ -4,11 +4,16 @@ use super::as_user;
 use crate::support::*;
 
 #[test]
-fn the_skill_is_written_for_both_agents_with_model_invocation_off() {
+fn the_skill_is_written_for_each_agent_with_model_invocation_off() {
     let scratch = as_user(Scratch::with_probe());
     assert_eq!(scratch.run(&["skill", "rebuild"]).code, 0);
     let skill = scratch.read("user/.claude/skills/scenegate/SKILL.md");
     assert_eq!(skill, scratch.read("user/.openclaw/skills/scenegate/SKILL.md"));
+    assert_eq!(skill, scratch.read("user/.agents/skills/scenegate/SKILL.md"));
+    assert_mentions(
+        &scratch.read("user/.agents/skills/scenegate/agents/openai.yaml"),
+        "allow_implicit_invocation: false",
+    );
     assert_mentions(&skill.split("---").nth(1).unwrap(), "\ndisable-model-invocation: true\n");
     assert_mentions(&skill.lines().find(|line| line.contains("`probe.echo ")).unwrap(), "*third-party*");
 }

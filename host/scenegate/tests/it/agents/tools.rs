@@ -70,7 +70,7 @@ fn a_mistaken_call_runs_nothing_and_says_what_is_right() {
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/a");
     each_way(&scratch, &gateway, |mcp| {
-        for key in ["dry_run", "project", "name"] {
+        for key in ["dry_run", "profile", "name"] {
             let reply = mcp.call("unity_execute", create(json!({"confirm": true, key: "x"})));
             assert_failure(&reply, "invalid-arguments", key);
         }

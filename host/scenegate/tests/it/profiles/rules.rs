@@ -188,6 +188,6 @@ fn setup_writes_the_profile_once_and_refuses_an_unknown_one() {
     let written: Value = serde_json::from_str(&scratch.read("Game/.mcp.json")).unwrap();
     assert_eq!(
         written["mcpServers"]["scenegate"]["args"],
-        json!(["mcp", "--project", project, "--profile", "careful"])
+        json!(["mcp", "--project", project, "--profile", "careful", "--handle-after", "240"])
     );
 }
