@@ -15,7 +15,7 @@ const MAX_NAME_BYTES: usize = 100;
 
 /// Options that Unity's CLI reads for itself, without their hyphens. Some choose the target. The rest change the
 /// reply's form, or take no value, so that the caller's value would be read as part of the command's name.
-const CLI_OPTIONS: [&str; 26] = [
+const CLI_OPTIONS: [&str; 29] = [
     "projectpath",
     "project",
     "runtime",
@@ -36,7 +36,10 @@ const CLI_OPTIONS: [&str; 26] = [
     "nobanner",
     "noheader",
     "nopager",
+    "color",
     "nocolor",
+    "fields",
+    "plain",
     "proxy",
     "proxydisable",
     "logproxy",
@@ -68,7 +71,7 @@ pub fn arguments(tool: &str, parameters: &Object) -> Result<Vec<String>, String>
         }
         COMMAND => [words(&["command"]), words(&name(parameters)?), options(parameters)?].concat(),
         // The space means nothing to C#, and keeps code such as `--count;` from being read as an option.
-        EVAL => words(&["command", "eval", &format!(" {}", text(parameters, "code"))]),
+        EVAL => words(&["command", "script", "eval", &format!(" {}", text(parameters, "code"))]),
         CLI => raw_arguments(parameters)?,
         _ => return Err(format!("{} is not a tool of Unity's CLI.", quote(tool))),
     };
@@ -92,8 +95,8 @@ fn name(parameters: &Object) -> Result<Vec<&str>, String> {
     let words: Vec<&str> = name.split_whitespace().collect();
     if !matches!(words.len(), 1 | 2) || name.len() > MAX_NAME_BYTES || !words.iter().all(|word| is_word(word)) {
         return Err(format!(
-            "{} is not a command's name. Give one as unity.listCommands does, such as \"save_scene\" or \
-             \"scene save\", and put its parameters in args.",
+            "{} is not a command's name. Give one as unity.listCommands does, such as \"scene save\", and \
+             put its parameters in args.",
             quote(name)
         ));
     }

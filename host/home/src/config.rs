@@ -50,7 +50,7 @@ impl Default for Skills {
     fn default() -> Self {
         Self {
             repository: "https://github.com/Unity-Technologies/skills".into(),
-            revision: "87fac23d66a1f44f5e06c2935eccce0b40b9715a".into(),
+            revision: "14ec283e62c449cc889f018b864a04d683579bfa".into(),
         }
     }
 }

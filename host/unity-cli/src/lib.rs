@@ -53,9 +53,9 @@ impl UnityCli {
         } else {
             arguments.extend(target(project)?);
             let mut reply = self.ask_editor(settings, project, &arguments, &budget).await?;
-            // Newer Pipeline packages keep eval in a group.
+            // Before 0.9, the Pipeline package had no groups.
             if tool == pipeline::EVAL && reply.names_no_command() {
-                arguments.insert(1, "script".into());
+                arguments.remove(1);
                 reply = self.ask_editor(settings, project, &arguments, &budget).await?;
             }
             reply

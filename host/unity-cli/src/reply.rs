@@ -5,7 +5,7 @@ use std::process::ExitStatus;
 use scenegate_gate::{Answer, Code, Failure, names};
 use serde_json::{Value, json};
 
-use crate::exit_codes;
+use crate::exit_codes::{self, Exit};
 use crate::tail::Tail;
 
 const NO_SHELL: &str = "If this CLI has no `unity shell`, set warm_shell = false under [unity_cli].";
@@ -85,7 +85,12 @@ impl Reply {
     }
 
     pub fn names_no_command(&self) -> bool {
-        self.ending == Ending::Exited(exit_codes::NO_SUCH_COMMAND) && self.envelope().is_some()
+        self.ending == Ending::Exited(exit_codes::NO_SUCH_COMMAND) && !self.has_own_output()
+    }
+
+    /// A command that prints its own JSON has its own exit codes too.
+    fn has_own_output(&self) -> bool {
+        self.envelope().is_none() && !self.values.is_empty()
     }
 
     pub fn into_outcome(mut self, question: &Question) -> Result<Answer, Failure> {
@@ -144,9 +149,11 @@ impl Reply {
             Ending::Exited(0) => (Code::ToolFailed, self.inner_failure().map(|_| "failed.".to_owned())?),
             Ending::Exited(exit_code) => {
                 let error_code = self.listed("errors").find_map(|error| error.get("code")?.as_str());
-                // A command that prints its own JSON has its own exit codes too.
-                let is_own = !question.is_raw && self.envelope().is_none() && !self.values.is_empty();
-                let (code, meaning) = exit_codes::explain(exit_code, error_code, is_own);
+                let exit = Exit { code: exit_code, error_code, is_own: !question.is_raw && self.has_own_output() };
+                let (code, meaning) = exit.explain();
+                let may_have_run =
+                    code == Code::Busy && question.is_change && !exit.proves_nothing_ran(question.is_raw);
+                let code = if may_have_run { Code::OutcomeUnknown } else { code };
                 (code, format!("failed with exit code {exit_code}: {meaning}"))
             }
             Ending::Killed => (Code::OutcomeUnknown, "was cut short: a signal ended Unity's CLI.".into()),

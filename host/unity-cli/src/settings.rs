@@ -111,12 +111,14 @@ impl Settings {
 
     fn program(&self) -> Result<PathBuf, String> {
         let name = self.bin.as_ref().map_or(Path::new("unity"), |program| &program.0);
-        let found = which::which_in_global(name, Some(search_path())).ok().and_then(|mut found| found.next());
-        let program = found.ok_or_else(|| {
-            format!(
-                "Unity's CLI, {}, was not found. Install it, or set bin under [unity_cli] in the config.",
-                name.display()
-            )
+        let found = which::which_in_global(name, Some(search_path())).into_iter().flatten();
+        let (editors, programs): (Vec<_>, Vec<_>) = found.partition(|program| is_editor(program));
+        let program = programs.into_iter().next().ok_or_else(|| {
+            let problem = match editors.first() {
+                Some(editor) => format!("{} is the Unity Editor, not Unity's CLI. Install the CLI", editor.display()),
+                None => format!("Unity's CLI, {}, was not found. Install it", name.display()),
+            };
+            format!("{problem}, or set bin under [unity_cli] in the config.")
         })?;
         if is_in_project(&program) {
             return Err(format!(
@@ -144,6 +146,14 @@ fn search_path() -> OsString {
     let path = env::var_os("PATH").unwrap_or_default();
     let folders = env::split_paths(&path).filter(|folder| folder.is_absolute() && !is_in_project(folder));
     env::join_paths(folders).unwrap_or_default()
+}
+
+/// Windows and macOS ignore letter case, so `unity` also finds the Editor's `Unity`, which even a read would launch.
+fn is_editor(program: &Path) -> bool {
+    let program = dunce::canonicalize(program).unwrap_or_else(|_| program.to_owned());
+    let Some(folder) = program.parent() else { return false };
+    let is_in_bundle = folder.ends_with("Contents/MacOS") && program.file_name().is_some_and(|name| name == "Unity");
+    is_in_bundle || folder.join("Data/Managed").is_dir()
 }
 
 fn is_in_project(path: &Path) -> bool {

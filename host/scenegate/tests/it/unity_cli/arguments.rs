@@ -26,7 +26,7 @@ fn each_tool_has_its_command_line() {
         );
         assert_eq!(
             sent("unity.eval", json!({"code": "--n;\r\nreturn \"é\";"})),
-            live(&["command", "eval", " --n;\r\nreturn \"é\";"])
+            live(&["command", "script", "eval", " --n;\r\nreturn \"é\";"])
         );
         let args = json!({"name": "$(a) `b`; \"c\" %PATH%", "x": -1.5, "at": [0, 1], "on": true, "unset": null});
         assert_eq!(
@@ -62,11 +62,22 @@ fn the_raw_tool_runs_in_the_project_with_its_arguments_as_they_are() {
 }
 
 #[test]
-fn eval_is_found_in_its_group() {
-    let rig = Rig::new("");
-    rig.scratch.write("stand-in/grouped", "");
-    let argv = result_of(rig.gateway.confirm("unity.eval", json!({"code": "1"})))["argv"].take();
-    assert_eq!(argv, json!(["--non-interactive", "command", "script", "eval", " 1", "--format", "json"]));
+fn eval_falls_back_to_the_flat_name_with_or_without_an_envelope() {
+    for mark in ["no groups", "no groups, and silent"] {
+        for rig in Rig::both_ways("") {
+            rig.scratch.write(&format!("stand-in/{mark}"), "");
+            let argv = result_of(rig.gateway.confirm("unity.eval", json!({"code": "1"})))["argv"].take();
+            assert_eq!(argv, json!(["--non-interactive", "command", "eval", " 1", "--format", "json"]));
+        }
+    }
+}
+
+#[test]
+fn code_that_ran_is_not_sent_again_whatever_its_exit_code() {
+    for rig in Rig::both_ways("") {
+        assert_failure(&rig.gateway.confirm("unity.eval", json!({"code": "exit(13)"})), "tool-failed", "gave up");
+        assert_eq!(rig.requests().len(), 1);
+    }
 }
 
 #[test]
@@ -75,9 +86,8 @@ fn no_argument_can_choose_another_command_or_target() {
     for name in ["", "--runtime", "get_info --port", "a b c", "a;b", "../x", "ｅval"] {
         assert_failure(&rig.command(name, json!({})), "invalid-arguments", "not a command's name");
     }
-    for key in
-        ["project-path", "projectPath", "PROJECT_PATH", "runtime", "runtime-path", "port", "pid", "instance", "json"]
-    {
+    let keys = "project-path projectPath PROJECT_PATH runtime runtime-path port pid instance json color fields plain";
+    for key in keys.split(' ') {
         assert_failure(
             &rig.command("get_info", json!({key: "1"})),
             "invalid-arguments",

@@ -40,7 +40,11 @@ fn exit_codes_and_error_codes_say_what_to_do() {
         (12, "", "no-editor", "unity pipeline install"),
         (13, "", "invalid-arguments", "unity.listCommands"),
         (14, "", "outcome-unknown", "check its effect"),
-        (18, "", "busy", "dialog"),
+        (9, "", "outcome-unknown", "It may have run"),
+        (10, "", "outcome-unknown", "It may have run"),
+        (10, "EDITOR_NOT_READY", "busy", "not ready"),
+        (17, "", "busy", "Try again"),
+        (18, "", "outcome-unknown", "dialog"),
         (6, "AMBIGUOUS_EDITOR", "ambiguous-editor", "Name the project"),
         (6, "EDITOR_NOT_READY", "busy", "not ready"),
         (77, "NEW_CODE", "tool-failed", "It went wrong."),
@@ -56,6 +60,17 @@ fn exit_codes_and_error_codes_say_what_to_do() {
         }
         rig.scratch.write("stand-in/no editor", "");
         assert_failure(&rig.gateway.call("unity.status", json!({})), "no-editor", "Open the project");
+    }
+}
+
+#[test]
+fn a_lock_a_wait_or_a_dialog_is_busy_only_for_a_read() {
+    let rig = Rig::new("[[read_only]]\ntool = 'pipeline.fail'");
+    for exit in [9, 10, 18] {
+        let read = rig.gateway.call("unity.command", json!({"name": "fail", "args": {"exit": exit}}));
+        assert_failure(&read, "busy", &format!("exit code {exit}"));
+        let args = json!(["fail", "--exit", exit.to_string(), "--code", "EDITOR_NOT_READY"]);
+        assert_failure(&rig.gateway.confirm("unity.cli", json!({"args": args})), "outcome-unknown", "It may have run");
     }
 }
 

@@ -63,6 +63,28 @@ fn the_program_is_found_on_path_but_never_in_a_project() {
 }
 
 #[test]
+fn the_editor_itself_is_never_run_as_the_cli() {
+    let scratch = Scratch::new().opted_in();
+    scratch.write("Editor/Data/Managed/UnityEditor.dll", "");
+    scratch.write("Unity.app/Contents/MacOS/other", "");
+    let editors =
+        [scratch.path("Editor").join(PROGRAM.file_name().unwrap()), scratch.path("Unity.app/Contents/MacOS/Unity")];
+    for editor in &editors {
+        fs::copy(&*PROGRAM, editor).unwrap();
+    }
+    let path = env::join_paths([&scratch.path("Editor"), PROGRAM.parent().unwrap()]).unwrap();
+    let rig = Rig::on(scratch.env("PATH", path.to_str().unwrap()));
+    let status = result_of(rig.gateway.call("unity.status", json!({})));
+    assert_eq!(status["cwd"], json!(PROGRAM.parent().unwrap()));
+
+    for editor in editors.iter().take(if cfg!(windows) { 1 } else { 2 }) {
+        rig.scratch.write("home/config.toml", format!("[unity_cli]\nbin = {}", json!(editor)));
+        assert_failure(&rig.gateway.call("unity.status", json!({})), "no-editor", "is the Unity Editor");
+    }
+    assert_eq!(rig.requests().len(), 1);
+}
+
+#[test]
 fn a_wrong_setting_is_named() {
     let cases = [
         ("bin = 'tools/unity'", "absolute path"),

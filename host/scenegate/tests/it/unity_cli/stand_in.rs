@@ -63,8 +63,13 @@ fn answer(argv: &[String]) -> Reply {
     let words: Vec<&str> = argv[1..].iter().map(String::as_str).collect();
     match words.strip_prefix(&["command"]).unwrap_or(&words) {
         ["status", ..] if folder().join("no editor").exists() => return failure(6, "STATUS_NO_INSTANCES"),
-        ["eval", ..] if folder().join("grouped").exists() => return failure(13, "COMMAND_NOT_FOUND"),
-        ["eval", " oops", ..] => return success(r#"{"result":{"success":false,"error":"CS0103: oops"}}"#),
+        ["script", ..] if folder().join("no groups").exists() => return failure(13, "COMMAND_NOT_FOUND"),
+        ["script", ..] if folder().join("no groups, and silent").exists() => return (13, None),
+        ["script", "eval", " exit(13)", ..] => {
+            println!(r#"{{"error":"It ran, and gave up."}}"#);
+            return (13, None);
+        }
+        ["script", "eval", " oops", ..] => return success(r#"{"result":{"success":false,"error":"CS0103: oops"}}"#),
         ["fail", ..] => return failure(exit_code, option("--code")),
         ["lose_id", ..] => return failure(2, "BAD_REQUEST"),
         ["print", ..] => {
