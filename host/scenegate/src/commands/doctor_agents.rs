@@ -92,8 +92,8 @@ fn entry_that_starts(report: &mut Report, file: &Path, entry: Result<Option<Valu
     let entry =
         entry.inspect_err(|error| report.fault(SUBJECT, format!("{error:#}"), format!("Mend {file}."))).ok()??;
     let project = list(&entry, "args").iter().skip_while(|flag| *flag != "--project").nth(1).and_then(Value::as_str);
-    let mut paths = [text(&entry, "command")].into_iter().chain(project).map(Path::new);
-    if let Some(gone) = paths.find(|path| path.is_absolute() && !path.exists()) {
+    let is_gone = |path: &&Path| path.is_absolute() && !path.exists();
+    if let Some(gone) = [text(&entry, "command")].into_iter().chain(project).map(Path::new).find(is_gone) {
         report.fault(SUBJECT, format!("{file} names {}, which is gone.", gone.display()), fix);
         return None;
     }
