@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::{Effect, Object, Reach, Risk, Signature, names, result_schema};
 
 pub const BATCH: &str = "batch.execute";
+pub const IMPORT_PACKAGE: &str = "asset.importPackage";
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

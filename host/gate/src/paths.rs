@@ -23,6 +23,8 @@ pub(crate) enum PathRule {
     DefaultStem,
     /// A package to install; a `file:` one is a path from `Packages`.
     PackageSource,
+    /// A `.unitypackage`, which may lie outside the project. Whoever opens it knows where it may be.
+    Unitypackage,
     BareName,
     PngName,
 }
@@ -50,6 +52,7 @@ pub(crate) fn confine(tool: &Tool, arguments: &mut Object, surroundings: &dyn Su
                 PathRule::Always | PathRule::IfSlashed => checker.check(text).map(|canonical| *text = canonical),
                 PathRule::DefaultStem => checker.check_default_stem(text, given_path.as_deref()),
                 PathRule::PackageSource => checker.check_package_source(text),
+                PathRule::Unitypackage => check_unitypackage(text),
                 PathRule::BareName => check_bare_name(text),
                 PathRule::PngName if text.to_ascii_lowercase().ends_with(".png") => check_bare_name(text),
                 PathRule::PngName => Err("must be a bare file name ending in .png".into()),
@@ -138,6 +141,11 @@ impl PathCheck<'_> {
     }
 }
 
+/// The canonical spelling of a path that a change may write to. The error completes "The path …".
+pub fn writable_path(text: &str) -> Result<String, String> {
+    canonical(text, WRITABLE_ROOTS).and_then(|path| check_not_config(&path).map(|()| path))
+}
+
 /// Forward slashes, no empty or `.` steps, and the root folder in Unity's spelling.
 fn canonical(text: &str, roots: &[&str]) -> Result<String, String> {
     let outside = || format!("must be relative to the project, and start with one of {}", roots.join(", "));
@@ -169,6 +177,14 @@ fn check_step(step: &str) -> Result<(), String> {
         return Err("must not hold a colon or a control character".into());
     }
     Ok(())
+}
+
+fn check_unitypackage(text: &str) -> Result<(), String> {
+    if text.len() > MAX_PATH_BYTES || !text.to_ascii_lowercase().ends_with(".unitypackage") {
+        return Err("must be the path of a .unitypackage file".into());
+    }
+    let without_drive = text.split_once(':').filter(|(drive, _)| drive.len() == 1).map_or(text, |(_, rest)| rest);
+    without_drive.split(['/', '\\']).filter(|step| !matches!(*step, "" | ".")).try_for_each(check_step)
 }
 
 fn check_bare_name(text: &str) -> Result<(), String> {

@@ -61,7 +61,9 @@ impl<'a> Context<'a> {
     }
 
     pub fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
-        Project::open(folder, &self.rules.config.linked_folders).map_err(|error| Failure::invalid(error.to_string()))
+        let project = Project::open(folder, &self.rules.config.linked_folders);
+        let project = project.map_err(|error| Failure::invalid(error.to_string()))?;
+        Ok(project.with_package_folders(self.services.package_folders.clone()))
     }
 
     pub fn plans(&self) -> Plans {

@@ -1,5 +1,6 @@
 //! The parts of a gateway that all its calls share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -24,6 +25,7 @@ pub struct Services {
     pub bridge: Bridge,
     pub sandbox: Sandbox,
     pub offline: Arc<OfflineEditor>,
+    pub package_folders: Arc<[PathBuf]>,
     pub unity_cli: UnityCli,
     pub approvals: Approvals,
     pub in_flight: InFlight,
@@ -45,6 +47,7 @@ impl Services {
             bridge,
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
+            package_folders: home.package_folders().into(),
             unity_cli: UnityCli::default(),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),

@@ -38,6 +38,20 @@ pub fn folder(variables: &[&str], default: impl AsRef<Path>) -> Result<PathBuf, 
     Ok(std::path::absolute(&folder).cannot_be("found", &folder)?)
 }
 
+/// Where Unity's Package Manager keeps Asset Store downloads.
+pub fn asset_store_cache() -> Result<PathBuf, HomeError> {
+    const MOVED: &str = "ASSETSTORE_CACHE_PATH";
+    if env::var_os(MOVED).is_some_and(|value| !value.is_empty()) {
+        return folder(&[MOVED], "");
+    }
+    let unity = match env::consts::OS {
+        "windows" => folder(&["APPDATA"], "AppData/Roaming")?.join("Unity"),
+        "macos" => folder(&[], "Library/Unity")?,
+        _ => folder(&[], ".local/share/unity3d")?,
+    };
+    Ok(unity.join("Asset Store-5.x"))
+}
+
 fn under_both_prefixes(name: &str) -> impl Iterator<Item = String> {
     PREFIXES.iter().filter_map(move |prefix| env::var(format!("{prefix}{name}")).ok())
 }

@@ -50,6 +50,15 @@ impl Home {
         self.file("cache")
     }
 
+    pub fn downloads(&self) -> PathBuf {
+        self.file("downloads")
+    }
+
+    /// Where `.unitypackage` files may be read outside a project.
+    pub fn package_folders(&self) -> Vec<PathBuf> {
+        environment::asset_store_cache().into_iter().chain([self.downloads()]).collect()
+    }
+
     pub fn caller_token(&self) -> Result<Secret, FileError> {
         read_token(&self.file(CALLER_TOKEN_FILE))
     }

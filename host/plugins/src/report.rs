@@ -9,7 +9,7 @@ use crate::listing::{PluginEntry, ToolEntry, WayOut};
 const WAYS_OUT: [(&[&str], &str); 8] = [
     (&["script.execute", "unity.eval"], "runs any C# with the Editor's rights"),
     (&["script.write"], "writes code that the Editor compiles and runs"),
-    (&["package.add"], "installs code that the Editor compiles and runs"),
+    (&["package.add", "asset.importPackage"], "installs code that the Editor compiles and runs"),
     (&["menu.execute"], "runs any menu item, the project's own included"),
     (&["asset.move", "asset.copy"], "can turn a file into a script or a library by its new name"),
     (&["asset.import", "asset.refresh", "editor.refresh", "editor.recompile"], "runs importers and newly saved code"),

@@ -9,6 +9,7 @@ mod index;
 mod offline;
 mod project;
 mod scan;
+pub mod unitypackage;
 mod watch;
 
 pub use disk::Listener;

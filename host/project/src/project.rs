@@ -48,6 +48,7 @@ pub struct Project {
     layout: Arc<OnceLock<Layout>>,
     root: Arc<Path>,
     linked_folders: Arc<[PathBuf]>,
+    pub(crate) package_folders: Arc<[PathBuf]>,
 }
 
 impl Project {
@@ -59,7 +60,12 @@ impl Project {
             return Err(ProjectError::NotAProject(root));
         }
         let linked_folders = linked_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
-        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders })
+        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders, package_folders: Arc::default() })
+    }
+
+    /// The folders outside the project from which a `.unitypackage` may be read.
+    pub fn with_package_folders(self, package_folders: Arc<[PathBuf]>) -> Self {
+        Self { package_folders, ..self }
     }
 
     /// The project's folder, canonical.

@@ -1,6 +1,7 @@
 //! What several crates need from the operating system. It knows nothing of Unity, tools or plugins.
 
 pub mod acl;
+pub mod credentials;
 mod error;
 mod lock;
 mod path_map;

@@ -75,6 +75,14 @@ fn attempt(folder: &Dir, name: &Path, bytes: &[u8], readers: Readers) -> io::Res
     fill().and_then(|()| folder.rename(&partial, folder, name)).inspect_err(|_| drop(folder.remove_file(&partial)))
 }
 
+/// For content that is too large to hold in memory. The file goes when it is dropped, unless it is persisted.
+pub fn partial_in(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    remove_abandoned(folder);
+    let file = tempfile::Builder::new().prefix(PARTIAL_PREFIX).tempfile_in(folder)?;
+    let _ = file.as_file().lock();
+    Ok(file)
+}
+
 /// Removes what killed writers left in a folder. Each write does so for its own.
 pub fn remove_abandoned(folder: &Path) {
     Dir::open_ambient_dir(folder, ambient_authority()).iter().for_each(remove_abandoned_in);

@@ -85,6 +85,7 @@ namespace Scenegate
 
             ConsoleLog.Start();
             CompileWatcher.Start();
+            ImportPackageTool.Listen();
             RunInBackground.Start();
             ChangedOnDisk.Start();
             EditorToolHost.WatchHistory();

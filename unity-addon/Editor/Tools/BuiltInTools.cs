@@ -10,6 +10,7 @@ namespace Scenegate
             BuildTools.Register(tools);
             ConsoleTools.Register(tools);
             EditorTools.Register(tools);
+            ImportPackageTool.Register(tools);
             LookUpTool.Register(tools);
             MenuTools.Register(tools);
             PackageTools.Register(tools);

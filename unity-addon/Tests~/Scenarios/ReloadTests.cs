@@ -92,6 +92,18 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void APackageWithAScriptIsImportedOnceAndAnswersAfterItsReload()
+        {
+            using var gateway = new Gateway();
+            using var editor = EditorProcess.Connected(gateway);
+
+            var package = ImportPackageTests.Pack(editor.Native.ProjectPath, "Assets/Spin.cs", "class Spin { }");
+            gateway.Call("asset.importPackage", package).Succeeded();
+            Check.Equal(1, editor.Count("imported a package"));
+            Check.Equal(2, editor.Loads);
+        }
+
+        [Test]
         static void PackageChangesAndPlayModeTestsAnswerAfterTheirReloads()
         {
             using var gateway = new Gateway();

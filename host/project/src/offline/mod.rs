@@ -22,6 +22,7 @@ mod materials;
 mod objects;
 mod outcome;
 mod overrides;
+mod package_contents;
 mod query;
 mod reader;
 mod saved_scene;

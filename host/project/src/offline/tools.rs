@@ -7,8 +7,8 @@ use super::outcome::Outcome;
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, SceneCache};
 use super::{
-    assets, checks, choose, components, console, describe, materials, objects, overrides, query, scriptables, scripts,
-    session, textures,
+    assets, checks, choose, components, console, describe, materials, objects, overrides, package_contents, query,
+    scriptables, scripts, session, textures,
 };
 use Tool::{AcrossScenes, OnProject, OnScene};
 
@@ -29,6 +29,7 @@ const TOOLS: &[(&str, Tool)] = &[
     ("asset.getDependencies", OnProject(checks::dependencies::run)),
     ("asset.getPath", OnProject(assets::get_path)),
     ("asset.getUsers", AcrossScenes(checks::users::run)),
+    ("asset.inspectPackage", OnProject(package_contents::run)),
     ("component.get", OnScene("scene", components::get)),
     ("console.getErrors", OnProject(console::get_errors)),
     ("debug.hierarchy", OnScene("scene", objects::hierarchy)),

@@ -36,6 +36,7 @@ mod skill;
 mod skill_fetch;
 mod status;
 mod stop;
+mod store;
 mod token;
 mod tools;
 
@@ -93,6 +94,8 @@ enum Command {
     /// Choose the third-party tools that count as read-only
     #[command(subcommand)]
     Allow(allow::Command),
+    /// List, find and download your own Asset Store purchases
+    Store(store::Arguments),
     /// Give each agent a token of its own, with a profile
     #[command(subcommand)]
     Token(token::Command),
@@ -178,6 +181,7 @@ impl Cli {
             Command::Doctor(arguments) => doctor::run(&arguments),
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
+            Command::Store(arguments) => store::run(arguments),
             Command::Token(command) => token::run(command),
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),

@@ -47,7 +47,7 @@ fn rebuild(print: bool, flags: &GatewayFlags) -> Result<Exit> {
         say(text.trim_end());
         return Ok(Exit::Done);
     }
-    for (name, text) in [(ENTRY_NAME, text.as_str()), skill::AUTHORING] {
+    for (name, text) in [(ENTRY_NAME, text.as_str()), skill::AUTHORING, skill::ASSET_STORE] {
         for file in skill::files(name)? {
             say(&Edit::whole(Place::of_user(&file), text.into()).apply()?);
         }

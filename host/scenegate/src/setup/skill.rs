@@ -13,6 +13,9 @@ const TOOLS_HEADING: &str = "## Tools\n\nEach line is a tool with example parame
 /// The second skill, which teaches writing plugins: its name and its text.
 pub const AUTHORING: (&str, &str) = ("scenegate-plugins", include_str!("../../../integrations/skills/plugin_skill.md"));
 
+pub const ASSET_STORE: (&str, &str) =
+    ("scenegate-asset-store", include_str!("../../../integrations/skills/asset_store.md"));
+
 /// A skill's files, for Claude Code and for OpenClaw.
 pub fn files(name: &str) -> Result<[PathBuf; 2]> {
     let homes = [folder(&["CLAUDE_CONFIG_DIR"], ".claude")?, openclaw::state_folder()?];

@@ -4,6 +4,8 @@
 
 mod addon_protocol;
 mod agents;
+mod announced;
+mod asset_store;
 mod audit;
 mod authoring;
 mod bridge;

@@ -64,6 +64,7 @@ namespace Scenegate
             _ when !step.IsBuiltIn || step.Tool is "script.execute" or "menu.execute" => new[] { "one that its code opened" },
             "package.add" => new[] { "the Input System's request to restart the Editor" },
             "scene.open" or "scene.create" or "test.run" or "build.player" => new[] { "Scene(s) Have Been Modified" },
+            "asset.importPackage" => AfterImport,
             "editor.refresh" or "asset.refresh" or "editor.recompile" or "script.write" or "asset.import" => AfterImport,
             _ => new string[0],
         };

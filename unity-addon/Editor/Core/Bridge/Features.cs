@@ -7,6 +7,7 @@ namespace Scenegate
         public static readonly string[] All =
         {
             "writePaths",
+            "asset.importPackage",
             "asset.setImporter",
             "debug.screenshot.camera",
             "debug.screenshot.frame",

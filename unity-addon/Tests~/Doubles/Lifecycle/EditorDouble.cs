@@ -54,6 +54,7 @@ namespace UnityDouble
             EditorApplication.AdvancePlayMode();
             CompilationPipeline.Advance();
             Client.Advance();
+            AssetDatabase.AdvancePackageImport();
             AdvanceTestRun();
             AdvanceObjects();
             if (Native.IsPlaying && !Native.IsPaused && !Native.FramesStandStill && (Native.HasFocus || Native.RunsInBackground))
