@@ -1,5 +1,6 @@
 //! The parts of a gateway that all its calls share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
@@ -25,6 +26,7 @@ pub struct Services {
     pub bridge: Bridge,
     pub sandbox: Sandbox,
     pub offline: Arc<OfflineEditor>,
+    pub package_folders: Arc<[PathBuf]>,
     pub unity_cli: UnityCli,
     pub may_open_editor: AtomicBool,
     pub approvals: Approvals,
@@ -47,6 +49,7 @@ impl Services {
             bridge,
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
+            package_folders: home.package_folders().into(),
             unity_cli: UnityCli::default(),
             may_open_editor: AtomicBool::new(true),
             approvals: Approvals::new(news.clone(), recorder.clone()),

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { binary } from "../rig.js";
+import { OPT_IN, binary } from "../rig.js";
 import { Machine, packages } from "./machine.js";
 
 const claude = (machine, ...args) => machine.output("node", join(packages, "@anthropic-ai/claude-code/cli-wrapper.cjs"), ...args);
@@ -70,6 +70,19 @@ test("Codex lists the entry, with its timeout, in just the cases in which doctor
     const timeouts = JSON.parse(await codex(machine, "mcp", "list", "--json")).map((server) => [server.name, server.tool_timeout_sec]);
     assert.deepEqual([timeouts, !(await doctorSaysIgnored(machine))], [lists ? [["scenegate", 3600]] : [], lists], trust);
   }
+});
+
+test("Codex passes on the variables that setup names, and not the opt-in", async (context) => {
+  const machine = new Machine(context, OPT_IN);
+  machine.write(".codex/config.toml", CODEX_QUIET);
+  await machine.output(binary, "setup", "codex", "--user");
+  // In place of scenegate, a program that notes its variables.
+  const noting = `command = "sh"\nargs = ["-c", "env > ~/variables"]`;
+  machine.write(".codex/config.toml", machine.read(".codex/config.toml").replace(/^command = .*\nargs = .*/m, noting));
+  machine.env.SCENEGATE_TOKEN = "made-up";
+  await codex(machine, "debug", "prompt-input");
+  assert.match(machine.read("variables"), /^SCENEGATE_TOKEN=made-up$/m);
+  assert.doesNotMatch(machine.read("variables"), /ALLOW_DESTRUCTIVE/);
 });
 
 test("Codex finds the skill, and keeps it from the model until it is asked for", async (context) => {

@@ -112,7 +112,7 @@ test("the harness drives Unity through the plugin", async (context) => {
 
   await context.test("the skills are there, and the model may load those that the original gave it", async () => {
     const skills = Object.fromEntries((await harness.ask("skills")).map(({ name, invocation }) => [name, invocation.modelInvocable]));
-    assert.deepEqual(skills, { physics: true, scenegate: false, "scenegate-plugins": false, "unity-workflow": true });
+    assert.deepEqual(skills, { physics: true, scenegate: false, "scenegate-asset-store": true, "scenegate-plugins": false, "unity-workflow": true });
   });
 
   await context.test("the original's calls pass the gate and reach Unity's CLI", async () => {

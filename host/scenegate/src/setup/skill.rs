@@ -9,8 +9,10 @@ use super::{Edit, openclaw};
 const TOOLS_HEADING: &str = "## Tools\n\nEach line is a tool with example parameters. The names and paths in them stand for the project's own.\n";
 
 /// The skills that are the same for every user: each one's name and text.
-pub const FIXED: [(&str, &str); 1] =
-    [("scenegate-plugins", include_str!("../../../integrations/skills/plugin_skill.md"))];
+pub const FIXED: [(&str, &str); 2] = [
+    ("scenegate-plugins", include_str!("../../../integrations/skills/plugin_skill.md")),
+    ("scenegate-asset-store", include_str!("../../../integrations/skills/asset_store.md")),
+];
 
 /// Codex ignores `disable-model-invocation`, and reads this file beside the skill instead.
 const CODEX_POLICY: (&str, &str) = ("agents/openai.yaml", "policy:\n  allow_implicit_invocation: false\n");
