@@ -17,7 +17,7 @@ pub struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Print JSON, and nothing else, on standard output
-    #[arg(long, global = true)]
+    #[arg(id = "store_json", long = "json", global = true)]
     json: bool,
 }
 
