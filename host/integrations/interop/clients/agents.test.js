@@ -79,7 +79,7 @@ test("Codex passes on the variables that setup names, and not the opt-in", async
   // In place of scenegate, a program that notes its variables.
   const noting = `command = "sh"\nargs = ["-c", "env > ~/variables"]`;
   machine.write(".codex/config.toml", machine.read(".codex/config.toml").replace(/^command = .*\nargs = .*/m, noting));
-  machine.env.SCENEGATE_TOKEN = "made-up";
+  Object.assign(machine.env, { SCENEGATE_TOKEN: "made-up" });
   await codex(machine, "debug", "prompt-input");
   assert.match(machine.read("variables"), /^SCENEGATE_TOKEN=made-up$/m);
   assert.doesNotMatch(machine.read("variables"), /ALLOW_DESTRUCTIVE/);
