@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Digest, Object, PlannedChange};
+use crate::{Caller, CannotRevert, Digest, Object, PlannedChange};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Progress {
@@ -48,6 +48,8 @@ pub struct Question {
     /// Those of its plan, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<PlannedChange>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cannot_revert: Option<CannotRevert>,
     /// Whether the user of the caller's MCP client may answer.
     pub by_elicitation: bool,
     pub expires_in_ms: u64,

@@ -91,6 +91,7 @@ fn question(context: &Context<'_>, entry: &Entry, change: &Change<'_>, destinati
         session_id: destination.session_id().or(request.session_id.as_deref()).map(str::to_owned),
         sha256: entry.plugin_digest(),
         changes: change.plan.map(<[_]>::to_vec),
+        cannot_revert: context.cannot_revert.foreseen(),
         by_elicitation: rules.config.approval_by_elicitation,
         expires_in_ms: rules.policy.limits.approval_timeout().as_millis() as u64,
     }

@@ -12,6 +12,7 @@ use crate::identity::Identity;
 use crate::recording::Recording;
 use crate::request::Request;
 use crate::services::Services;
+use crate::unrevertible::Unrevertible;
 
 pub type ProgressSender = Option<watch::Sender<Progress>>;
 
@@ -27,6 +28,7 @@ pub struct Context<'a> {
     pub progress: ProgressSender,
     /// For a caller that asked for a plugin's Editor calls.
     pub recording: Option<Recording>,
+    pub cannot_revert: Unrevertible,
 }
 
 impl<'a> Context<'a> {
@@ -44,6 +46,7 @@ impl<'a> Context<'a> {
             deliveries,
             progress: None,
             recording: None,
+            cannot_revert: Unrevertible::default(),
         }
     }
 

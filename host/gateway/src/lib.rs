@@ -46,6 +46,7 @@ mod services;
 mod standing;
 mod status;
 mod undo_step;
+mod unrevertible;
 
 use std::path::Path;
 use std::sync::Arc;

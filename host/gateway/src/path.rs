@@ -51,7 +51,9 @@ pub async fn reply_to(
         Err(failure) => entry.fail(failure),
     }
     let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
-    Reply { outcome, editor_calls }.with_warnings(cut.flatten()).with_warnings(elsewhere)
+    let cannot_revert = context.cannot_revert.for_reply();
+    let warnings = [cut.flatten(), elsewhere, cannot_revert.as_ref().map(|why| why.message.clone())];
+    Reply { outcome, editor_calls, cannot_revert }.with_warnings(warnings.into_iter().flatten())
 }
 
 async fn follow(

@@ -1,6 +1,6 @@
 //! How a request ends, and the JSON that the entrances make of that.
 
-use scenegate_gate::{Answer, Code, Failure, Object, PlannedChange, Risk, Ruling, Verdict};
+use scenegate_gate::{Answer, CannotRevert, Code, Failure, Object, PlannedChange, Risk, Ruling, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -13,6 +13,8 @@ pub struct Reply {
     pub outcome: Result<Success, Failure>,
     /// A plugin's, for a caller that asked for them.
     pub editor_calls: Option<Vec<RecordedCall>>,
+    /// Of a change or a plan whose files are not kept. Its message is among the warnings too.
+    pub cannot_revert: Option<CannotRevert>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -42,7 +44,7 @@ pub struct DryRun {
 
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
-        Self { outcome: Err(failure), editor_calls: None }
+        Self { outcome: Err(failure), editor_calls: None, cannot_revert: None }
     }
 }
 
@@ -78,7 +80,9 @@ impl Reply {
         };
         let warnings = (!warnings.is_empty()).then(|| ("warnings", json!(warnings)));
         let editor_calls = self.editor_calls.map(|calls| ("editorCalls", json!(calls)));
-        reply.extend(fields.into_iter().chain(warnings).chain(editor_calls).map(|(key, value)| (key.into(), value)));
+        let cannot_revert = self.cannot_revert.map(|why| ("cannotRevert", json!(why)));
+        let fields = fields.into_iter().chain(warnings).chain(cannot_revert).chain(editor_calls);
+        reply.extend(fields.map(|(key, value)| (key.into(), value)));
         reply.into()
     }
 }

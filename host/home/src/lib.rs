@@ -7,6 +7,7 @@ pub mod environment;
 mod error;
 mod folder;
 mod gateway_lock;
+pub mod history;
 mod host_name;
 mod live_rules;
 mod outside_projects;

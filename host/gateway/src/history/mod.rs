@@ -1,0 +1,33 @@
+//! The gateway's side of the history: keeping files around a change, and listing and reverting for an operator.
+
+mod keep;
+mod revert;
+
+use std::sync::Arc;
+
+use scenegate_gate::{Approver, Failure};
+use scenegate_home::history::{ChangedFile, Changes, Content, Filter, Revert, RevertRequest};
+
+use crate::Gateway;
+
+impl Gateway {
+    /// Blocks while it reads the history.
+    pub fn changes(&self, filter: &Filter) -> Result<Changes, Failure> {
+        self.services.history.list(filter, &self.rules().config)
+    }
+
+    /// A file's content before and after its change, each of at most `max_bytes`. Blocks while it reads them.
+    pub fn contents(&self, file: &ChangedFile, max_bytes: u64) -> [Content; 2] {
+        self.services.history.contents(file, max_bytes)
+    }
+
+    /// Touches nothing. Fails only for a request that is wrong: what stands in the way is in `obstacles`.
+    pub async fn preview_revert(self: &Arc<Self>, request: RevertRequest) -> Result<Revert, Failure> {
+        revert::run(self.services.clone(), request, None).await
+    }
+
+    /// For an operator alone. It has been done if the answer has an `id`. Dropping the future does not stop it.
+    pub async fn revert(self: &Arc<Self>, request: RevertRequest, by: Approver) -> Result<Revert, Failure> {
+        revert::run(self.services.clone(), request, Some(by)).await
+    }
+}

@@ -1,0 +1,3 @@
+mod change;
+
+pub use change::*;
