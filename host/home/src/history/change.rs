@@ -189,3 +189,12 @@ pub struct RevertedFile {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub from: Option<String>,
 }
+
+/// A baseline that is being taken.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+pub struct BaselineProgress {
+    pub project: String,
+    /// Files.
+    pub done: u64,
+    pub total: u64,
+}

@@ -1,0 +1,80 @@
+//! A change's place in the history, from before it is sent until it has been recorded.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use scenegate_gate::CannotRevert;
+
+use super::change::ObjectChange;
+use super::ledger::{Lease, Ledger, Place, unwritable};
+use super::open_change::OpenChange;
+use super::store;
+use super::tree::Tree;
+
+/// Its methods block, and so does dropping it, which treats the change as cut off.
+pub struct Keeping {
+    pub(super) ledger: Arc<Ledger>,
+    pub(super) tree: Tree,
+    pub(super) max_bytes: u64,
+    /// That of its `OpenChange`.
+    pub(super) file: PathBuf,
+    pub(super) lacks: Option<CannotRevert>,
+    /// The journal's file, once it has the change.
+    pub(super) day: Option<PathBuf>,
+    pub(super) _lease: Arc<Lease>,
+}
+
+impl Keeping {
+    /// Why some of the files that the change can touch have not been kept.
+    pub fn cannot_revert(&self) -> Option<&CannotRevert> {
+        self.lacks.as_ref()
+    }
+
+    /// Records what the change has done, and tells whether that can be reverted. A kill cannot lose the record any more.
+    /// Dropping this afterwards waits for the disk, which the change's caller need not do.
+    pub fn finish(&mut self, objects: Vec<ObjectChange>) -> Option<CannotRevert> {
+        let Self { ledger, tree, file, .. } = &*self;
+        let mut open = ledger.open.lock();
+        let index = open.iter().position(|change| change.file(&ledger.folder) == *file)?;
+        let mut record = ledger.end(&mut open, index, Place { tree, max_bytes: self.max_bytes }).record;
+        record.objects = objects;
+        if record.is_empty() {
+            ledger.remove(file);
+            return None;
+        }
+        let appended = ledger.shared.journal.append(&record, &ledger.shared.store);
+        drop(open);
+        match appended {
+            Ok(day) => self.day = Some(day),
+            Err(error) => return Some(unwritable(error)),
+        }
+        record.cannot_revert()
+    }
+
+    /// For a change that was never delivered.
+    pub fn cancel(mut self) {
+        let mut open = self.ledger.open.lock();
+        // What another change did to the files that this one names has been left for this one to record.
+        let is_alone = |change: &mut OpenChange| {
+            change.file(&self.ledger.folder) == self.file && !change.record.ran_beside_another
+        };
+        if open.extract_if(.., is_alone).next().is_some() {
+            self.ledger.remove(&self.file);
+        }
+        drop(open);
+        self.finish(Vec::new());
+    }
+}
+
+impl Drop for Keeping {
+    fn drop(&mut self) {
+        match &self.day {
+            Some(day) if store::sync(std::slice::from_ref(day)).is_ok() => self.ledger.remove(&self.file),
+            _ => {
+                let mut open = self.ledger.open.lock();
+                open.retain(|change| change.file(&self.ledger.folder) != self.file);
+                self.ledger.abandon(&self.file);
+            }
+        }
+    }
+}
