@@ -5,6 +5,7 @@
 mod cache;
 mod csharp;
 mod disk;
+pub mod git;
 mod index;
 mod offline;
 mod project;

@@ -20,10 +20,11 @@ pub fn claimed_guids(files: &impl Files, meta: &str) -> Vec<Guid> {
 /// The GUID in a `.meta` file.
 pub fn meta_guid(files: &impl Files, meta: &str) -> Result<Guid, ReadError> {
     let head = files.head(meta, META_HEAD)?;
-    guid_line(&head).or_else(|_| guid_line(&files.read(meta, MAX_META_BYTES)?))
+    guid_in_meta(&head).or_else(|_| guid_in_meta(&files.read(meta, MAX_META_BYTES)?))
 }
 
-fn guid_line(bytes: &[u8]) -> Result<Guid, ReadError> {
+/// The GUID in the bytes of a `.meta` file.
+pub fn guid_in_meta(bytes: &[u8]) -> Result<Guid, ReadError> {
     yaml::text_of(bytes)?
         .split(|&byte| byte == b'\n')
         .find_map(|line| line.strip_prefix(b"guid:"))

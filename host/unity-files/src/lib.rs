@@ -20,7 +20,7 @@ pub use absence::{Absences, Wanted};
 pub use error::ReadError;
 pub use files::{Entry, EntryKind, Files, Hidden, Listing, locate};
 pub use guid::{Guid, text_guids};
-pub use index::{Asset, AssetIndex, claimed_guids, meta_guid};
+pub use index::{Asset, AssetIndex, claimed_guids, guid_in_meta, meta_guid};
 pub use packages::{Manifest, PACKAGE_CACHE, Package, Packages};
 pub use sub_assets::SubAssets;
 pub use warnings::Warnings;
