@@ -4,6 +4,7 @@
 
 mod cache;
 mod csharp;
+pub mod diff;
 mod disk;
 pub mod git;
 mod index;

@@ -12,6 +12,7 @@ mod choose;
 mod components;
 mod console;
 mod describe;
+mod diff;
 mod drift;
 mod events;
 mod field_changes;
@@ -24,6 +25,7 @@ mod outcome;
 mod overrides;
 mod query;
 mod reader;
+mod revision;
 mod saved_scene;
 mod scalars;
 mod script_class;
@@ -46,6 +48,7 @@ use parking_lot::Mutex;
 use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Answer, EditorCall, Failure};
 
+use crate::diff::FileDiff;
 use crate::disk::{Listener, Root};
 use crate::index::Store;
 use crate::project::Project;
@@ -105,6 +108,13 @@ impl OfflineEditor {
                 Err(failure)
             }
         }
+    }
+
+    /// How two versions of a file differ, as `asset.diff` gives it. `None` stands for no file. References are named
+    /// from the project as it is on disk. Blocks while it reads files.
+    pub fn compare(&self, project: &Project, path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> FileDiff {
+        let caches = self.caches(&project.layout().roots);
+        diff::compare_bytes(&Reader::new(project, &caches.files), path, [before, after])
     }
 
     fn caches(&self, roots: &[Root]) -> Arc<Caches> {

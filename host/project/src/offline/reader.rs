@@ -2,6 +2,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
@@ -12,6 +13,7 @@ use scenegate_unity_files::{
 };
 
 use super::outcome::{Outcome, failed};
+use super::revision::Revision;
 use crate::cache::Cache;
 use crate::csharp::{Declaration, Memo};
 use crate::disk::Disk;
@@ -49,8 +51,10 @@ pub(super) struct Reader<'a> {
     pub disk: Disk,
     pub caches: &'a FileCaches,
     refused: &'a [(String, String)],
-    own: OnceCell<(Arc<Scan>, u64)>,
-    cached_packages: OnceCell<(Arc<Scan>, u64)>,
+    /// What `look_up`, `parse` and `through` see in place of the disk.
+    pub revision: Revision<'a>,
+    own: Rc<OnceCell<(Arc<Scan>, u64)>>,
+    cached_packages: Rc<OnceCell<(Arc<Scan>, u64)>>,
     packages: OnceCell<Packages>,
     absences: OnceCell<Absences>,
     paths: RefCell<HashMap<Guid, Vec<String>>>,
@@ -66,14 +70,21 @@ impl<'a> Reader<'a> {
             disk: Disk::open(&layout.roots),
             caches,
             refused: &layout.refused,
-            own: OnceCell::new(),
-            cached_packages: OnceCell::new(),
+            revision: Revision::default(),
+            own: Rc::default(),
+            cached_packages: Rc::default(),
             packages: OnceCell::new(),
             absences: OnceCell::new(),
             paths: RefCell::default(),
             types: Memo::default(),
             warnings: Warnings::default(),
         }
+    }
+
+    /// The same project in a revision, with warnings of its own.
+    pub fn in_revision(&self, revision: Revision<'a>) -> Self {
+        let (own, cached_packages) = (Rc::clone(&self.own), Rc::clone(&self.cached_packages));
+        Self { revision, own, cached_packages, ..Self::new(self.project, self.caches) }
     }
 
     /// For an answer that the folders which may not be reached could have changed.
@@ -145,7 +156,8 @@ impl<'a> Reader<'a> {
     /// The asset with this GUID, and a warning if others have it too.
     pub fn look_up(&self, guid: Guid) -> Option<(String, Option<String>)> {
         let mut known = self.paths.borrow_mut();
-        let paths = known.entry(guid).or_insert_with(|| self.remembered(guid).unwrap_or_else(|| self.search(guid)));
+        let on_disk = || self.remembered(guid).unwrap_or_else(|| self.search(guid));
+        let paths = known.entry(guid).or_insert_with(|| self.revision.paths_of(guid, on_disk()));
         let (first, others) = paths.split_first()?;
         let warning = others.first().map(|other| {
             format!("{first} and {other} have the same GUID. The first was read, but Unity may keep either.")
@@ -192,7 +204,8 @@ impl<'a> Reader<'a> {
     }
 
     pub fn parse(&self, path: &str) -> Result<Arc<UnityFile>, ReadError> {
-        self.through(&self.caches.files, path, UnityFile::weight, UnityFile::parse)
+        let on_disk = || self.through(&self.caches.files, path, UnityFile::weight, UnityFile::parse);
+        self.revision.parse(path, MAX_FILE_BYTES).unwrap_or_else(on_disk)
     }
 
     /// What an importer makes of a file. Nothing, if its meta cannot be read.
@@ -209,6 +222,9 @@ impl<'a> Reader<'a> {
         weight: fn(&T) -> usize,
         make: impl FnOnce(Vec<u8>) -> Result<T, ReadError>,
     ) -> Result<Arc<T>, ReadError> {
+        if let Some(bytes) = self.revision.read(path, MAX_FILE_BYTES) {
+            return Ok(Arc::new(make(bytes?)?));
+        }
         cache.in_turn(path, || {
             let stamp = self.disk.stamp(path).filter(|stamp| stamp.is_settled());
             if let Some((_, value)) = cache.get(path).filter(|(earlier, _)| Some(*earlier) == stamp) {

@@ -1,0 +1,34 @@
+//! Compares text by lines. How the lines end is no difference.
+
+use std::ops::Range;
+
+use super::{Difference, Findings, Kind, changed_runs};
+
+const CONTEXT_LINES: usize = 2;
+
+pub(crate) fn compare_lines(before: &str, after: &str, findings: &mut Findings) {
+    let (before, after): (Vec<&str>, Vec<&str>) = (before.lines().collect(), after.lines().collect());
+    let joined = |lines: &[&str], run: &Range<usize>| {
+        Some(lines.get(run.clone()).filter(|lines| !lines.is_empty())?.join("\n").into())
+    };
+    let context = |run: Range<usize>| after.get(run).unwrap_or_default().iter().map(|&line| line.to_owned()).collect();
+
+    let runs = changed_runs(&before, &after);
+    let mut previous_end = 0;
+    for (position, [old, new]) in runs.iter().enumerate() {
+        let next_start = runs.get(position + 1).map_or(after.len(), |[_, next]| next.start);
+        findings.add_lines(|| {
+            let (before, after) = (joined(&before, old), joined(&after, new));
+            Difference {
+                kind: Kind::of(&before, &after),
+                object: format!("line {}", new.start + 1),
+                before,
+                after,
+                above: context(new.start.saturating_sub(CONTEXT_LINES).max(previous_end)..new.start),
+                below: context(new.end..next_start.min(new.end + CONTEXT_LINES)),
+                ..Difference::default()
+            }
+        });
+        previous_end = new.end;
+    }
+}
