@@ -4,7 +4,9 @@
 
 mod cache;
 mod csharp;
+pub mod diff;
 mod disk;
+pub mod git;
 mod index;
 mod offline;
 mod project;
