@@ -80,7 +80,12 @@ impl Editor {
 
     /// Whether its add-on holds a change to the paths that it is sent.
     pub fn confines_changes(&self) -> bool {
-        self.features.iter().any(|feature| feature == features::WRITE_PATHS)
+        self.offers(features::WRITE_PATHS)
+    }
+
+    /// Whether its add-on has announced this newer tool or feature.
+    pub fn offers(&self, feature: &str) -> bool {
+        self.features.iter().any(|own| own == feature)
     }
 }
 

@@ -76,6 +76,11 @@ impl Bridge {
         tools
     }
 
+    /// Until an Editor has come, gone or said where its project is, counting from this call.
+    pub fn sessions_changed(&self) -> impl Future<Output = ()> + use<> {
+        self.registry.lock().changed.clone().notified_owned()
+    }
+
     /// Ends every session and fails every waiting call.
     pub fn close(&self) {
         self.registry.lock().close();

@@ -50,6 +50,24 @@ pub struct Command<'a> {
     pub parameters: &'a Object,
 }
 
+/// What the gateway asks of our add-on around an operator's revert.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RevertCall {
+    ListOpen,
+    GetState,
+    Refresh,
+}
+
+impl RevertCall {
+    pub fn tool(self) -> &'static str {
+        match self {
+            Self::ListOpen => "scene.listOpen",
+            Self::GetState => "app.getState",
+            Self::Refresh => "editor.refresh",
+        }
+    }
+}
+
 impl Decision {
     pub fn allow(self) -> Result<Allowed, Failure> {
         if let Some(obstacle) = self.failure() {
@@ -93,6 +111,10 @@ impl EditorCall {
     /// The gateway's own question to a stock add-on, which does not say where its project is.
     pub fn identify() -> Self {
         Self::of_gateway("session.getInfo", Object::new(), 0)
+    }
+
+    pub fn for_revert(call: RevertCall) -> Self {
+        Self::of_gateway(call.tool(), Object::new(), usize::from(call == RevertCall::Refresh))
     }
 
     fn of_gateway(tool: &str, parameters: Object, change_count: usize) -> Self {

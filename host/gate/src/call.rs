@@ -8,7 +8,7 @@ use crate::catalogue::{self, BATCH, Tool};
 use crate::footprint::{Footprint, Tracer};
 use crate::names::{self, quote};
 use crate::signature::arguments_object;
-use crate::{Code, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
+use crate::{Code, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline, plain_text};
 
 /// A batch nested deeper than this is project-changing, whatever it holds.
 const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
@@ -193,6 +193,9 @@ impl Walk<'_> {
     fn normalise(&self, tool: &Tool, arguments: Value) -> Result<Object, String> {
         let mut parameters = tool.signature.normalise(arguments_object(arguments)?)?;
         paths::confine(tool, &mut parameters, self.surroundings)?;
+        if tool.name == catalogue::WRITE_TEXT {
+            plain_text::check_arguments(&parameters)?;
+        }
         Ok(parameters)
     }
 

@@ -18,6 +18,8 @@ pub enum NotKept {
     ProjectUnseen,
     /// A change of unknown reach changed one.
     LargeBinary,
+    /// Nobody saw the change end, and a file may have been edited since.
+    CutOff,
     /// A file of the project or of the store cannot be read or written. Also a reason that only a newer gateway knows.
     #[serde(other)]
     FileError,

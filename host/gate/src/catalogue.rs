@@ -9,6 +9,8 @@ use serde_json::Value;
 use crate::{Effect, Object, Reach, Risk, Signature, names, result_schema};
 
 pub const BATCH: &str = "batch.execute";
+/// The one change that needs no Editor.
+pub const WRITE_TEXT: &str = "asset.writeText";
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::catalogue::Tool;
+use crate::catalogue::{Tool, WRITE_TEXT};
 use crate::surroundings::{Addon, OnDisk, Surroundings};
 use crate::{Effect, Object, Reach, file_kinds, paths};
 
@@ -86,10 +86,12 @@ impl<'a> Tracer<'a> {
         if discards && tool.name == "scene.create" {
             reach = Reach::Editor;
         }
-        if discards || self.stock_destroys(tool, arguments, &files) {
+        let is_taken = |file: &Touched| self.look_at(&file.path).map_or(self.addon.is_some(), |found| found.exists);
+        let overwrites = tool.name == WRITE_TEXT && files.iter().any(is_taken);
+        if discards || overwrites || self.stock_destroys(tool, arguments, &files) {
             effects.push(Effect::Delete);
         }
-        let places_files = source.is_some() || tool.name == "script.write";
+        let places_files = source.is_some() || ["script.write", WRITE_TEXT].contains(&tool.name.as_str());
         let is_code = |file: &Touched| file.real_path.iter().chain([&file.path]).any(|name| file_kinds::is_code(name));
         if places_files && (files.iter().any(is_code) || source.is_some_and(|source| self.is_code(source))) {
             effects.push(Effect::Code);

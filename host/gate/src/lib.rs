@@ -22,6 +22,7 @@ mod outcome;
 mod parties;
 mod paths;
 pub mod pipeline;
+pub mod plain_text;
 mod plan;
 mod profile;
 mod progress;
@@ -32,9 +33,10 @@ mod signature;
 pub mod stock;
 mod surroundings;
 mod tool_rule;
+mod touches;
 mod write_path;
 
-pub use allowed::{Allowed, Command, EditorCall, PluginRun};
+pub use allowed::{Allowed, Command, EditorCall, PluginRun, RevertCall};
 pub use allowlist::{Allowlist, AllowlistEntry};
 pub use batch_report::BatchReport;
 pub use call::Call;
@@ -55,6 +57,7 @@ pub use ruling::{Confinement, Ruling};
 pub use signature::{Param, Signature};
 pub use surroundings::{Addon, OnDisk, Site, Surroundings};
 pub use tool_rule::ToolRule;
+pub use touches::{NamedFile, Touches};
 pub use write_path::WritePath;
 
 /// A JSON object.

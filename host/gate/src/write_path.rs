@@ -53,7 +53,7 @@ impl WritePath {
     }
 
     /// A folder is covered only together with all that is below it.
-    pub(crate) fn covers(&self, path: &str, is_folder: bool) -> bool {
+    pub fn covers(&self, path: &str, is_folder: bool) -> bool {
         let path = paths::fold(path);
         let names: Vec<&str> = path.split('/').collect();
         // Whether the segments so far can have matched the first `index` names.

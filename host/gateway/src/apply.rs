@@ -104,9 +104,12 @@ async fn choose_editor(
         (None, _) => Ok(()),
         (Some(true), _) if plan.session_id.is_none() => chooser.aim_cli().await,
         (Some(is_for_cli), _) => {
-            let backend = chooser.editor(plan.session_id.is_none() || plan.process_id.is_some()).await?;
+            let backend = chooser
+                .editor(plan.session_id.is_none() || plan.process_id.is_some() || plan.project.is_some())
+                .await?;
             let closed = "Nothing was sent: open the project in Unity, then apply the plan again.";
-            let can_change = is_for_cli || backend.destination().editor.is_some();
+            let only_writes_text = plan.changes.iter().all(|change| change.tool == catalogue::WRITE_TEXT);
+            let can_change = is_for_cli || only_writes_text || backend.destination().editor.is_some();
             if can_change { Ok(()) } else { Err(Failure::new(Code::NeedsLiveEditor, closed)) }
         }
     }

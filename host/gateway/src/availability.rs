@@ -41,5 +41,5 @@ impl Availability {
 }
 
 pub fn is_answered_offline(name: &str) -> bool {
-    catalogue::find(name).is_some_and(|tool| OfflineEditor::answers(&tool.name))
+    catalogue::find(name).is_some_and(|tool| tool.name == catalogue::WRITE_TEXT || OfflineEditor::answers(&tool.name))
 }

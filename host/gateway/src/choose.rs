@@ -47,6 +47,11 @@ impl<'a> Chooser<'a> {
         self.context.services.bridge.peek(self.target(false, &|| None))
     }
 
+    /// Whether a test case answers every call.
+    pub fn is_replaying(&self) -> bool {
+        self.plugin_under_test.is_some()
+    }
+
     pub fn named_project(&self) -> Option<&Path> {
         self.project.as_deref()
     }

@@ -2,19 +2,26 @@
 
 use std::sync::Arc;
 
-use scenegate_gate::{Code, Command, EditorCall, Failure, PluginRun};
+use scenegate_gate::{Code, Command, EditorCall, Failure, PluginRun, Touches};
+use scenegate_home::config::HistoryMode;
 use tokio::sync::{OnceCell, OwnedRwLockReadGuard, OwnedRwLockWriteGuard};
 use tokio::time::timeout;
 
 use crate::ask::{Answered, Change, get_answer};
 use crate::context::Context;
 use crate::destination::Destination;
+use crate::history::{self, Followed};
 use crate::in_flight::Admission;
 use crate::record::Entry;
 
 /// Something that the gate has allowed: an Editor call, a plugin's run, or a plan that is to be applied.
 pub trait Work {
     fn summary(&self) -> Summary<'_>;
+
+    /// Only an Editor call touches files itself. A run or a plan does so through the calls that it makes.
+    fn as_editor_call(&self) -> Option<&EditorCall> {
+        None
+    }
 }
 
 pub struct Summary<'a> {
@@ -41,7 +48,8 @@ pub enum Turn {
 pub struct Cleared<W> {
     work: W,
     clearance: Clearance,
-    _shared_turn: Option<OwnedRwLockReadGuard<()>>,
+    followed: Option<Followed>,
+    shared_turn: Option<OwnedRwLockReadGuard<()>>,
 }
 
 /// What the calls that a run or a plan makes have from it. It lasts until the last clone is dropped.
@@ -60,9 +68,14 @@ impl<W> Cleared<W> {
     pub fn clearance(&self) -> &Clearance {
         &self.clearance
     }
+
+    /// The change's place in the history, and what must last until that has been filled in.
+    pub fn take_followed(&mut self) -> Option<(Followed, impl Sized + use<W>)> {
+        Some((self.followed.take()?, (self.clearance.clone(), self.shared_turn.take())))
+    }
 }
 
-/// Gets a person's answer, the Editor's turn and the record on disk, as far as the work needs each.
+/// Gets a person's answer, the Editor's turn, the old files and the record on disk, as far as the work needs each.
 pub async fn clear<W: Work>(
     context: &Context<'_>,
     entry: &mut Entry,
@@ -77,17 +90,59 @@ pub async fn clear<W: Work>(
     if summary.is_change {
         entry.note_change(summary.shown.command);
         let earlier = clearance.change.as_ref().map(|(_, answered)| *answered);
+        if earlier != Some(Answered::ForWholePlan) && entry.facts().is_some() {
+            foresee(context, work.as_editor_call(), &summary.shown, destination, earlier).await?;
+        }
         answered = Some(get_answer(context, entry, &summary.shown, destination, earlier).await?);
     }
     let shared_turn = take_turn(context, summary.turn, destination, &mut clearance).await?;
+    let mut followed = None;
     if let Some(answered) = answered {
+        if let Some((call, facts)) = work.as_editor_call().zip(entry.facts()) {
+            followed = Followed::begin(context, facts, call, destination).await;
+            check_kept(context, followed.as_ref(), entry.was_approved() || answered == Answered::ForWholePlan)?;
+        }
         context.check_token()?;
         if clearance.change.is_none() {
             clearance.change = Some((Arc::new(context.services.in_flight.admit()?), answered));
         }
         entry.announce(&context.deliveries).await?;
     }
-    Ok(Cleared { work, clearance, _shared_turn: shared_turn })
+    Ok(Cleared { work, clearance, followed, shared_turn })
+}
+
+/// Finds out whether the change could be reverted, if a person may be asked about it or the config insists.
+async fn foresee(
+    context: &Context<'_>,
+    call: Option<&EditorCall>,
+    shown: &Change<'_>,
+    destination: &Destination,
+    earlier: Option<Answered>,
+) -> Result<(), Failure> {
+    let may_ask = shown.asks.is_some()
+        || earlier.map_or(context.rules.asks_a_person(), |earlier| earlier == Answered::ByStanding && shown.runs_code);
+    if !may_ask && context.rules.config.history != HistoryMode::Required {
+        return Ok(());
+    }
+    let touches = shown.plan.map_or_else(|| Touches::of(call.map(EditorCall::command)), history::touches_of_plan);
+    let why = history::foresee(context, touches, destination, true).await;
+    history::check_required(context, why.as_ref())?;
+    context.cannot_revert.foresee(why);
+    Ok(())
+}
+
+/// A person who approved a change without that warning has counted on being able to revert it.
+fn check_kept(context: &Context<'_>, followed: Option<&Followed>, was_approved: bool) -> Result<(), Failure> {
+    let why = followed.and_then(Followed::cannot_revert);
+    history::check_required(context, why)?;
+    match why.filter(|_| was_approved && context.cannot_revert.foreseen().is_none()) {
+        Some(why) => {
+            let message =
+                format!("Nothing was sent: the person who approved it was not told this. {} Call again.", why.message);
+            Err(Failure::new(Code::Refused, message))
+        }
+        None => Ok(()),
+    }
 }
 
 async fn take_turn(
@@ -115,6 +170,10 @@ impl Work for EditorCall {
         let turn = if self.is_change() { Turn::Shared } else { Turn::None };
         let shown = Change { command: self.command(), plan: None, asks: self.asks(), runs_code: self.runs_code() };
         Summary { shown, is_change: self.is_change(), turn }
+    }
+
+    fn as_editor_call(&self) -> Option<&EditorCall> {
+        Some(self)
     }
 }
 

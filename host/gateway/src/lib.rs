@@ -8,7 +8,7 @@
 //! | Normalise the arguments | `normalise.rs` | `Call` |
 //! | Decide | the gate's crate | `Decision`, then `Allowed` |
 //! | Choose the Editor | `choose.rs`, `send.rs` | `Addressed` |
-//! | Clear: a person's answer, the Editor's turn, the record | `clear.rs` | `Cleared` |
+//! | Clear: a person's answer, the Editor's turn, the old files, the record | `clear.rs` | `Cleared` |
 //! | Deliver | `backends/`, `plugin_run.rs` | `Answer` or `Failure` |
 //!
 //! To follow one call, start at `reply_to` in `path.rs`.
@@ -24,6 +24,7 @@ mod clear;
 mod context;
 mod destination;
 mod discovery;
+mod history;
 mod identity;
 mod in_flight;
 mod namesake;
@@ -93,6 +94,7 @@ impl Gateway {
         self.services.settings.publish_rules().map_err(|error| Failure::invalid(format!("{error}.")))?;
         self.services.approvals.open();
         self.services.recorder.start_tidying();
+        history::start(&self.services);
         Ok(())
     }
 

@@ -116,6 +116,11 @@ async fn dry_run(
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
+        (Allowed::Editor(call), Some(editor))
+            if tool == catalogue::WRITE_TEXT && !editor.offers(call.command().tool) =>
+        {
+            Ok(Vec::new())
+        }
         (Allowed::Editor(call), Some(editor)) if !catalogue::is_saved_tool(&tool) => editor.check(&call),
         _ => Ok(Vec::new()),
     });

@@ -12,6 +12,7 @@ use crate::choose::Chooser;
 use crate::clear::Clearance;
 use crate::context::Context;
 use crate::destination::{Destination, Source};
+use crate::history;
 use crate::planned_changes::PlannedChanges;
 use crate::plugin_run::run_plugin;
 use crate::record::Entry;
@@ -30,6 +31,9 @@ pub async fn make_plan(
     let (id, destination) = (new_id("plan"), chooser.destination());
     entry.note_plan(&id);
     block_in_place(|| context.plans().keep(&id, &plan))?;
+    if let Some(why) = history::foresee(context, history::touches_of_plan(&plan.changes), &destination, false).await {
+        context.cannot_revert.note(why);
+    }
     if destination.is_stock() && !plan.changes.is_empty() {
         warnings.push("The stock add-on cannot roll back: if one change fails, the others stay.".into());
     }

@@ -9,6 +9,7 @@ use scenegate_gate::{
     Allowed, Answer, Approver, Call, Code, Command, Decision, Digest, Failure, Permission, Policy, Reason, Risk,
 };
 use scenegate_home::audit::{AuditLog, Line, Outcome, Parameters, Retention, Written, cut};
+use scenegate_home::history::CallFacts;
 use scenegate_home::{Home, Rules};
 use scenegate_system::FileError;
 use serde_json::Value;
@@ -186,6 +187,19 @@ impl Entry {
     pub fn note_destination(&mut self, destination: &Destination) {
         (self.line.session_id, self.line.project) =
             (destination.session_id().map(str::to_owned), destination.project());
+    }
+
+    /// What the history says of the call. `None` for a test case.
+    pub fn facts(&self) -> Option<CallFacts> {
+        let line = self.sink.as_ref().map(|_| &self.line)?;
+        Some(CallFacts {
+            agent: line.agent.clone(),
+            agent_id: line.agent_id.clone(),
+            parent: line.parent.clone(),
+            parent_tool: line.parent_tool.clone(),
+            project: line.project.clone(),
+            ..CallFacts::now(&line.id, &line.tool)
+        })
     }
 
     /// Makes its lines outlive any number of reads.

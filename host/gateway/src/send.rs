@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use scenegate_bridge::Editor;
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Allowed, Answer, Call, Consent, EditorCall, Failure, PlannedCall, decide};
+use scenegate_gate::{Allowed, Answer, Call, Command, Consent, EditorCall, Failure, PlannedCall, Touches, decide};
+use scenegate_home::config::HistoryMode;
 use serde_json::json;
 
-use crate::backends::{Backend, Step};
+use crate::backends::{Backend, Step, TextFiles};
 use crate::choose::Chooser;
 use crate::clear::{Clearance, Cleared, clear};
 use crate::context::Context;
@@ -50,7 +51,8 @@ pub async fn address(
     let (call, needs) = chooser.normalise(tool.name, &tool.parameters, None);
     let is_batch = call.tool() == BATCH;
     let mut allowed = pass_gate(call)?;
-    let backend = chooser.backend_for(tool.name, needs.folder || context.policy.names_projects()).await?;
+    let needs_folder = needs.folder || context.policy.names_projects() || history_needs_folder(context, &allowed);
+    let mut backend = chooser.backend_for(tool.name, needs_folder).await?;
     if tool.script.is_some() && backend.destination().is_stock() {
         let message =
             "Nothing was sent: the stock add-on cannot compile a script plugin's C#. Run `scenegate setup unity`.";
@@ -61,6 +63,12 @@ pub async fn address(
         // A batch can have thousands of paths to look up.
         allowed = pass_gate(if is_batch { tokio::task::block_in_place(normalise) } else { normalise() })?;
     }
+    if let (Allowed::Editor(call), Some(folder)) = (&allowed, &backend.destination().folder)
+        && TextFiles::takes(call.command(), backend.destination())
+        && !chooser.is_replaying()
+    {
+        backend = Arc::new(TextFiles::new(context.open_project(folder)?, backend.destination()));
+    }
     match allowed {
         Allowed::Planned(call) => Ok(Next::Plan(call)),
         allowed => Ok(Next::Send(Addressed {
@@ -69,6 +77,17 @@ pub async fn address(
             script: tool.script.map(str::to_owned),
         })),
     }
+}
+
+/// The stock add-on says where its project is only when it is asked.
+fn history_needs_folder(context: &Context<'_>, allowed: &Allowed) -> bool {
+    let touches_files = |command: Command<'_>| !Touches::of([command]).is_empty();
+    context.rules.config.history != HistoryMode::Off
+        && match allowed {
+            Allowed::Editor(call) => call.is_change() && touches_files(call.command()),
+            Allowed::Planned(call) => touches_files(call.command()),
+            Allowed::Plugin(_) => false,
+        }
 }
 
 /// The whole way, for a call that is no plugin's.
@@ -118,7 +137,12 @@ impl Ready {
         destination.editor.as_ref().filter(|_| is_ours && self.cleared.work().is_change())
     }
 
-    pub async fn deliver(self, context: &Context<'_>, step: Option<Step>) -> Result<Answer, Failure> {
-        self.backend.deliver(context, self.cleared, step).await
+    pub async fn deliver(mut self, context: &Context<'_>, step: Option<Step>) -> Result<Answer, Failure> {
+        let followed = self.cleared.take_followed();
+        let mut outcome = self.backend.deliver(context, self.cleared, step).await;
+        if let Some((followed, _turn)) = followed {
+            followed.end(context, &mut outcome).await;
+        }
+        outcome
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
 use scenegate_gate::Failure;
+use scenegate_home::history::History;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Finder;
 use scenegate_project::OfflineEditor;
@@ -28,6 +29,7 @@ pub struct Services {
     pub approvals: Approvals,
     pub in_flight: InFlight,
     pub recorder: Arc<Recorder>,
+    pub history: Arc<History>,
     pub news: watch::Sender<()>,
     /// Those that the bridge and the sandbox have been told of.
     applied_rules: Mutex<Arc<Rules>>,
@@ -49,6 +51,7 @@ impl Services {
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
             recorder,
+            history: Arc::new(History::new(home)),
             applied_rules: Mutex::new(rules),
             news,
             settings,

@@ -4,6 +4,7 @@ use scenegate_bridge::BridgeStatus;
 use scenegate_gate::{AllowlistEntry, Digest, Object, ProfileSummary, names};
 use scenegate_home::Rules;
 use scenegate_home::config::Approval;
+use scenegate_home::history::BaselineProgress;
 use scenegate_plugins::Listing;
 use scenegate_plugins::allowlist::{self, Finding};
 use serde::{Deserialize, Serialize};
@@ -41,6 +42,9 @@ pub struct Status {
     /// Why the default profile, or a token's, refuses every call.
     #[serde(default)]
     pub profile_faults: Vec<ProfileFinding>,
+    /// Those that the history is taking just now.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub baselines: Vec<BaselineProgress>,
     pub warnings: Vec<String>,
     #[serde(flatten)]
     pub bridge: BridgeStatus,
@@ -73,6 +77,7 @@ impl Status {
             profiles: rules.profiles.defined().map(|profile| profile.summary()).collect(),
             profile_faults,
             audit_error,
+            baselines: services.history.progress(),
             bridge: services.bridge.status(),
         }
     }

@@ -32,6 +32,9 @@ pub struct Config {
     pub unity_cli: scenegate_unity_cli::Settings,
     pub skills: Skills,
     pub audit: Audit,
+    pub history: HistoryMode,
+    pub history_keep_days: Bound<30>,
+    pub history_max_mib: Bound<10_240>,
     pub default_profile: Option<String>,
     pub profiles: BTreeMap<String, Profile>,
 }
@@ -65,6 +68,41 @@ pub struct Audit {
 impl Default for Audit {
     fn default() -> Self {
         Self { keep_days: const { NonZeroU32::new(90).unwrap() } }
+    }
+}
+
+/// Whether the files that a change touches are kept.
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(try_from = "String")]
+pub enum HistoryMode {
+    Off,
+    #[default]
+    On,
+    /// A change whose files cannot be kept is refused.
+    Required,
+}
+
+impl TryFrom<String> for HistoryMode {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        match text.trim().to_ascii_lowercase().as_str() {
+            "off" => Ok(Self::Off),
+            "on" => Ok(Self::On),
+            "required" => Ok(Self::Required),
+            _ => Err(r#"history is "on", "required" or "off""#),
+        }
+    }
+}
+
+/// A number from 1 up, with its default.
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Ord, PartialEq, PartialOrd)]
+#[serde(transparent)]
+pub struct Bound<const DEFAULT: u32>(pub NonZeroU32);
+
+impl<const DEFAULT: u32> Default for Bound<DEFAULT> {
+    fn default() -> Self {
+        Self(const { NonZeroU32::new(DEFAULT).unwrap() })
     }
 }
 
@@ -115,6 +153,10 @@ impl Config {
             *socket = file.parent().unwrap_or(file).join(&socket);
         }
         config.profiles(file).map(|_| config)
+    }
+
+    pub(crate) fn history_max_bytes(&self) -> u64 {
+        u64::from(self.history_max_mib.0.get()) << 20
     }
 
     pub(crate) fn profiles(&self, file: &Path) -> Result<Profiles, HomeError> {

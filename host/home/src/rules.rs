@@ -79,6 +79,9 @@ impl Rules {
         own.socket.take_if(|socket| theirs.socket.as_ref() != Some(socket));
         own.path_map.narrow_to(&theirs.path_map);
         own.audit.keep_days = own.audit.keep_days.max(theirs.audit.keep_days);
+        own.history = own.history.max(theirs.history);
+        own.history_keep_days = own.history_keep_days.max(theirs.history_keep_days);
+        own.history_max_mib = own.history_max_mib.max(theirs.history_max_mib);
         // Neither of two programs is the stricter, so the one that was in use stays.
         own.unity_cli = theirs.unity_cli.clone();
     }
@@ -100,6 +103,9 @@ impl Rules {
             (config.path_map != own.config.path_map, "fewer paths are mapped"),
             (policy.limits != own.policy.limits, "some limits are tighter"),
             (config.audit != own.config.audit, "the record of changes is kept longer"),
+            (config.history != own.config.history, "the history stays on, or required"),
+            (config.history_keep_days != own.config.history_keep_days, "the history is kept longer"),
+            (config.history_max_mib != own.config.history_max_mib, "the history has more room"),
             (config.unity_cli != own.config.unity_cli, "Unity's CLI keeps its settings"),
             (self.is_legacy != own.is_legacy, "the bridge needs its token"),
         ];

@@ -16,3 +16,4 @@ mod watch;
 pub use disk::Listener;
 pub use offline::OfflineEditor;
 pub use project::{Mounts, Project, ProjectError, enclosing_project};
+pub use watch::Watch;

@@ -3,7 +3,7 @@
 //! Only Linux queues an event before the change that caused it returns. Elsewhere there is no watch,
 //! and callers look.
 
-pub(crate) use platform::Watch;
+pub use platform::Watch;
 
 #[cfg(target_os = "linux")]
 mod platform {
@@ -11,7 +11,7 @@ mod platform {
     use std::path::Path;
     use std::time::Duration;
 
-    use inotify::{Inotify, WatchMask};
+    use inotify::{EventMask, Inotify, WatchMask};
 
     /// ext4, XFS, Btrfs, F2FS, ZFS, tmpfs and overlayfs, which only this kernel writes to.
     const LOCAL_FILE_SYSTEMS: [u32; 7] =
@@ -22,7 +22,7 @@ mod platform {
     const ELSEWHERE: Duration = Duration::from_secs(2);
 
     /// Read on the caller's thread. Events that another thread delivers could arrive after the next call.
-    pub(crate) struct Watch(Inotify);
+    pub struct Watch(Inotify);
 
     impl Watch {
         pub fn new() -> Option<Self> {
@@ -31,12 +31,32 @@ mod platform {
 
         /// How long silence can be taken for no change. `None` if the folder cannot be watched.
         pub fn add(&self, folder: &Path) -> Option<Duration> {
+            self.add_numbered(folder).map(|(_, trust)| trust)
+        }
+
+        /// Also gives the number by which [`Self::take_events`] names the folder.
+        pub fn add_numbered(&self, folder: &Path) -> Option<(i32, Duration)> {
             let entries = WatchMask::CREATE | WatchMask::DELETE | WatchMask::MOVE | WatchMask::MODIFY;
             let itself = WatchMask::ATTRIB | WatchMask::DELETE_SELF | WatchMask::MOVE_SELF;
             // A write through a memory map shows only as the file's closing.
-            self.0.watches().add(folder, entries | itself | WatchMask::CLOSE_WRITE).ok()?;
+            let watched = self.0.watches().add(folder, entries | itself | WatchMask::CLOSE_WRITE).ok()?;
             let kind = rustix::fs::statfs(folder).ok().and_then(|system| u32::try_from(system.f_type).ok());
-            Some(if kind.is_some_and(|kind| LOCAL_FILE_SYSTEMS.contains(&kind)) { ON_A_LOCAL_DISK } else { ELSEWHERE })
+            let is_local = kind.is_some_and(|kind| LOCAL_FILE_SYSTEMS.contains(&kind));
+            Some((watched.get_watch_descriptor_id(), if is_local { ON_A_LOCAL_DISK } else { ELSEWHERE }))
+        }
+
+        /// Each folder where something has happened, with the entry's name if it has one. `None` if events were lost.
+        pub fn take_events(&mut self) -> Option<Vec<(i32, Option<String>)>> {
+            let (mut buffer, mut found, mut is_whole) = ([0; 4096], Vec::new(), true);
+            loop {
+                match self.0.read_events(&mut buffer) {
+                    Ok(events) => found.extend(events.map(|event| {
+                        is_whole &= !event.mask.contains(EventMask::Q_OVERFLOW);
+                        (event.wd.get_watch_descriptor_id(), event.name.and_then(|name| Some(name.to_str()?.into())))
+                    })),
+                    Err(error) => return (is_whole && error.kind() == ErrorKind::WouldBlock).then_some(found),
+                }
+            }
         }
 
         /// Whether nothing has happened since the last time that this was asked.
@@ -55,7 +75,7 @@ mod platform {
 
 #[cfg(not(target_os = "linux"))]
 mod platform {
-    pub(crate) enum Watch {}
+    pub enum Watch {}
 
     impl Watch {
         pub fn new() -> Option<Self> {
@@ -63,6 +83,14 @@ mod platform {
         }
 
         pub fn add(&self, _folder: &std::path::Path) -> Option<std::time::Duration> {
+            match *self {}
+        }
+
+        pub fn add_numbered(&self, _folder: &std::path::Path) -> Option<(i32, std::time::Duration)> {
+            match *self {}
+        }
+
+        pub fn take_events(&mut self) -> Option<Vec<(i32, Option<String>)>> {
             match *self {}
         }
 

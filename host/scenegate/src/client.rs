@@ -9,6 +9,7 @@ use reqwest::{ClientBuilder, Method, RequestBuilder, Response, StatusCode, heade
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gate::{Approver, Code, Failure, Progress, Question};
 use scenegate_gateway::{ProgressSender, Request, StandingApproval, Status};
+use scenegate_home::history::{Revert, RevertRequest};
 use scenegate_home::{Address, Home};
 use scenegate_plugins::Listing;
 use scenegate_plugins::transfer::{choose_cryptography, with_causes};
@@ -60,6 +61,13 @@ pub struct Waiting {
     pub waiting: Vec<Question>,
     #[serde(default)]
     pub standing: Vec<StandingApproval>,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Reverting {
+    pub request: RevertRequest,
+    pub confirm: bool,
 }
 
 #[derive(Deserialize)]
@@ -140,6 +148,21 @@ impl Client {
 
     pub async fn revoke_standing(&self, id: &str) -> Result<Value, Failure> {
         self.fetch(self.as_operator(Method::POST, "approvals/revoke")?.body(json!({"id": id}).to_string())).await
+    }
+
+    pub async fn settle_history(&self) -> Result<(), Failure> {
+        self.fetch(self.as_operator(Method::POST, "history/settle")?).await?
+    }
+
+    pub async fn revert(&self, request: RevertRequest, confirm: bool) -> Result<Revert, Failure> {
+        // Sent to a suspended gateway, it would be done whenever that is resumed.
+        self.probe().await?;
+        let body = json!(Reverting { request, confirm }).to_string();
+        let answer = self.fetch(self.as_operator(Method::POST, "history/revert")?.body(body)).await;
+        answer.map_err(|mut failure| {
+            failure.message += if confirm { " `scenegate changes` shows whether the revert was done." } else { "" };
+            failure
+        })?
     }
 
     pub async fn console_link(&self) -> Result<String, Failure> {

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 
 use cap_std::fs::Metadata;
+use serde::{Deserialize, Serialize};
 
 /// Of a file system that keeps whole seconds. FAT's is the coarsest.
 const COARSE_TICK: Duration = Duration::from_secs(2);
@@ -11,7 +12,7 @@ const COARSE_TICK: Duration = Duration::from_secs(2);
 const FINE_TICK: Duration = Duration::from_millis(30);
 
 /// Tells one version of a file from the next.
-#[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
+#[derive(Clone, Copy, Debug, Deserialize, Eq, Hash, PartialEq, Serialize)]
 pub struct Stamp {
     length: u64,
     identity: u64,
@@ -36,6 +37,15 @@ impl Stamp {
     #[cfg(not(unix))]
     pub fn from_metadata(metadata: &Metadata) -> Option<Self> {
         Some(Self { length: metadata.len(), identity: 0, changed: metadata.modified().ok()?.into_std() })
+    }
+
+    /// The file's number on its disk, or 0 where that is not known.
+    pub fn identity(self) -> u64 {
+        self.identity
+    }
+
+    pub fn changed(self) -> SystemTime {
+        self.changed
     }
 
     /// Whether the next change is sure to give another stamp. A file written within one tick could keep this one.

@@ -3,6 +3,7 @@
 mod addon;
 mod replay;
 mod saved_project;
+mod text_files;
 mod unity_cli;
 
 use futures_util::future::BoxFuture;
@@ -15,6 +16,7 @@ use crate::destination::Destination;
 pub use addon::Addon;
 pub use replay::Replay;
 pub use saved_project::SavedProject;
+pub use text_files::TextFiles;
 pub use unity_cli::UnityCli;
 
 pub trait Backend: Send + Sync {

@@ -1,6 +1,8 @@
 //! The gateway's side of the history: keeping files around a change, and listing and reverting for an operator.
 
+mod baselines;
 mod keep;
+mod objects;
 mod revert;
 
 use std::sync::Arc;
@@ -9,11 +11,19 @@ use scenegate_gate::{Approver, Failure};
 use scenegate_home::history::{ChangedFile, Changes, Content, Filter, Revert, RevertRequest};
 
 use crate::Gateway;
+pub use baselines::start;
+pub use keep::{Followed, check_required, foresee, touches_of_plan};
 
 impl Gateway {
     /// Blocks while it reads the history.
     pub fn changes(&self, filter: &Filter) -> Result<Changes, Failure> {
         self.services.history.list(filter, &self.rules().config)
+    }
+
+    /// Records the changes that were cut off, so that another process can list them. Blocks.
+    pub fn settle_history(&self) -> Result<(), Failure> {
+        let settled = self.services.history.settle(&self.rules().config);
+        settled.map(drop).map_err(|error| Failure::invalid(format!("The history cannot be used: {error}.")))
     }
 
     /// A file's content before and after its change, each of at most `max_bytes`. Blocks while it reads them.

@@ -130,7 +130,11 @@ impl Baseline {
             [&self.roots, &self.stored_roots].into_iter().all(|roots| roots.iter().any(|root| is_within(path, root)))
                 && !ancestors(path).any(is_opaque)
         };
-        let all = self.stored.iter().map(|(path, old)| Difference { path, before: old.as_ref(), after: self.entries.get(path) });
+        let all = self.stored.iter().map(|(path, old)| Difference {
+            path,
+            before: old.as_ref(),
+            after: self.entries.get(path),
+        });
         all.filter(|found| !is_same(found.before, found.after) && was_in_sight(found.path)).collect()
     }
 
@@ -178,16 +182,19 @@ impl Baseline {
     fn copy(&self, tree: &Tree, path: &str, facts: &FileFacts, room: &AtomicU64) -> Result<Packed, NotKept> {
         let mut file = tree.open_file(path).map_err(|_| NotKept::FileError)?;
         let mut head = Vec::with_capacity(facts.bytes.min(MAX_BINARY_BYTES) as usize + 1);
-        let mut read = |head: &mut Vec<u8>, most| file.by_ref().take(most).read_to_end(head).map_err(|_| NotKept::FileError);
+        let mut read =
+            |head: &mut Vec<u8>, most| file.by_ref().take(most).read_to_end(head).map_err(|_| NotKept::FileError);
         if facts.bytes > MAX_BINARY_BYTES && read(&mut head, SNIFF_BYTES).map(|_| is_binary(&head))? {
             return Err(NotKept::LargeBinary);
         }
-        let is_whole = facts.bytes < MAX_BUFFERED_BYTES && (read(&mut head, MAX_BUFFERED_BYTES)? as u64) < MAX_BUFFERED_BYTES;
+        let is_whole =
+            facts.bytes < MAX_BUFFERED_BYTES && (read(&mut head, MAX_BUFFERED_BYTES)? as u64) < MAX_BUFFERED_BYTES;
         let digest = is_whole.then(|| Digest::of(&head));
         if let Some(same) = self.entries.get(path).and_then(Entry::packed).filter(|old| Some(old.digest) == digest) {
             return Ok(same);
         }
-        room.try_update(Relaxed, Relaxed, |room| room.checked_sub(facts.bytes + ENTRY_BYTES)).map_err(|_| NotKept::StoreFull)?;
+        room.try_update(Relaxed, Relaxed, |room| room.checked_sub(facts.bytes + ENTRY_BYTES))
+            .map_err(|_| NotKept::StoreFull)?;
         let packed = match digest {
             Some(digest) => self.files.pack_bytes(digest, &head),
             None => self.files.pack_stream(&mut head.as_slice().chain(file)),

@@ -78,8 +78,11 @@ impl BaselineFiles {
         let pack_end = copies.map(|copy| copy.offset + copy.bytes).max().unwrap_or_default();
         let is_whole = pack.metadata()?.len() >= pack_end;
         frames.retain(|_| is_whole);
-        pack.set_len(if is_whole { pack_end } else { 0 })?;
-        index.set_len(if is_whole { (bytes.len() - rest.len()) as u64 } else { 0 })?;
+        if frames.is_empty() {
+            pack.set_len(0).and_then(|()| index.set_len(0))?;
+        } else if !rest.is_empty() {
+            index.set_len((bytes.len() - rest.len()) as u64)?;
+        }
 
         let id = frames.first().map_or_else(|| new_id("baseline"), |frame| frame.id.clone());
         let (mark, stamp) = (Mark { id, frames: frames.len() }, Stamp::of(&folder.join(INDEX)));
@@ -107,7 +110,11 @@ impl BaselineFiles {
     }
 
     pub fn bytes(&self) -> u64 {
-        [&*self.pack.lock(), &self.index].into_iter().filter_map(|file| file.metadata().ok()).map(|file| file.len()).sum()
+        [&*self.pack.lock(), &self.index]
+            .into_iter()
+            .filter_map(|file| file.metadata().ok())
+            .map(|file| file.len())
+            .sum()
     }
 
     pub fn pack_bytes(&self, digest: Digest, content: &[u8]) -> io::Result<Packed> {
@@ -130,7 +137,8 @@ impl BaselineFiles {
 
     /// Returns once the frame, and the contents that it names, are on the disk.
     pub fn append(&mut self, roots: Vec<String>, entries: Vec<(String, Option<Entry>)>) -> io::Result<()> {
-        let body = postcard::to_allocvec(&Frame { id: self.mark.id.clone(), roots, entries }).map_err(io::Error::other)?;
+        let body =
+            postcard::to_allocvec(&Frame { id: self.mark.id.clone(), roots, entries }).map_err(io::Error::other)?;
         self.pack.lock().sync_data()?;
         self.index.seek(SeekFrom::End(0))?;
         self.index.write_all(&[&(body.len() as u64).to_le_bytes()[..], &checksum(&body), &body].concat())?;

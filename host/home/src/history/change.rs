@@ -126,7 +126,9 @@ pub enum Content {
     Absent,
     Bytes(Vec<u8>),
     /// The store lacks it, or it is larger than the caller would take.
-    Unavailable { bytes: u64 },
+    Unavailable {
+        bytes: u64,
+    },
 }
 
 /// Which changes to list or to revert. The default is all.
@@ -166,7 +168,7 @@ pub struct RevertRequest {
 
 /// What a revert would do, or has done.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct Revert {
     /// Set once it has been done: its own id in the history.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -178,6 +180,8 @@ pub struct Revert {
     pub files: Vec<RevertedFile>,
     /// In sentences. With any, nothing is touched.
     pub obstacles: Vec<String>,
+    /// Whether `skip_unkept` would lift some of them.
+    pub can_skip_unkept: bool,
     pub warnings: Vec<String>,
 }
 

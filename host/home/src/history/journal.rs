@@ -43,7 +43,11 @@ impl Record {
         let cut_off = "The call was cut off, so its files were compared later, and may include edits made until then.";
         let beside = "The call ran beside another change, so the two may have been given each other's files.";
         let warnings = [(self.was_cut_off, cut_off), (self.ran_beside_another, beside)];
-        warnings.into_iter().filter(|(holds, _)| *holds && !self.edits.is_empty()).map(|(_, text)| text.into()).collect()
+        warnings
+            .into_iter()
+            .filter(|(holds, _)| *holds && !self.edits.is_empty())
+            .map(|(_, text)| text.into())
+            .collect()
     }
 }
 

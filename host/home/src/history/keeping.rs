@@ -37,7 +37,12 @@ impl Keeping {
         let mut open = ledger.open.lock();
         let index = open.iter().position(|change| change.file(&ledger.folder) == *file)?;
         let mut record = ledger.end(&mut open, index, Place { tree, max_bytes: self.max_bytes }).record;
-        record.objects = objects;
+        // A tool that names an asset may or may not save it.
+        let is_saved = |object: &ObjectChange| {
+            let path = object.parameters.get("path").and_then(|path| path.as_str());
+            record.edits.iter().any(|edit| Some(edit.path.as_str()) == path || object.tool == "material.modify")
+        };
+        record.objects = objects.into_iter().filter(|object| !is_saved(object)).collect();
         if record.is_empty() {
             ledger.remove(file);
             return None;

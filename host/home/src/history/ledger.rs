@@ -5,10 +5,10 @@
 
 use std::collections::HashSet;
 use std::fmt::Display;
-use std::{fs, io};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant, SystemTime};
+use std::{fs, io};
 
 use parking_lot::Mutex;
 use scenegate_gate::{CannotRevert, NotKept};
@@ -110,10 +110,12 @@ impl Ledger {
     }
 
     /// Keeps the files, and returns once all is on the disk. Gives what it could not keep.
-    pub fn begin(&self, mut change: OpenChange, compares: bool, place: Place<'_>) -> Result<Option<CannotRevert>, FileError> {
-        if compares {
-            self.prepare_baseline(place)?;
-        }
+    pub fn begin(
+        &self,
+        mut change: OpenChange,
+        compares: bool,
+        place: Place<'_>,
+    ) -> Result<Option<CannotRevert>, FileError> {
         let mut open = self.open.lock();
         self.settle(&mut open, place, true)?;
         let (earlier, mut lacks) = (first_unnamed(&open), None);
@@ -235,7 +237,9 @@ impl Ledger {
                 opened
             }
         };
-        baseline.refresh(place.tree, &self.shared.store, place.max_bytes, &self.count).cannot_be("written", &self.folder)?;
+        baseline
+            .refresh(place.tree, &self.shared.store, place.max_bytes, &self.count)
+            .cannot_be("written", &self.folder)?;
         Ok(slot.insert(baseline))
     }
 }

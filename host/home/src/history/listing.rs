@@ -73,7 +73,10 @@ impl History {
             let files = record.objects.iter().filter_map(|object| object.file.as_ref());
             let mut paths = record.edits.iter().map(|edit| &edit.path).chain(files);
             (ids.is_empty() || ids_of(record).any(|id| ids.contains(id)))
-                && filter.agent.as_ref().is_none_or(|name| agent.is_some_and(|own| names::fold(own) == names::fold(name)))
+                && filter
+                    .agent
+                    .as_ref()
+                    .is_none_or(|name| agent.is_some_and(|own| names::fold(own) == names::fold(name)))
                 && filter.since.as_ref().is_none_or(|since| call.time >= *since)
                 && filter.until.as_ref().is_none_or(|until| call.time < *until)
                 && (filter.project.is_none() || filter.project == call.project)
@@ -96,7 +99,16 @@ impl History {
         };
         let (cannot_revert, warnings) = (record.cannot_revert().or_else(gone), record.warnings());
         let (saved, unsaved) = record.objects.into_iter().partition(|object| object.saved_by.is_some());
-        Change { call: record.call, files, unsaved, saved, cannot_revert, warnings, reverts: record.reverts, reverted_by }
+        Change {
+            call: record.call,
+            files,
+            unsaved,
+            saved,
+            cannot_revert,
+            warnings,
+            reverts: record.reverts,
+            reverted_by,
+        }
     }
 }
 
@@ -106,7 +118,9 @@ fn parse_glob(text: &str) -> Result<WritePath, Failure> {
         true => Err(error),
         false => WritePath::try_from(format!("**/{text}")),
     };
-    WritePath::try_from(text.to_owned()).or_else(anywhere).map_err(|why| Failure::invalid(format!("Nothing was listed: {why}")))
+    WritePath::try_from(text.to_owned())
+        .or_else(anywhere)
+        .map_err(|why| Failure::invalid(format!("Nothing was listed: {why}")))
 }
 
 fn ids_of(record: &Record) -> impl Iterator<Item = &str> {
@@ -130,10 +144,11 @@ fn note_saves(records: &mut [Record]) {
     let mut next_save: HashMap<(Option<String>, Option<String>), String> = HashMap::new();
     for record in records.iter_mut().rev() {
         let (call, project) = (&record.call, &record.call.project);
-        let written = record.edits.iter().filter(|edit| edit.after.is_some() && record.reverts.is_empty());
-        for Edit { path, .. } in written.filter(|edit| [".unity", ".prefab", ".asset", ".mat"].iter().any(|end| edit.path.ends_with(end))) {
+        let is_scene = |path: &str| path.ends_with(".unity") || path.ends_with(".prefab");
+        let rewritten = record.edits.iter().filter(|edit| edit.after.is_some() && record.reverts.is_empty());
+        for Edit { path, .. } in rewritten.filter(|edit| is_scene(&edit.path)) {
             next_save.insert((project.clone(), Some(path.clone())), call.id.clone());
-            if SAVERS.contains(&call.tool.as_str()) && (path.ends_with(".unity") || path.ends_with(".prefab")) {
+            if SAVERS.contains(&call.tool.as_str()) {
                 // The stock add-on is not asked for its folder until a change needs it.
                 next_save.extend([project.clone(), None].map(|project| ((project, None), call.id.clone())));
             }

@@ -115,7 +115,8 @@ impl History {
             Err(error) => return Some(unwritable(error)),
         };
         let named = Named::new(&tree, &touches.named);
-        let of_baseline = || self.ledger(project.root()).baseline_lacks().filter(|_| touches.has_unnamed || named.is_incomplete);
+        let of_baseline =
+            || self.ledger(project.root()).baseline_lacks().filter(|_| touches.has_unnamed || named.is_incomplete);
         named.foresee(&tree, &self.shared.store, config.history_max_bytes()).or_else(of_baseline)
     }
 
@@ -134,8 +135,14 @@ impl History {
     }
 
     /// Records a change that has no files: one to objects, or one whose files could not be followed.
-    pub fn note(&self, call: CallFacts, objects: Vec<ObjectChange>, fault: Option<CannotRevert>) -> Result<(), FileError> {
-        let (record, Shared { folder, store, journal }) = (Record { call, objects, fault, ..Record::default() }, &*self.shared);
+    pub fn note(
+        &self,
+        call: CallFacts,
+        objects: Vec<ObjectChange>,
+        fault: Option<CannotRevert>,
+    ) -> Result<(), FileError> {
+        let (record, Shared { folder, store, journal }) =
+            (Record { call, objects, fault, ..Record::default() }, &*self.shared);
         if !record.is_empty() {
             create_private_folder(folder).cannot_be("created", folder)?;
             journal.append(&record, store)?;
@@ -147,14 +154,18 @@ impl History {
     /// still open, and a sentence about it.
     pub fn settle(&self, config: &Config) -> Result<Vec<(String, String)>, FileError> {
         let mut unsettled = Vec::new();
-        for folder in journal::files_in(&self.shared.folder.join(tidy::PROJECTS))?.into_iter().filter(|it| it.is_dir()) {
-            let read_all = || OpenChange::files(&folder)?.iter().filter_map(|file| OpenChange::read(file).transpose()).collect();
+        for folder in journal::files_in(&self.shared.folder.join(tidy::PROJECTS))?.into_iter().filter(|it| it.is_dir())
+        {
+            let read_all =
+                || OpenChange::files(&folder)?.iter().filter_map(|file| OpenChange::read(file).transpose()).collect();
             let open: Result<Vec<OpenChange>, FileError> = read_all();
             let Some(project) = open?.into_iter().find_map(|change| change.record.call.project) else { continue };
-            let why = self.settle_project(project.as_ref(), config).err().map(|why| format!(" {why}")).unwrap_or_default();
+            let why =
+                self.settle_project(project.as_ref(), config).err().map(|why| format!(" {why}")).unwrap_or_default();
             unsettled.extend(read_all()?.into_iter().map(|change: OpenChange| {
                 let CallFacts { id, tool, .. } = change.record.call;
-                let warning = format!("{id} ({tool}) is not listed: it is under way, or was cut off and may yet act.{why}");
+                let warning =
+                    format!("{id} ({tool}) is not listed: it is under way, or was cut off and may yet act.{why}");
                 (id, warning)
             }));
         }

@@ -49,7 +49,9 @@ impl Named {
             let itself = itself.filter(|path| matches!(tree.look(path), Some(Seen::Link(_))));
             for path in itself.iter().chain([&target]) {
                 let missing = ancestors(path).take_while(|folder| tree.look(folder).is_none());
-                for (path, is_whole) in missing.map(|folder| (folder, false)).chain([(path.as_str(), file.with_contents)]) {
+                for (path, is_whole) in
+                    missing.map(|folder| (folder, false)).chain([(path.as_str(), file.with_contents)])
+                {
                     *named.scope.entry(path.into()).or_default() |= is_whole;
                     named.scope.entry(format!("{path}.meta")).or_default();
                 }
@@ -69,7 +71,8 @@ impl Named {
 
     /// Smallest first, so that one huge file does not keep the rest out of the store.
     fn look(&self, tree: &Tree) -> Vec<(String, Seen)> {
-        let outermost = self.scope.iter().filter(|(path, _)| !ancestors(path).any(|up| self.scope.get(up) == Some(&true)));
+        let outermost =
+            self.scope.iter().filter(|(path, _)| !ancestors(path).any(|up| self.scope.get(up) == Some(&true)));
         let (mut found, mut folders) = (Vec::new(), Vec::new());
         for (path, is_whole) in outermost {
             match tree.look(path) {
@@ -86,7 +89,8 @@ impl Named {
     pub fn foresee(&self, tree: &Tree, store: &Store, max_bytes: u64) -> Option<CannotRevert> {
         let found = self.look(tree);
         let (mut room, mut counted) = (store.room(max_bytes), HashSet::new());
-        let is_tight = found.iter().filter_map(|(_, seen)| facts_of(seen)).map(|file| on_disk(file.bytes)).sum::<u64>() > room;
+        let is_tight =
+            found.iter().filter_map(|(_, seen)| facts_of(seen)).map(|file| on_disk(file.bytes)).sum::<u64>() > room;
         let mut loss = |path: &str, seen: &Seen| match seen {
             Seen::File(_) if tree.open_file(path).is_err() => Some(NotKept::FileError),
             Seen::File(facts) if is_tight => {

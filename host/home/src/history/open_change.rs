@@ -58,7 +58,8 @@ impl OpenChange {
     /// Gives the file, which has not been synced.
     pub fn create(&self, project: &Path) -> Result<PathBuf, FileError> {
         let file = self.file(project);
-        let write = || fs::create_dir_all(project.join(FOLDER)).and_then(|()| fs::write(&file, serde_json::to_vec(self)?));
+        let write =
+            || fs::create_dir_all(project.join(FOLDER)).and_then(|()| fs::write(&file, serde_json::to_vec(self)?));
         write().cannot_be("written", &file).map(|()| file)
     }
 

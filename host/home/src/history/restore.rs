@@ -41,7 +41,9 @@ pub fn roll_back(edits: &[Edit], tree: &Tree, store: &Store) -> Result<(), FileE
 
 fn take(steps: &[Step<'_>], tree: &Tree, store: &Store, excuses: impl Fn(&io::Error) -> bool) -> Result<(), FileError> {
     let check = |step: &Step<'_>, outcome: io::Result<()>| {
-        outcome.or_else(|error| if excuses(&error) { Ok(()) } else { Err(error) }).cannot_be("restored", step.path.as_ref())
+        outcome
+            .or_else(|error| if excuses(&error) { Ok(()) } else { Err(error) })
+            .cannot_be("restored", step.path.as_ref())
     };
     // A folder is emptied before it goes, and made before it is filled.
     steps.iter().rev().try_for_each(|step| check(step, step.clear(tree)))?;

@@ -27,7 +27,9 @@ impl History {
     pub fn revert(&self, request: &RevertRequest, config: &Config, as_id: Option<&str>) -> Result<Revert, Failure> {
         let filter = &request.filter;
         if filter.ids.is_empty() && (filter.agent.is_none() || filter.since.is_none()) {
-            return Err(Failure::invalid("Say what to revert: the ids of changes, or an agent and a time to start from."));
+            return Err(Failure::invalid(
+                "Say what to revert: the ids of changes, or an agent and a time to start from.",
+            ));
         }
         let selection = self.select(filter, config)?;
         let mut revert = Revert { warnings: selection.warnings, ..Revert::default() };
@@ -81,7 +83,8 @@ impl History {
             return Err(refused(format!("{} now leads to {}.", folder.display(), project.root().display())));
         }
         let tree = &Tree::open(&project).cannot_be("opened", folder).map_err(failure)?;
-        let busy = || Failure::new(Code::Busy, "Nothing was reverted, because the project is being changed. Try again.");
+        let busy =
+            || Failure::new(Code::Busy, "Nothing was reverted, because the project is being changed. Try again.");
         let ledger = self.ledger(folder);
         let _lease = ledger.lease(LEASE_PATIENCE).map_err(failure)?.ok_or_else(busy)?;
         // Holding this keeps any change from starting.
@@ -89,12 +92,15 @@ impl History {
         if as_id.is_some() && !open.is_empty() {
             return Err(busy());
         }
-        ledger.settle(&mut open, Place { tree, max_bytes: config.history_max_bytes() }, as_id.is_some()).map_err(failure)?;
+        ledger
+            .settle(&mut open, Place { tree, max_bytes: config.history_max_bytes() }, as_id.is_some())
+            .map_err(failure)?;
 
         let mut plan = RevertPlan::new(records, tree, &self.shared.store, request.skip_unkept);
         let edits: Vec<Edit> = plan.edits.into_values().collect();
         let files = summarise(&edits, |_| true).into_iter();
-        revert.files = files.map(|file| RevertedFile { path: file.path, change: file.change, from: file.from }).collect();
+        revert.files =
+            files.map(|file| RevertedFile { path: file.path, change: file.change, from: file.from }).collect();
         revert.can_skip_unkept = plan.meets_unkept;
         revert.obstacles.append(&mut plan.obstacles);
         revert.warnings.append(&mut plan.warnings);
@@ -102,7 +108,8 @@ impl History {
 
         // What a revert replaces is kept whatever the bounds, so that a revert never destroys anything.
         for Edit { path, before, .. } in &edits {
-            if let Some(Err(why)) = before.as_ref().map(|now| keep_file(tree, path, now, &self.shared.store, u64::MAX)) {
+            if let Some(Err(why)) = before.as_ref().map(|now| keep_file(tree, path, now, &self.shared.store, u64::MAX))
+            {
                 return Err(refused(format!("What it replaces must be kept first, and {}.", why_lost(path, why))));
             }
         }

@@ -55,7 +55,8 @@ impl RevertPlan {
             return self.note_unkept(format!("A file cannot be restored, because {}.", why_lost(path, why)));
         }
         if first.before.as_ref().and_then(Version::digest).is_some_and(|digest| !store.holds(digest)) {
-            return self.note_unkept(format!("A file cannot be restored, because the copy of {path} is gone or damaged."));
+            return self
+                .note_unkept(format!("A file cannot be restored, because the copy of {path} is gone or damaged."));
         }
         if !tree.reaches(path) {
             return self.obstacles.push(format!("{path} is not in the project, nor in one of its linked_folders."));
@@ -81,7 +82,9 @@ impl RevertPlan {
         for folder in going.map(|edit| edit.path.clone()).rev().collect::<Vec<_>>() {
             let goes = |path: &str| self.edits.get(path).is_some_and(|edit| edit.after.is_none());
             let inside = tree.list(&folder).unwrap_or_default();
-            let Some(other) = inside.into_iter().map(|(path, _)| path).filter(|path| !goes(path)).min() else { continue };
+            let Some(other) = inside.into_iter().map(|(path, _)| path).filter(|path| !goes(path)).min() else {
+                continue;
+            };
             let meta = format!("{folder}.meta");
             // If the folder was moved here, its `.meta` would end up in two places with one GUID.
             let meta_digest = self.edits.get(&meta).and_then(|edit| edit.before.as_ref()?.digest());
@@ -103,8 +106,12 @@ impl RevertPlan {
         for folder in needed.into_iter().filter(|folder| tree.reaches(folder)) {
             match (self.edits.get(&folder).map(|edit| edit.after == Some(Version::Folder)), tree.look(&folder)) {
                 (Some(true), _) | (None, Some(Seen::Folder)) => {}
-                (None, None) => drop(self.edits.insert(folder.clone(), Edit::new(&folder, None, Some(Version::Folder), None))),
-                (None, Some(Seen::Link(_))) => self.obstacles.push(format!("{folder} has become a link, which is not followed.")),
+                (None, None) => {
+                    drop(self.edits.insert(folder.clone(), Edit::new(&folder, None, Some(Version::Folder), None)))
+                }
+                (None, Some(Seen::Link(_))) => {
+                    self.obstacles.push(format!("{folder} has become a link, which is not followed."))
+                }
                 _ => self.obstacles.push(format!("{folder} is no longer a folder that can be written to.")),
             }
         }

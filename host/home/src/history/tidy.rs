@@ -54,7 +54,8 @@ pub fn tidy(shared: &Shared, keep_days: u32, is_gateway: bool) -> Result<(), Fil
     let mut needed = HashSet::<OsString>::new();
     for file in kept {
         let text = fs::read(&file).cannot_be("read", &file)?;
-        let digests = memmem::find_iter(&text, DIGEST_KEY).filter_map(|at| text.get(at + DIGEST_KEY.len()..)?.get(..DIGEST_LENGTH));
+        let digests = memmem::find_iter(&text, DIGEST_KEY)
+            .filter_map(|at| text.get(at + DIGEST_KEY.len()..)?.get(..DIGEST_LENGTH));
         needed.extend(digests.map(|digest| String::from_utf8_lossy(digest).into_owned().into()));
     }
     for object in files_in(&shared.store.objects())? {

@@ -64,7 +64,7 @@ impl Filter {
 }
 
 /// The start and the end of a day, or one moment twice, in the log's own form, which sorts as text.
-fn parse_when(text: &str) -> Result<(String, String), &'static str> {
+pub fn parse_when(text: &str) -> Result<(String, String), &'static str> {
     let text = text.trim();
     let today = Local::now().date_naive();
     let span = match text.to_lowercase().as_str() {

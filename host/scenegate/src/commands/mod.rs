@@ -7,6 +7,9 @@ mod audit_filter;
 mod audit_text;
 mod call;
 mod call_options;
+mod changes;
+mod changes_filter;
+mod changes_text;
 mod completions;
 mod console;
 mod diff;
@@ -30,6 +33,7 @@ mod plugin_standalone;
 mod plugin_test;
 mod plugin_trust;
 mod plugin_watch;
+mod revert;
 mod serve;
 mod setup;
 mod short_forms;
@@ -107,6 +111,10 @@ enum Command {
     Approve(approve::Approve),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// List what calls have changed in projects
+    Changes(changes::Changes),
+    /// Put files back as they were before some changes
+    Revert(revert::Revert),
     /// Show the audit log
     Audit(audit::Audit),
     /// The gateway's own child process
@@ -187,6 +195,8 @@ impl Cli {
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),
             Command::Completions { shell } => Ok(completions::run(shell, Self::command())),
+            Command::Changes(arguments) => changes::run(&arguments),
+            Command::Revert(arguments) => revert::run(&arguments),
             Command::Audit(arguments) => audit::run(&arguments),
             Command::CompileComponent => {
                 scenegate_sandbox::compile_stdin_to_stdout().map(|()| Exit::Done).map_err(anyhow::Error::msg)

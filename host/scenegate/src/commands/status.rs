@@ -32,6 +32,12 @@ pub fn gateway(output: Output) -> Result<Exit> {
         table(
             rows.into_iter()
                 .chain(status.default_profile.clone().map(|name| ("Default profile", name)))
+                .chain(
+                    status
+                        .baselines
+                        .iter()
+                        .map(|it| ("History", format!("keeping {}: {} of {} files", it.project, it.done, it.total))),
+                )
                 .map(|(label, value)| [label.into(), value]),
         ),
         String::new(),

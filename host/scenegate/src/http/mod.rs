@@ -1,7 +1,8 @@
 //! The caller's side of the gateway: `/v1/*` and `/mcp`.
 
 mod authenticate;
-pub mod local_bridge;
+pub mod history;
+mod local_bridge;
 mod operator;
 pub mod outside_callers;
 

@@ -52,12 +52,14 @@ struct Stop {
 }
 
 pub fn routes(operator: Operator) -> Router {
+    let history = super::history::routes(operator.gateway.clone());
     Router::new()
         .route("/approvals", get(waiting).post(answer))
         .route("/approvals/revoke", post(revoke))
         .route("/console", post(link))
         .route("/stop", post(stop))
         .with_state(Arc::new(operator))
+        .merge(history)
 }
 
 async fn waiting(State(operator): State<Arc<Operator>>) -> Reply {
