@@ -45,6 +45,7 @@ pub use limits::Limits;
 pub use manifest::{DeclaredTool, Manifest, Plugin, PluginTool};
 pub use outcome::{Answer, Change, Code, Failure, Obstacle, warnings_of};
 pub use parties::{Approver, Caller};
+pub use paths::is_add_on_config;
 pub use plan::{PlannedCall, PlannedChange};
 pub use profile::{BUILT_IN_PROFILES, Permission, Profile, ProfileSummary};
 pub use progress::{Progress, Question};

@@ -179,9 +179,13 @@ fn check_bare_name(text: &str) -> Result<(), String> {
 }
 
 /// That asset holds the stock add-on's token and its own switches.
-fn check_not_config(path: &str) -> Result<(), String> {
+pub fn is_add_on_config(path: &str) -> bool {
     let file = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
-    if file.contains("openclawconfig") && file.trim_end_matches(['.', ' ']).ends_with(".asset") {
+    file.contains("openclawconfig") && file.trim_end_matches(['.', ' ']).ends_with(".asset")
+}
+
+fn check_not_config(path: &str) -> Result<(), String> {
+    if is_add_on_config(path) {
         return Err("is an OpenClawConfig asset, which can hold a token. Open it in Unity's Inspector".into());
     }
     Ok(())

@@ -11,7 +11,7 @@ use similar::{Algorithm, DiffTag};
 const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Each run that differs, as its range in `before` and its range in `after`.
-pub(crate) fn changed_runs<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<[Range<usize>; 2]> {
+pub(super) fn changed_runs<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<[Range<usize>; 2]> {
     let steps = similar::capture_diff_slices_deadline(Algorithm::Myers, before, after, Some(Instant::now() + PATIENCE));
     let mut runs: Vec<[Range<usize>; 2]> = Vec::new();
     let (mut old_end, mut new_end) = (0, 0);
@@ -40,4 +40,18 @@ pub(crate) fn out_of_order<T: Copy + Eq + Hash>(before: &[T], after: &[T]) -> Ha
     };
     let (before, after) = (shared(before, after), shared(after, before));
     changed_runs(&before, &after).into_iter().filter_map(|[_, new]| after.get(new)).flatten().copied().collect()
+}
+
+/// The positions of the items that differ. One with both was changed, and any other was removed or added.
+pub(crate) fn changed_items<T: Eq + Hash>(before: &[T], after: &[T]) -> Vec<[Option<usize>; 2]> {
+    let aligned: Vec<[Option<usize>; 2]> = changed_runs(before, after)
+        .into_iter()
+        .flat_map(|[mut old, mut new]| (0..old.len().max(new.len())).map(move |_| [old.next(), new.next()]))
+        .collect();
+    // In a list with many equal items, such as the layers, one change could also be read as a shift.
+    let in_place: Vec<usize> = (0..after.len()).filter(|&at| before.get(at) != after.get(at)).collect();
+    if before.len() == after.len() && in_place.len() <= aligned.len() {
+        return in_place.into_iter().map(|at| [Some(at); 2]).collect();
+    }
+    aligned
 }

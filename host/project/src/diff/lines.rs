@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Difference, Findings, Kind, changed_runs};
+use super::align::changed_runs;
+use super::{Difference, Findings, Kind};
 
 const CONTEXT_LINES: usize = 2;
 

@@ -13,7 +13,7 @@ mod version;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
-pub(crate) use align::{changed_runs, out_of_order};
+pub(crate) use align::{changed_items, out_of_order};
 pub(crate) use clip::MAX_SHOWN_VALUES;
 pub(crate) use lines::compare_lines;
 pub use text::render;
@@ -56,7 +56,7 @@ pub enum Unit {
     Lines,
     /// The one difference has the field `size`, in bytes.
     Size,
-    /// The content was not compared, and `left_out` says why.
+    /// The bytes are the same, or `left_out` says why they were not compared.
     #[default]
     Nothing,
 }

@@ -129,6 +129,6 @@ fn reference(value: &Value) -> Option<String> {
         (None, None, None) => "an unnamed object".to_owned(),
     };
     shown.extend(text("type").map(|type_name| format!(" ({type_name})")));
-    shown.extend(text("saved").map(|saved| format!(" {saved}")));
+    shown.extend(text("fileId").map(|id| format!(" #{id}")));
     Some(shown)
 }

@@ -54,16 +54,24 @@ impl<'a> Arguments<'a> {
         Ok(page)
     }
 
+    pub fn limit(self, default: usize) -> Outcome<usize> {
+        match self.count("limit")?.or(self.count("maxCount")?).unwrap_or(default) {
+            0 => Err(Failure::invalid("limit must be 1 or more.")),
+            limit => Ok(limit.min(MAX_LIMIT)),
+        }
+    }
+
+    /// Where the page starts.
+    pub fn cursor(self) -> Outcome<usize> {
+        let start = self.text("cursor").map_or(Ok(0), str::parse::<usize>);
+        start.map_err(|_| Failure::invalid("cursor must be the nextCursor of an earlier page."))
+    }
+
     /// For a tool that finds its entries one by one.
     pub fn empty_page(self) -> Outcome<Page> {
-        let limit = self.count("limit")?.or(self.count("maxCount")?).unwrap_or(DEFAULT_LIMIT);
-        if limit == 0 {
-            return Err(Failure::invalid("limit must be 1 or more."));
-        }
-        let start = self.text("cursor").map_or(Ok(0), str::parse::<usize>);
         Ok(Page {
-            start: start.map_err(|_| Failure::invalid("cursor must be the nextCursor of an earlier page."))?,
-            limit: limit.min(MAX_LIMIT),
+            limit: self.limit(DEFAULT_LIMIT)?,
+            start: self.cursor()?,
             was_asked_for: self.count("limit")?.is_some() || self.0.get("cursor").is_some_and(Value::is_string),
             rows: Vec::new(),
             total: 0,

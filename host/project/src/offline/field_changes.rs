@@ -1,5 +1,6 @@
 //! Applies a prefab instance's overrides to a component's fields.
 
+use scenegate_unity_files::Value as Saved;
 use scenegate_unity_files::scene::{Override, Part};
 use serde_json::{Map, Value, json};
 
@@ -62,6 +63,19 @@ pub(super) fn value_at(reader: &Reader<'_>, fields: &Value, kind: &Type, path: &
                 (value.get(key)?, kind, rest)
             }
         };
+    }
+}
+
+/// An override's path as a caller writes it, such as `items[2].count`.
+pub(super) fn field_name(path: &str) -> String {
+    path.replace(".Array.data[", "[")
+}
+
+/// What an override says, where its field is not there to give it a type.
+pub(super) fn written_value(reader: &Reader<'_>, change: Saved<'_>, home: Home<'_>) -> Value {
+    match change.get("objectReference").reference().filter(|reference| reference.file_id != 0) {
+        Some(reference) => handles::describe(reader, reference, home),
+        None => untyped(&change.get("value").text()),
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) const HIDDEN: &[&str] = &[
     "m_Father",
     VERSION,
 ];
-const VERSION: &str = "serializedVersion";
+pub(super) const VERSION: &str = "serializedVersion";
 
 /// Text fields of Unity's own components, whose sources are not there to say so.
 const TEXT_FIELDS: &[&str] = &["m_Name", "m_Text", "m_text", "m_StringArgument", "m_MethodName", "m_Tag"];

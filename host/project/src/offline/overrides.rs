@@ -9,32 +9,19 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::arguments::{Arguments, Page};
-use super::handles::{self, Home};
+use super::handles::Home;
 use super::outcome::{Outcome, failed};
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, SceneCache};
-use super::scalars::untyped;
 use super::{choose, drift, field_changes};
+use crate::diff::{BOOKKEEPING, Difference, Kind};
 
-/// Unity saves these with every instance for its own use, and its Overrides window does not show them.
-const BOOKKEEPING: [&str; 2] = ["m_RootOrder", "m_LocalEulerAnglesHint"];
-
-#[derive(Default, Serialize)]
-struct Difference {
-    kind: &'static str,
-    object: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    component: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    field: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    before: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    after: Option<Value>,
-    #[serde(skip_serializing_if = "std::ops::Not::not")]
-    stale: bool,
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    difference: Difference,
     instance: String,
-    source: Option<String>,
+    source: Option<&'a str>,
 }
 
 pub(super) fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments<'_>) -> Outcome {
@@ -69,7 +56,7 @@ pub(super) fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments
         comparison.changes();
         comparison.removals();
         for part in additions.remove(&document.file_id).unwrap_or_default() {
-            comparison.add(describe("added", saved, part));
+            comparison.add(describe(Kind::Added, saved, part));
         }
     }
     if !has_instances {
@@ -101,7 +88,7 @@ fn additions(saved: &SavedScene) -> HashMap<i64, Vec<Part<'_>>> {
     additions
 }
 
-fn describe(kind: &'static str, scene: &SavedScene, part: Part<'_>) -> Difference {
+fn describe(kind: Kind, scene: &SavedScene, part: Part<'_>) -> Difference {
     let component = (!part.is_game_object()).then(|| scene.type_name(part).to_owned());
     Difference { kind, object: scene.path_of(part).unwrap_or_default(), component, ..Difference::default() }
 }
@@ -126,12 +113,12 @@ impl Comparison<'_> {
     }
 
     fn add(&mut self, difference: Difference) {
-        let (instance, source) = (self.root_path(), self.source_path.map(str::to_owned));
-        self.page.add(|| json!(Difference { instance, source, ..difference }));
+        let (instance, source) = (self.root_path(), self.source_path);
+        self.page.add(|| json!(Row { difference, instance, source }));
     }
 
     /// For a target that the source does not show. It is stale unless it may be in what was not read.
-    fn without_target(&self, kind: &'static str) -> Difference {
+    fn without_target(&self, kind: Kind) -> Difference {
         let stale = self.source.as_ref().is_some_and(|source| !source.scene.is_partial());
         Difference { kind, object: self.root_path(), stale, ..Difference::default() }
     }
@@ -152,23 +139,18 @@ impl Comparison<'_> {
 
     fn change(&mut self, target: Reference, path: &str, change: Saved<'_>) -> Difference {
         let (reader, saved) = (self.reader, self.saved);
-        let field = Some(path.replace(".Array.data[", "["));
-        let written = || match change.get("objectReference").reference().filter(|reference| reference.file_id != 0) {
-            Some(reference) => saved
-                .scene
-                .own_scope()
-                .map_or(Value::Null, |scope| handles::describe(reader, reference, Home::Scene(saved, scope))),
-            None => untyped(&change.get("value").text()),
-        };
+        let field = Some(field_changes::field_name(path));
+        let home = saved.scene.own_scope().map(|scope| Home::Scene(saved, scope));
+        let written = || home.map_or(Value::Null, |home| field_changes::written_value(reader, change, home));
         let Some(part) = saved.scene.override_target(self.document.file_id, target) else {
-            return Difference { field, after: Some(written()), ..self.without_target("changed") };
+            return Difference { field, after: Some(written()), ..self.without_target(Kind::Changed) };
         };
         let original = self.source.as_deref().and_then(|source| Some((source, source.scene.part(target.file_id)?)));
         if path == "m_Name" && part.is_game_object() {
             let name = |part: Part<'_>| Some(json!(part.object()?.name));
             let before =
                 original.map_or_else(|| self.source_path.map(|path| paths::stem(path).into()), |(_, part)| name(part));
-            return Difference { before, after: name(part), ..describe("renamed", saved, part) };
+            return Difference { before, after: name(part), ..describe(Kind::Renamed, saved, part) };
         }
 
         let fields =
@@ -186,7 +168,7 @@ impl Comparison<'_> {
             before,
             after: after.or_else(|| Some(written())),
             stale,
-            ..describe("changed", saved, part)
+            ..describe(Kind::Changed, saved, part)
         }
     }
 
@@ -197,9 +179,9 @@ impl Comparison<'_> {
                 let part = source.scene.part(target.file_id)?;
                 let below_root = source.scene.ancestry(part.object()?).filter(|object| object.depth > 0);
                 let object = below_root.fold(String::new(), |rest, object| format!("/{}{rest}", object.name));
-                Some(Difference { object: self.root_path() + &object, ..describe("removed", source, part) })
+                Some(Difference { object: self.root_path() + &object, ..describe(Kind::Removed, source, part) })
             });
-            self.add(found.unwrap_or_else(|| self.without_target("removed")));
+            self.add(found.unwrap_or_else(|| self.without_target(Kind::Removed)));
         }
     }
 }

@@ -34,8 +34,7 @@ pub(super) fn read(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     if text.contains('\0') {
         return Err(failed(format!("{path} is a binary file, and script.read returns only text.")));
     }
-    let has_key = |key: &str| text.lines().any(|line| line.trim_start().starts_with(key));
-    refuse_add_on_config(&path, text.contains("--- !u!") && ADD_ON_CONFIG_KEYS.into_iter().all(has_key))?;
+    refuse_add_on_config(&path, holds_add_on_config(&text))?;
     if has_bad_bytes {
         reader
             .warnings
@@ -46,6 +45,11 @@ pub(super) fn read(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
 
 /// The fields by which a renamed `OpenClawConfig` asset is known.
 const ADD_ON_CONFIG_KEYS: [&str; 2] = ["gatewayUrl", "apiToken"];
+
+pub(super) fn holds_add_on_config(text: &str) -> bool {
+    let has_key = |key: &str| text.contains(key) && text.lines().any(|line| line.trim_start().starts_with(key));
+    text.contains("--- !u!") && ADD_ON_CONFIG_KEYS.into_iter().all(has_key)
+}
 
 pub(super) fn has_add_on_config_fields(body: Saved<'_>) -> bool {
     ADD_ON_CONFIG_KEYS.iter().all(|key| body.get(key).exists())

@@ -7,7 +7,7 @@ use super::outcome::Outcome;
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, SceneCache};
 use super::{
-    assets, checks, choose, components, console, describe, materials, objects, overrides, query, scriptables, scripts,
+    assets, checks, choose, components, console, describe, diff, materials, objects, overrides, query, scriptables, scripts,
     session, textures,
 };
 use Tool::{AcrossScenes, OnProject, OnScene};
@@ -23,6 +23,7 @@ pub(super) enum Tool {
 const TOOLS: &[(&str, Tool)] = &[
     ("asset.checkMetas", OnProject(checks::metas::run)),
     ("asset.describe", OnProject(describe::run)),
+    ("asset.diff", OnProject(diff::run)),
     ("asset.find", OnProject(assets::find)),
     ("asset.findMissing", AcrossScenes(checks::missing::run)),
     ("asset.findUnused", OnProject(checks::unused::run)),

@@ -9,6 +9,7 @@ mod call;
 mod call_options;
 mod completions;
 mod console;
+mod diff;
 mod doctor;
 mod doctor_remote;
 mod flags;
@@ -77,6 +78,8 @@ enum Command {
     Sessions(Output),
     /// List the tools, or describe one
     Tools(tools::Tools),
+    /// Show what changed between git revisions, by object, component and field
+    Diff(diff::Diff),
     /// Serve MCP on standard input and output, hosting the gateway if none is running
     Mcp(mcp::Mcp),
     /// Install the Unity add-on, or add scenegate to an agent's config
@@ -171,6 +174,7 @@ impl Cli {
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
             Command::Tools(arguments) => tools::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
             Command::Mcp(arguments) => mcp::run(&arguments),
             Command::Setup(arguments) => setup::run(&arguments),
             Command::Skill(command) => skill::run(command),
@@ -200,6 +204,7 @@ impl Command {
                 | Self::Status(_)
                 | Self::Sessions(_)
                 | Self::Tools(_)
+                | Self::Diff(_)
                 | Self::Mcp(_)
                 | Self::Setup(_)
                 | Self::Skill(skill::Command::Rebuild { .. })

@@ -157,7 +157,7 @@ impl Expander<'_> {
 
         let outer_id = |inner_id: i64| (instance.file_id ^ inner_id) & i64::MAX;
         for record in records.iter_mut().skip(first_record) {
-            record.id = outer_id(record.id);
+            (record.source_id, record.id) = (record.id, outer_id(record.id));
             record.instance = Some(number);
         }
         for (&id, &slot) in &inner.ids {

@@ -44,6 +44,8 @@ enum Slot {
 #[derive(Debug, Default)]
 struct Record {
     id: i64,
+    /// Its id in the prefab of the outermost instance that it is a part of.
+    source_id: i64,
     class_id: i64,
     frame: usize,
     body: usize,
@@ -251,6 +253,11 @@ impl<'a> Part<'a> {
     /// Unique in the scene, and the same at each read of unchanged files.
     pub fn id(self) -> i64 {
         self.record.id
+    }
+
+    /// Its id in the prefab of its [`Self::instance`].
+    pub fn source_id(self) -> i64 {
+        self.record.source_id
     }
 
     pub fn is_game_object(self) -> bool {
