@@ -11,6 +11,7 @@ mod completions;
 mod console;
 mod diff;
 mod doctor;
+mod doctor_editor;
 mod doctor_remote;
 mod flags;
 mod gateway_access;
