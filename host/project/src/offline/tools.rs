@@ -7,8 +7,8 @@ use super::outcome::Outcome;
 use super::reader::Reader;
 use super::saved_scene::{SavedScene, SceneCache};
 use super::{
-    assets, checks, choose, components, console, describe, diff, materials, objects, overrides, query, scriptables, scripts,
-    session, textures,
+    assets, checks, choose, components, console, describe, diff, materials, objects, overrides, query, scriptables,
+    scripts, session, textures,
 };
 use Tool::{AcrossScenes, OnProject, OnScene};
 

@@ -55,7 +55,8 @@ pub fn run(diff: &Diff) -> Result<Exit> {
         let page = reply.get_mut("result").map(Value::take).unwrap_or_default();
         files.extend_from_slice(list(&page, "files"));
         resaved.extend_from_slice(list(&page, "resaved"));
-        let warnings: Vec<String> = list(&reply, "warnings").iter().filter_map(Value::as_str).map(str::to_owned).collect();
+        let warnings: Vec<String> =
+            list(&reply, "warnings").iter().filter_map(Value::as_str).map(str::to_owned).collect();
         match page.get("nextCursor") {
             Some(next) => cursor = next.clone(),
             None => break (page, warnings),

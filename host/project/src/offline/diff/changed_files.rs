@@ -102,10 +102,9 @@ impl Contents<'_> {
     }
 
     fn has_same_content(&self, change: &Change) -> bool {
-        let compare = |limit, test: fn(Version<'_>, Version<'_>) -> bool| {
-            matches!(self.read_up_to(change, limit), Ok([Some(old), Some(new)]) if test(old.version(), new.version()))
-        };
-        compare(SMALL_BYTES, |old, new| old.size() == new.size()) && compare(MAX_FILE_BYTES, |old, new| old.is_same(new))
+        let compare = |limit, test: fn(Version<'_>, Version<'_>) -> bool| matches!(self.read_up_to(change, limit), Ok([Some(old), Some(new)]) if test(old.version(), new.version()));
+        compare(SMALL_BYTES, |old, new| old.size() == new.size())
+            && compare(MAX_FILE_BYTES, |old, new| old.is_same(new))
     }
 
     fn read_up_to(&self, change: &Change, limit: u64) -> Result<[Option<Content>; 2], String> {
@@ -172,7 +171,9 @@ fn one_sided(changes: &[Change]) -> impl Iterator<Item = (&Change, &Source)> {
 }
 
 /// A removed and an added file that have a mark to themselves.
-fn sole_pairs<'a, M: Eq + std::hash::Hash>(marked: impl Iterator<Item = (&'a Change, M)>) -> Vec<(&'a Change, &'a Change)> {
+fn sole_pairs<'a, M: Eq + std::hash::Hash>(
+    marked: impl Iterator<Item = (&'a Change, M)>,
+) -> Vec<(&'a Change, &'a Change)> {
     let mut groups: HashMap<M, Vec<&Change>> = HashMap::new();
     marked.for_each(|(change, mark)| groups.entry(mark).or_default().push(change));
     let pair = |group: Vec<&'a Change>| match *group.as_slice() {

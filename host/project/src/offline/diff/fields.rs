@@ -70,7 +70,8 @@ impl<'a> FieldComparison<'a> {
             return;
         }
         let is_script = new.document.class_id == Document::MONO_BEHAVIOUR;
-        let mut comparison = Self { pairing, about: pairing.after.about(new), is_script, hasher: RandomState::new(), findings };
+        let mut comparison =
+            Self { pairing, about: pairing.after.about(new), is_script, hasher: RandomState::new(), findings };
         let kind = pairing.after.declared(new.document);
         let [old_fields, new_fields] = [old_fields, new_fields].map(|fields| comparison.members(fields, &kind, None));
         comparison.entries("", &old_fields, &new_fields, true);
@@ -174,7 +175,9 @@ impl<'a> FieldComparison<'a> {
         let entry = |item: Saved<'v>| {
             let (name, value) = match item.items().take(3).collect::<Vec<_>>().as_slice() {
                 [id, ..] if list.key() == "RefIds" && id.key() == "rid" => (format!("rid {}", id.text()), item),
-                &[name, value] if !self.is_script && (name.key(), value.key()) == ("first", "second") => (words(name), value),
+                &[name, value] if !self.is_script && (name.key(), value.key()) == ("first", "second") => {
+                    (words(name), value)
+                }
                 &[value] if is_material => (value.key().to_owned(), value),
                 _ => return None,
             };
@@ -225,7 +228,9 @@ pub(super) fn told_apart(mut shown: [Option<Value>; 2], saved: [Option<Saved<'_>
     let are_alike = before == after;
     for (shown, saved) in shown.iter_mut().zip(saved).filter_map(|(shown, saved)| shown.as_mut().zip(saved)) {
         match reference(saved) {
-            Some(Reference { file_id, .. }) if file_id != 0 && (are_alike || shown.get("name").is_none_or(Value::is_null)) => {
+            Some(Reference { file_id, .. })
+                if file_id != 0 && (are_alike || shown.get("name").is_none_or(Value::is_null)) =>
+            {
                 if !shown.is_object() {
                     *shown = json!({"name": null, "type": null, "unresolved": true});
                 }

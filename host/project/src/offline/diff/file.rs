@@ -70,7 +70,8 @@ fn compare_content(
 
     let texts = texts.each_ref().map(|text| text.as_ref()?.as_deref());
     let is_meta = paths::asset_of_meta(path).is_some();
-    if is_meta || texts.iter().flatten().all(|text| text.trim_start().starts_with("%YAML") && text.contains("--- !u!"))
+    if is_meta
+        || texts.iter().flatten().all(|text| text.trim_start().starts_with("%YAML") && text.contains("--- !u!"))
         || paths::has_extension(path, &["unity", "prefab"])
     {
         match readers().and_then(|readers| compare_objects(readers, path, texts, findings)) {
@@ -86,9 +87,18 @@ fn compare_content(
 fn compare_sizes(path: &str, versions: [Option<Version<'_>>; 2], findings: &mut Findings) {
     let [before, after] = versions.map(|version| Some(version?.size().into()));
     let (object, field) = (paths::file_name(path).to_owned(), Some("size".to_owned()));
-    findings.add(|| Difference { kind: Kind::of(&before, &after), object, field, before, after, ..Difference::default() });
+    findings.add(|| Difference {
+        kind: Kind::of(&before, &after),
+        object,
+        field,
+        before,
+        after,
+        ..Difference::default()
+    });
     let unread = versions.iter().flatten().find_map(|version| match version {
-        Version::Unread { size } if *size > MAX_FILE_BYTES => Some(format!("It is larger than {} MiB", MAX_FILE_BYTES >> 20)),
+        Version::Unread { size } if *size > MAX_FILE_BYTES => {
+            Some(format!("It is larger than {} MiB", MAX_FILE_BYTES >> 20))
+        }
         _ if paths::is_media(path) => None,
         Version::InLfs { .. } => Some("Git LFS holds it".to_owned()),
         Version::Bytes(_) if paths::is_serialised(path) => Some("It is binary-serialised".to_owned()),

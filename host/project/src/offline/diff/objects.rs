@@ -33,7 +33,8 @@ pub(super) fn compare(before: &Side<'_>, after: &Side<'_>, findings: &mut Findin
 
     // What is gone comes first, and the rest in the order of the hierarchy.
     let ranks: HashMap<Key, usize> = after.saved.scene.objects().iter().map(|one| after.key_of(one)).zip(0..).collect();
-    let rank = |side: &Side<'_>, item: Item<'_>| ranks.get(&pairing.shared_key(side, side.key_of(item.object()?))).copied();
+    let rank =
+        |side: &Side<'_>, item: Item<'_>| ranks.get(&pairing.shared_key(side, side.key_of(item.object()?))).copied();
     pairs.sort_by_cached_key(|pair| match *pair {
         [_, Some(new)] => Some(rank(after, new).unwrap_or(usize::MAX)),
         [old, None] => rank(before, old?),
@@ -80,7 +81,12 @@ impl Comparison<'_> {
             _ => has_new_parent,
         };
         if let Some((from, to)) = objects.filter(|_| has_moved) {
-            self.add(new, Kind::Moved, None, [before.saved.scene.path(from), after.saved.scene.path(to)].map(Value::from));
+            self.add(
+                new,
+                Kind::Moved,
+                None,
+                [before.saved.scene.path(from), after.saved.scene.path(to)].map(Value::from),
+            );
         } else if let Some(&indexes) = self.reordered.get(&Key::Own(new.document.file_id)) {
             let field = if matches!(new.role, Role::Object(_)) { "siblingIndex" } else { "componentIndex" };
             self.add(new, Kind::Moved, Some(field), indexes.map(Value::from));

@@ -38,12 +38,14 @@ pub(super) fn reordered(pairing: &Pairing<'_>) -> HashMap<Key, [usize; 2]> {
 fn among(before: &[Key], after: &[Key]) -> impl Iterator<Item = (Key, [usize; 2])> + use<> {
     let mut moved = Vec::new();
     if before != after {
-        let own = |keys: &[Key]| -> Vec<Key> { keys.iter().copied().filter(|key| matches!(key, Key::Own(_))).collect() };
+        let own =
+            |keys: &[Key]| -> Vec<Key> { keys.iter().copied().filter(|key| matches!(key, Key::Own(_))).collect() };
         let overtaking = out_of_order(&own(before), &own(after));
         let earlier = places(before, after);
         moved.extend(places(after, before).into_iter().filter_map(|(key, new)| {
             let old = earlier.get(&key)?;
-            (overtaking.contains(&key) || old.inherited_ahead != new.inherited_ahead).then_some((key, [old.index, new.index]))
+            (overtaking.contains(&key) || old.inherited_ahead != new.inherited_ahead)
+                .then_some((key, [old.index, new.index]))
         }));
     }
     moved.into_iter()

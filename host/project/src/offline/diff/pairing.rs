@@ -20,7 +20,8 @@ pub(super) struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn new(before: &'a Side<'a>, after: &'a Side<'a>) -> Self {
         let mut pairing = Self { before, after, earlier: HashMap::new(), later_ids: HashMap::new() };
-        pairing.pair_by(|_, _, Item { document, role }| Some((document.file_id, document.class_id, discriminant(&role))));
+        pairing
+            .pair_by(|_, _, Item { document, role }| Some((document.file_id, document.class_id, discriminant(&role))));
         pairing.pair_by(|_, side, Item { document, role }| match role {
             Role::Object(object) => Some((side.saved.scene.path(object), document.source_prefab())),
             _ => None,

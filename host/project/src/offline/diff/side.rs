@@ -20,7 +20,10 @@ use crate::offline::script_class::ScriptClass;
 pub(super) enum Key {
     /// A document of the file. That of an instance stands for its root object too.
     Own(i64),
-    Inherited { instance: i64, source_id: i64 },
+    Inherited {
+        instance: i64,
+        source_id: i64,
+    },
     Asset(Guid, i64),
 }
 
@@ -113,7 +116,8 @@ impl<'a> Side<'a> {
     }
 
     pub fn class(&self, document: Document<'_>) -> Option<ScriptClass> {
-        let script = document.body.get("m_Script").reference().filter(|_| document.class_id == Document::MONO_BEHAVIOUR);
+        let script =
+            document.body.get("m_Script").reference().filter(|_| document.class_id == Document::MONO_BEHAVIOUR);
         Some(ScriptClass::find(self.reader, script?, document.body))
     }
 
@@ -209,7 +213,9 @@ fn places(file: &UnityFile) -> HashMap<i64, String> {
         }
         let name = name.get(..name.floor_char_boundary(MAX_NAME_BYTES)).unwrap_or_default();
         document.body.for_each_leaf(&mut |trail| {
-            if let Some(id) = trail.last().and_then(|(_, leaf)| leaf.local_id()).filter(|&id| file.document(id).is_some()) {
+            if let Some(id) =
+                trail.last().and_then(|(_, leaf)| leaf.local_id()).filter(|&id| file.document(id).is_some())
+            {
                 places.entry(id).or_insert_with(|| format!("{name}.{}", Saved::field_path(trail)));
             }
         });

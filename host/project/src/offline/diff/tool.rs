@@ -33,7 +33,8 @@ pub(in crate::offline) fn run(reader: &Reader<'_>, arguments: Arguments<'_>) -> 
         from = repository.merge_base(&from, &to.clone().map_or_else(|| resolve("HEAD"), Ok)?).map_err(failure)?;
     }
 
-    let listed = to.as_ref().map_or_else(|| repository.changed_since(&from), |to| repository.changed_between(&from, to));
+    let listed =
+        to.as_ref().map_or_else(|| repository.changed_since(&from), |to| repository.changed_between(&from, to));
     let listed = listed.map_err(failure)?;
     let contents = Contents { reader, repository };
     let mut changes = contents.changes(&listed, to.is_none()).map_err(failure)?;
@@ -77,7 +78,10 @@ fn failure(error: GitError) -> Failure {
 
 /// An asset's path stands for its meta too.
 fn concerns(change: &Change, wanted: &str) -> bool {
-    [&change.path].into_iter().chain(&change.from).any(|path| is_within(paths::asset_of_meta(path).unwrap_or(path), wanted) || is_within(path, wanted))
+    [&change.path]
+        .into_iter()
+        .chain(&change.from)
+        .any(|path| is_within(paths::asset_of_meta(path).unwrap_or(path), wanted) || is_within(path, wanted))
 }
 
 fn is_within(path: &str, folder: &str) -> bool {
@@ -85,9 +89,16 @@ fn is_within(path: &str, folder: &str) -> bool {
 }
 
 /// Says what git cannot tell of, since no difference would be reported there.
-fn check_reach(contents: &Contents<'_>, from: &Commit, wanted: &[&str], changes: &[Change], ends_on_disk: bool) -> Outcome<()> {
+fn check_reach(
+    contents: &Contents<'_>,
+    from: &Commit,
+    wanted: &[&str],
+    changes: &[Change],
+    ends_on_disk: bool,
+) -> Outcome<()> {
     let Contents { reader, repository } = contents;
-    let unmatched: Vec<&&str> = wanted.iter().filter(|path| !changes.iter().any(|change| concerns(change, path))).collect();
+    let unmatched: Vec<&&str> =
+        wanted.iter().filter(|path| !changes.iter().any(|change| concerns(change, path))).collect();
     if unmatched.is_empty() && !ends_on_disk && !changes.is_empty() {
         return Ok(());
     }
@@ -104,9 +115,12 @@ fn check_reach(contents: &Contents<'_>, from: &Commit, wanted: &[&str], changes:
     let is_wanted = |folder: &str| wanted.is_empty() || wanted.iter().any(|path| is_within(folder, path));
     let submodules = stored.iter().filter(|file| file.stored == Stored::Submodule).map(|file| &file.path);
     let roots = reader.project.layout().roots.iter();
-    let linked = roots.filter(|root| root.path != PACKAGE_CACHE && root.folder != reader.project.root().join(&root.path));
+    let linked =
+        roots.filter(|root| root.path != PACKAGE_CACHE && root.folder != reader.project.root().join(&root.path));
     for folder in submodules.chain(linked.map(|root| &root.path)).filter(|folder| ends_on_disk && is_wanted(folder)) {
-        reader.warnings.add_detail(format!("{folder} is a submodule or is kept elsewhere, so its files were not compared."));
+        reader
+            .warnings
+            .add_detail(format!("{folder} is a submodule or is kept elsewhere, so its files were not compared."));
     }
     Ok(())
 }
