@@ -24,7 +24,7 @@ namespace Scenegate
         static readonly HashSet<string> ToolsThatAsk = new HashSet<string>
         {
             Batch.Name,
-            "asset.copy", "asset.createFolder", "asset.delete", "asset.import", "asset.move", "asset.setImporter",
+            "asset.copy", "asset.createFolder", "asset.delete", "asset.import", "asset.move", "asset.setImporter", "asset.writeText",
             "component.add", "component.remove", "component.set",
             "gameobject.create", "gameobject.delete", "gameobject.destroy", "gameobject.duplicate", "gameobject.modify",
             "gameobject.setActive", "gameobject.setParent",
@@ -79,11 +79,11 @@ namespace Scenegate
             var stage = PrefabStageUtility.GetCurrentPrefabStage();
             if (stage != null && stage.scene == scene)
             {
-                RequireFile(call, stage.assetPath);
+                call.Change["file"] = RequireFile(call, stage.assetPath);
             }
             else if (!EditorSceneManager.IsPreviewScene(scene) && AssetPaths.HasExtension(scene.path ?? "", SceneFiles.Extension))
             {
-                RequireFile(call, scene.path);
+                call.Change["file"] = RequireFile(call, scene.path);
             }
             else if (call.Confinement.Binds)
             {

@@ -112,6 +112,7 @@ namespace Scenegate
         {
             var target = ObjectFinder.ToEdit(call, "name");
             var active = call.Args.Bool("active") ?? true;
+            call.NoteValues(target.activeSelf, active);
             Hierarchy.Edit(target, () => target.SetActive(active));
             if (active && !target.activeInHierarchy)
             {
@@ -124,7 +125,9 @@ namespace Scenegate
         static object SetParent(ToolCall call)
         {
             var child = ObjectFinder.ToEdit(call, "child");
+            var before = Hierarchy.PathOf(child);
             Hierarchy.SetParent(call, child, Parent(call), call.Args.Bool("worldPositionStays") ?? true);
+            call.NoteValues(before, Hierarchy.PathOf(child));
             return new { success = true, path = Hierarchy.PathOf(child) };
         }
 
@@ -140,7 +143,9 @@ namespace Scenegate
                 Hierarchy.BelowPrefabRoot(target, "renamed apart from its file");
             }
 
+            var before = new { target.name, target.tag, target.layer };
             Hierarchy.Edit(target, () => (target.name, target.tag, target.layer) = (name ?? target.name, tag ?? target.tag, layer));
+            call.NoteValues(before, new { target.name, target.tag, target.layer });
             return Succeeded(ObjectRows.Brief(target));
         }
 

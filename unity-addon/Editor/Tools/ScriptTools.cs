@@ -11,12 +11,16 @@ namespace Scenegate
     {
         const int MaxReadBytes = 8 << 20;
 
+        static readonly Regex CompiledFile = new Regex(
+            @"(\.(cs|asmdef|asmref|rsp)|^Packages/(.*/)?(manifest|package)\.json)$", RegexOptions.IgnoreCase | RegexOptions.CultureInvariant);
+
         public static void Register(ToolRegistry tools)
         {
             tools.Lasting("script.execute", Execute);
             tools.Read("script.read", Read);
             tools.Read("script.list", List);
             tools.Job("script.write", Write, Compile);
+            tools.Lasting("asset.writeText", WriteText);
         }
 
         static string PathOf(ToolCall call) => AssetPaths.Clean(call.Args.RequiredString("path"));
@@ -97,10 +101,44 @@ namespace Scenegate
 
         static object Write(ToolCall call)
         {
+            var refreshes = call.Args.Bool("refresh") ?? true;
+            WriteFile(call, mayReplace: call.Args.Bool("overwrite") ?? false);
+            return refreshes ? Compile(call) : Written(call);
+        }
+
+        // A generator's scripts may compile only once all are there, so it is the caller who refreshes.
+        static object WriteText(ToolCall call)
+        {
+            var path = PathOf(call);
+            if (IsUnityYaml(Project.PhysicalPathOf(path)))
+            {
+                throw ToolException.InvalidArguments(
+                    $"{path} is one of Unity's own files. Change it with the tools for scenes, objects and assets.");
+            }
+
+            WriteFile(call, mayReplace: true);
+            if (CompiledFile.IsMatch(path))
+            {
+                call.Warn("Code is not compiled until the next refresh (editor.refresh).");
+            }
+            else
+            {
+                ImportAlone(path);
+            }
+
+            return Written(call);
+        }
+
+        static bool IsUnityYaml(string file)
+        {
+            var head = File.Exists(file) ? string.Concat(File.ReadLines(file).Take(2)) : "";
+            return head.StartsWith("%YAML", StringComparison.Ordinal) && head.Contains("tag:unity3d.com");
+        }
+
+        static void WriteFile(ToolCall call, bool mayReplace)
+        {
             var path = PathOf(call);
             var content = call.Args.String("content") ?? throw Arguments.Missing("content");
-            var mayReplace = call.Args.Bool("overwrite") ?? false;
-            var refreshes = call.Args.Bool("refresh") ?? true;
             var file = new FileInfo(Project.PhysicalPathOf(path));
             if (AssetPaths.IsWithin(AssetPaths.Clean(file.FullName), Project.Folder + "/Library"))
             {
@@ -122,7 +160,6 @@ namespace Scenegate
             file.Directory.Create();
             File.WriteAllText(file.FullName, content);
             call.CannotUndo("wrote " + path);
-            return refreshes ? Compile(call) : Written(call);
         }
 
         static object Compile(ToolCall call)
@@ -136,13 +173,20 @@ namespace Scenegate
         // A refresh would also write .meta files for whatever else is new in the project.
         static void Import(ToolCall call)
         {
-            var path = PathOf(call);
-            var names = path.Split('/');
-            if (!call.Confinement.Binds)
+            if (call.Confinement.Binds)
+            {
+                ImportAlone(PathOf(call));
+            }
+            else
             {
                 AssetDatabase.Refresh();
             }
-            else if ((names[0] == "Assets" || (names[0] == "Packages" && names.Length > 2)) && !names.Any(AssetPaths.IsIgnored))
+        }
+
+        static void ImportAlone(string path)
+        {
+            var names = path.Split('/');
+            if ((names[0] == "Assets" || (names[0] == "Packages" && names.Length > 2)) && !names.Any(AssetPaths.IsIgnored))
             {
                 AssetPaths.CreateFolderFor(path);
                 AssetDatabase.ImportAsset(path, ImportAssetOptions.ForceSynchronousImport);

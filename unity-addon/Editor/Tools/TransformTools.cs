@@ -29,8 +29,10 @@ namespace Scenegate
             tools.Undoable("transform.set" + aspect, call =>
             {
                 var transform = ObjectFinder.ToEdit(call, "name").transform;
-                var value = Axes(call, get(transform));
+                var before = get(transform);
+                var value = Axes(call, before);
                 Hierarchy.Edit(transform, () => set(transform, value));
+                call.NoteValues(before, get(transform));
                 return new JsonObject { ["success"] = true, [key] = get(transform) };
             });
         }

@@ -58,6 +58,7 @@ namespace Scenegate.Tests
                 ["scene.saveAll"] = (null, Scene, EditScene),
                 ["scene.setBuildList"] = (new { scenes = new[] { Scene } }, "ProjectSettings/EditorBuildSettings.asset", null),
                 ["scene.unload"] = (new { name = "Town", discardChanges = true }, Scene, EditSceneAndAddAnother),
+                ["asset.writeText"] = (new { path = "Assets/Game/New/Text.txt", content = "" }, "Assets/Game/New/Text.txt", null),
                 ["script.write"] = (new { path = "Assets/Game/New/Notes.txt", content = "" }, "Assets/Game/New/Notes.txt", null),
                 ["scriptableobject.create"] = (new { type = "Weapon", name = "Axe" }, "Assets/Axe.asset", null),
                 ["scriptableobject.save"] = (new { path = Sword }, Sword, null),

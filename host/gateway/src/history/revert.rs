@@ -104,14 +104,25 @@ async fn obstacles_in(services: &Services, editor: &Editor, revert: &Revert) -> 
     if !paths.any(|path| [".unity", ".prefab"].iter().any(|end| path.to_lowercase().ends_with(end))) {
         return Ok(Vec::new());
     }
-    let unanswered = |code, why: &dyn std::fmt::Display| {
+    let unanswered = |code, why: String| {
         Failure::new(code, format!("Nothing was reverted, because Unity did not say what is unsaved. {why}"))
     };
-    let ask = async |call| ask(services, editor, call).await.map_err(|failure| unanswered(failure.code, &failure));
-    let listed = ask(RevertCall::ListOpen).await?.result;
-    let OpenFiles { scenes, prefab_mode } =
-        OpenFiles::deserialize(listed).map_err(|error| unanswered(Code::ToolFailed, &error))?;
+    let silent = |failure: Failure| unanswered(failure.code, failure.to_string());
+    let listed = ask(services, editor, RevertCall::ListOpen).await.map_err(silent)?.result;
+    let open = OpenFiles::deserialize(listed).map_err(|error| unanswered(Code::ToolFailed, error.to_string()))?;
+    let (mut obstacles, reloads_scene) = open.obstacles_to(revert);
+    if reloads_scene {
+        let state = ask(services, editor, RevertCall::GetState).await.map_err(silent)?.result;
+        let is_playing = state.get("isPlaying") == Some(&true.into());
+        obstacles.extend(is_playing.then(|| "Unity cannot reload a scene in Play mode. Stop the game.".into()));
+    }
+    Ok(obstacles)
+}
 
+impl OpenFiles {
+    /// Also gives whether an open scene would have to be reloaded.
+    fn obstacles_to(&self, revert: &Revert) -> (Vec<String>, bool) {
+        let Self { scenes, prefab_mode } = self;
     // Unity knows a file by the path that it was opened at, and the history by its real one.
     let project = revert.project.as_deref().map(Path::new).unwrap_or(Path::new(""));
     let change_to = |open: &OpenFile| {
@@ -133,10 +144,8 @@ async fn obstacles_in(services: &Services, editor: &Editor, revert: &Revert) -> 
     obstacles.extend(
         going.map(|scene| format!("{} is open in Unity, and its file would go. Open another scene.", scene.path)),
     );
-    if reloads_scene && ask(RevertCall::GetState).await?.result.get("isPlaying") == Some(&true.into()) {
-        obstacles.push("Unity cannot reload a scene in Play mode. Stop the game.".into());
-    }
-    Ok(obstacles)
+(obstacles, reloads_scene)
+}
 }
 
 async fn ask(services: &Services, editor: &Editor, call: RevertCall) -> Result<Answer, Failure> {

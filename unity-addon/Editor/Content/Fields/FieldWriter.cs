@@ -34,12 +34,22 @@ namespace Scenegate
 
             var field = FieldPaths.Find(serialized, path, mayAppend: true);
             var savedName = field.propertyPath.Split('.')[0];
+            var before = Describe(target, field.propertyPath);
             Write(field, given);
             serialized.ApplyModifiedProperties();
+            call.NoteValues(before, Describe(target, field.propertyPath));
             if (PropertySetter.Find(target, FieldPaths.Plain(savedName)) is { Overrides: true } overriding)
             {
                 call.Warn($"{target.GetType().Name} may never read {savedName}. Set '{overriding.Name}', which it has its own version of.");
             }
+        }
+
+        /// <summary>Null for an item that its list lacks. What a read would warn of does not concern the caller.</summary>
+        static object Describe(Object target, string propertyPath)
+        {
+            using var serialized = new SerializedObject(target);
+            var field = serialized.FindProperty(propertyPath);
+            return field == null ? null : new FieldReader(new ToolCall("component.get", new JsonObject())).Read(field);
         }
 
         static bool TrySetProperty(ToolCall call, SerializedObject serialized, string path, GivenValue given)

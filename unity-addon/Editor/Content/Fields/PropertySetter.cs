@@ -93,6 +93,11 @@ namespace Scenegate
             var old = Current();
             using var before = new SerializedObject(target);
             Hierarchy.Edit(target, () => property.SetValue(target, value));
+            if (property.PropertyType.IsValueType)
+            {
+                call.NoteValues(old, Current());
+            }
+
             using var after = new SerializedObject(target);
             var (was, now) = (FieldPaths.Children(before.GetIterator()), FieldPaths.Children(after.GetIterator()));
             if (Equals(old, Current()) || was.Zip(now, SerializedProperty.DataEquals).Contains(false))

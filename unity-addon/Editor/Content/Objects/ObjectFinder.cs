@@ -40,7 +40,9 @@ namespace Scenegate
         /// <summary>The object that a parameter names, if the call may change the scene or prefab that holds it.</summary>
         public static GameObject ToEdit(ToolCall call, string parameter)
         {
-            return WriteGuard.RequireHolder(call, ForChange(call.Args.RequiredString(parameter)));
+            var target = WriteGuard.RequireHolder(call, ForChange(call.Args.RequiredString(parameter)));
+            call.Change["object"] = Hierarchy.PathOf(target);
+            return target;
         }
 
         /// <summary>Whether any object matches as exactly as a change requires.</summary>

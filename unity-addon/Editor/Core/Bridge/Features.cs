@@ -8,6 +8,7 @@ namespace Scenegate
         {
             "writePaths",
             "asset.setImporter",
+            "asset.writeText",
             "debug.screenshot.camera",
             "debug.screenshot.frame",
             "debug.screenshot.view",

@@ -65,6 +65,11 @@ namespace Scenegate
 
         public List<string> LastingEffects { get; }
 
+        /// <summary>What a change that Undo covers tells the gateway's history: the object, its file, and its values.</summary>
+        public JsonObject Change { get; } = new JsonObject();
+
+        public void NoteValues(object before, object after) => (Change["before"], Change["after"]) = (before, after);
+
         public void Warn(string warning)
         {
             if (!Warnings.Contains(warning))

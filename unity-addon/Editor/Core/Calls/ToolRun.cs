@@ -162,6 +162,11 @@ namespace Scenegate
         Outcome Succeed(object result)
         {
             var tree = JsonTree.OfResult(result, host.Substitute);
+            if (Effect == ToolEffect.Undoable && Call.Change.Count > 0 && tree is JsonObject members)
+            {
+                members["change"] = JsonTree.OfResult(Call.Change, host.Substitute);
+            }
+
             foreach (var name in Call.Args.UnreadNames.ToList())
             {
                 Call.Warn($"{Call.Tool} did not use the parameter '{name}'.");
