@@ -2,10 +2,12 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use scenegate_gate::{Answer, Call, Failure, Policy, Surroundings, decide};
+use scenegate_project::diff::FileDiff;
 use scenegate_project::{OfflineEditor, Project};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -71,7 +73,7 @@ impl Game {
         let policy = Policy::default();
         let decision = decide(&policy, Call::to_editor(tool, &parameters, &policy, &NothingElse), false);
         let call = decision.allow().unwrap().into_editor_call().unwrap();
-        let (project, reports) = (Project::open(self.folder.path(), &[]).unwrap(), Arc::clone(&self.progress_reports));
+        let (project, reports) = (self.project(), Arc::clone(&self.progress_reports));
         let listener = Box::new(move |_, _| _ = reports.fetch_add(1, Ordering::Relaxed));
         let outcome = self.editor.answer(&project, &call, Some(listener));
         let result = outcome.as_ref().map_or_else(|failure| failure.details.as_ref(), |answer| Some(&answer.result));
@@ -93,7 +95,40 @@ impl Game {
     }
 
     pub fn path(&self, file: &str) -> PathBuf {
-        self.folder.path().join(file)
+        self.folder.path().join("Game").join(file)
+    }
+
+    fn project(&self) -> Project {
+        Project::open(&self.path(""), &[]).unwrap()
+    }
+
+    pub fn compare(&self, file: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> FileDiff {
+        self.editor.compare(&self.project(), file, before, after)
+    }
+
+    /// In a repository of its own, with all that it holds committed.
+    pub fn committed(self) -> Self {
+        self.git(&["init"]);
+        self.commit();
+        self
+    }
+
+    pub fn commit(&self) {
+        self.git(&["add", "--all"]);
+        self.git(&["commit", "--message", "Work"]);
+    }
+
+    #[track_caller]
+    pub fn git(&self, arguments: &[&str]) {
+        let output = self.try_git(arguments);
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+
+    /// Runs git without this user's settings.
+    pub fn try_git(&self, arguments: &[&str]) -> Output {
+        let mut git = Command::new("git");
+        git.args(["-c", "user.name=A", "-c", "user.email=a@example.com"]).args(arguments).current_dir(self.path(""));
+        git.env("GIT_CONFIG_GLOBAL", self.path("../gitconfig")).env("GIT_CONFIG_NOSYSTEM", "1").output().unwrap()
     }
 
     pub fn read(&self, file: &str) -> String {

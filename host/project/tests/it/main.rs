@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a test's helpers may panic")]
 
 mod agreement;
+mod diff;
 mod freshness;
 mod game;
 mod missing;

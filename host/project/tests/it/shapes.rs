@@ -27,7 +27,8 @@ fn offline_tools() -> Vec<&'static Tool> {
 
 /// So that each check has something to find.
 fn with_a_faulty_prefab() -> Game {
-    let game = Game::demo();
+    let game = Game::demo().committed();
+    game.edit(MAIN, "m_Intensity: 1", "m_Intensity: 2");
     game.write("Assets/Stray.prefab", scripted("Stray", &"5".repeat(32), &event("onUse", &[(10, "SetActive", 6)])));
     game
 }
@@ -36,7 +37,7 @@ fn with_a_faulty_prefab() -> Game {
 fn every_offline_tool_answers_its_example_in_its_shape() {
     let game = with_a_faulty_prefab();
     game.write("Logs/Editor.log", LOG);
-    assert_eq!(offline_tools().len(), 37);
+    assert_eq!(offline_tools().len(), 38);
     for tool in offline_tools() {
         let result = game.result(&tool.name, json!(tool.example));
         // An empty list would fit any shape of row.
@@ -49,7 +50,7 @@ fn every_list_has_its_shape_on_each_page() {
     let game = with_a_faulty_prefab();
     let paged: Vec<_> =
         offline_tools().into_iter().filter(|tool| tool.signature.params.contains_key("limit")).collect();
-    assert_eq!(paged.len(), 20);
+    assert_eq!(paged.len(), 21);
     for tool in paged {
         let required = tool.signature.to_schema()["required"] != json!([]);
         let ask = |cursor: &Value| {

@@ -5,6 +5,7 @@ mod beside_editor;
 mod changes;
 mod checks;
 mod confinement;
+mod diff;
 mod editor_tools;
 mod empty_arguments;
 #[cfg(feature = "real-projects")]
