@@ -13,6 +13,7 @@ use crate::choose::Chooser;
 use crate::clear::{Clearance, Cleared, clear};
 use crate::context::Context;
 use crate::destination::Source;
+use crate::history::ObjectCommands;
 use crate::record::Entry;
 use crate::resolve::EditorTool;
 
@@ -138,10 +139,11 @@ impl Ready {
     }
 
     pub async fn deliver(mut self, context: &Context<'_>, step: Option<Step>) -> Result<Answer, Failure> {
-        let followed = self.cleared.take_followed();
+        let (objects, followed) = (ObjectCommands::of(self.cleared.work().command()), self.cleared.take_followed());
         let mut outcome = self.backend.deliver(context, self.cleared, step).await;
+        let objects = objects.take_from(&mut outcome);
         if let Some((followed, _turn)) = followed {
-            followed.end(context, &mut outcome).await;
+            followed.end(context, objects, &mut outcome).await;
         }
         outcome
     }

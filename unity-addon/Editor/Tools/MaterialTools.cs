@@ -93,7 +93,9 @@ namespace Scenegate
             var material = AssetFinder.ByPathOrName<Material>(call, "material", isRead: false, "material", "materialName");
             var slots = renderer.sharedMaterials;
             Array.Resize(ref slots, Math.Max(1, slots.Length));
-            slots[call.Args.Int("materialIndex", min: 0, max: slots.Length - 1) ?? 0] = material;
+            var slot = call.Args.Int("materialIndex", min: 0, max: slots.Length - 1) ?? 0;
+            call.NoteValues(ObjectRows.Handle(slots[slot]), ObjectRows.Handle(material));
+            slots[slot] = material;
             Hierarchy.Edit(renderer, () => renderer.sharedMaterials = slots);
             return new { success = true, target = target.name, material = material.name };
         }

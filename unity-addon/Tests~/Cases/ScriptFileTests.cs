@@ -30,6 +30,21 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void TextIsWrittenAndImportedWithNoCompile()
+        {
+            Calls.Ok("asset.writeText", new { path = "Assets/New/Names.csv", content = "old" });
+            Calls.Ok("asset.writeText", new { path = "Assets/New/Names.csv", content = "é\r\n" });
+            Check.Equal("é\r\n", File.ReadAllText("Assets/New/Names.csv"));
+
+            var code = Calls.Ok("asset.writeText", new { path = "Assets/Tags.cs", content = "#error not yet" });
+            Check.Contains(code.Warnings.Single(), "editor.refresh");
+            Check.Equal("", EditorDouble.Native.Scripts);
+
+            File.WriteAllText("Assets/Disguised.txt", "%YAML 1.1\r\n%TAG !u! tag:unity3d.com,2011:\r\n", Encoding.UTF8);
+            Calls.Fails("asset.writeText", new { path = "Assets/Disguised.txt", content = "" }, "Unity's own");
+        }
+
+        [Test]
         static void OnlyTextOfABoundedSizeIsRead()
         {
             File.WriteAllText("Assets/Wide.cs", "é", Encoding.Unicode);

@@ -1,20 +1,19 @@
 //! Keeps a change's files before it is sent, and records what it did. Only `clear.rs` starts this.
 
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use scenegate_bridge::Deliveries;
+use scenegate_bridge::{Deliveries, Target};
 use scenegate_gate::{
     Answer, CannotRevert, Code, Command, EditorCall, Failure, NotKept, PlannedChange, Progress, Touches, warnings_of,
 };
 use scenegate_home::Rules;
 use scenegate_home::config::HistoryMode;
-use scenegate_home::history::{CallFacts, History, Keeping};
+use scenegate_home::history::{CallFacts, History, Keeping, ObjectChange};
 use scenegate_project::Project;
 use tokio::runtime::Handle;
 use tokio::task::spawn_blocking;
 
-use super::objects::ObjectCommands;
 use crate::context::Context;
 use crate::destination::Destination;
 
@@ -23,13 +22,15 @@ const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 /// A change that the history follows. Dropping it treats the change as cut off, if it was delivered.
 pub struct Followed {
     call: CallFacts,
-    objects: ObjectCommands,
     /// `None` for a change that touches no file, or whose files could not be kept at all.
     files: Option<Files>,
     /// Why they could not.
     fault: Option<CannotRevert>,
     history: Arc<History>,
     deliveries: (Deliveries, usize),
+    session_id: Option<String>,
+    /// The call's time limit cannot have run out before this.
+    patient_until: Instant,
 }
 
 /// Ends a `Keeping` on a thread that may block, however its change ends.
@@ -75,18 +76,19 @@ impl Followed {
         }
         let (touches, limits) = (Touches::of([call.command()]), &context.rules.policy.limits);
         let deliveries = (context.deliveries.clone(), context.deliveries.count());
+        let time_limit = if call.is_job() { limits.job_timeout() } else { limits.command_timeout() };
         let mut followed = Self {
             call: facts.clone(),
-            objects: ObjectCommands::of(call.command()),
             files: None,
             fault: None,
             history: context.services.history.clone(),
             deliveries: deliveries.clone(),
+            session_id: to.session_id().map(str::to_owned),
+            patient_until: Instant::now() + time_limit,
         };
         if touches.is_empty() {
             return Some(followed);
         }
-        let time_limit = if call.is_job() { limits.job_timeout() } else { limits.command_timeout() };
         let keep = async {
             let project = project_of(context, to)?;
             let facts = CallFacts { project: Some(project.root().to_string_lossy().into()), ..facts };
@@ -108,12 +110,13 @@ impl Followed {
         self.fault.as_ref().or_else(|| self.files.as_ref()?.keeping.as_ref()?.cannot_revert())
     }
 
-    pub async fn end(mut self, context: &Context<'_>, outcome: &mut Result<Answer, Failure>) {
+    pub async fn end(mut self, context: &Context<'_>, objects: Vec<ObjectChange>, outcome: &mut Result<Answer, Failure>) {
         if !was_delivered(&self.deliveries) {
             return;
         }
-        let (objects, foreseen) = (self.objects.changes(outcome), self.cannot_revert().cloned());
-        let may_still_act = outcome.as_ref().is_err_and(|failure| failure.code == Code::OutcomeUnknown);
+        let foreseen = self.cannot_revert().cloned();
+        let is_unknown = outcome.as_ref().is_err_and(|failure| failure.code == Code::OutcomeUnknown);
+        let may_still_act = is_unknown && !self.has_been_ended_by_a_reload(context);
         let found = match self.files.take().and_then(|mut files| files.keeping.take()) {
             None => {
                 let noted = self.history.note(self.call.clone(), objects, self.fault.take());
@@ -133,6 +136,12 @@ impl Followed {
             }
         };
         found.into_iter().for_each(|why| context.cannot_revert.note(why));
+    }
+
+    /// For a call whose outcome is unknown. Leaving one open that is over would give it a person's next edits.
+    fn has_been_ended_by_a_reload(&self, context: &Context<'_>) -> bool {
+        let same = Target { session_id: self.session_id.as_deref(), folder: None, product_name: &|| None, needs_folder: false };
+        Instant::now() < self.patient_until && self.session_id.is_some() && context.services.bridge.peek(same).is_some()
     }
 }
 

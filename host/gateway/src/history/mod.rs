@@ -13,6 +13,7 @@ use scenegate_home::history::{ChangedFile, Changes, Content, Filter, Revert, Rev
 use crate::Gateway;
 pub use baselines::start;
 pub use keep::{Followed, check_required, foresee, touches_of_plan};
+pub use objects::ObjectCommands;
 
 impl Gateway {
     /// Blocks while it reads the history.

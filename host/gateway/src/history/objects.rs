@@ -25,32 +25,27 @@ impl ObjectCommands {
         }
     }
 
-    /// Those that took effect, or may have, with what our add-on says of them.
-    pub fn changes(&mut self, outcome: &Result<Answer, Failure>) -> Vec<ObjectChange> {
-        let commands = std::mem::take(&mut self.0).into_iter();
-        let (result, report) = match outcome {
-            Ok(answer) => (Some(&answer.result), BatchReport::default()),
-            Err(failure) if failure.code == Code::OutcomeUnknown => {
-                return commands.map(|(_, change)| change).collect();
-            }
-            Err(failure) => (failure.details.as_ref(), BatchReport::of(failure.details.as_ref())),
+    /// Those that took effect, or may have. What our add-on says of them is for the history, so it leaves the reply.
+    pub fn take_from(self, outcome: &mut Result<Answer, Failure>) -> Vec<ObjectChange> {
+        let (code, report, mut result) = match outcome {
+            Ok(answer) => (None, BatchReport::default(), Some(&mut answer.result)),
+            Err(failure) => (Some(failure.code), BatchReport::of(failure.details.as_ref()), failure.details.as_mut()),
         };
         let describe = |(place, change): (Vec<usize>, ObjectChange)| {
-            let stays = place.first().map_or(outcome.is_ok(), |index| !report.has_rolled_back(index + 1));
-            let own = place.iter().try_fold(result.filter(|_| stays)?, |batch, index| {
-                let report = batch.get("results")?.get(index)?;
-                Some(report.get("result").unwrap_or(report)).filter(|_| report.get("success") != Some(&false.into()))
-            })?;
-            let said = |key: &str| own.get("change")?.get(key).cloned();
-            let text = |key: &str| said(key).as_ref().and_then(Value::as_str).map(str::to_owned);
-            Some(ObjectChange {
-                object: text("object"),
-                file: text("file"),
-                before: said("before"),
-                after: said("after"),
-                ..change
-            })
+            let own = result.as_deref_mut().and_then(|all| place.iter().copied().try_fold(all, result_of_command));
+            let stays = own.is_some() && place.first().map_or(code.is_none(), |at| !report.has_rolled_back(at + 1));
+            let said = own.and_then(|own| own.as_object_mut()?.shift_remove("change")).unwrap_or_default();
+            let value = |key: &str| said.get(key).cloned();
+            let text = |key: &str| said.get(key).and_then(Value::as_str).map(str::to_owned);
+            let (object, file, before, after) = (text("object"), text("file"), value("before"), value("after"));
+            (stays || code == Some(Code::OutcomeUnknown)).then_some(ObjectChange { object, file, before, after, ..change })
         };
-        commands.filter_map(describe).collect()
+        self.0.into_iter().filter_map(describe).collect()
     }
+}
+
+/// `None` unless that command of the batch has succeeded. The stock add-on has no `result` around a command's own keys.
+fn result_of_command(batch: &mut Value, index: usize) -> Option<&mut Value> {
+    let report = batch.get_mut("results")?.get_mut(index).filter(|it| it.get("success") != Some(&false.into()))?;
+    if report.get("result").is_some() { report.get_mut("result") } else { Some(report) }
 }

@@ -14,6 +14,11 @@ use tokio::time::timeout;
 
 use crate::services::Services;
 
+/// It is there while an Editor has the project open, and after one has crashed.
+const UNITYS_LOCK: &str = "Temp/UnityLockfile";
+const UNASKED: &str = "Unity seems to have the project open, and cannot be asked what is unsaved. It sees the files at its \
+                       next refresh, and may then ask whether to reload a scene.";
+
 /// The result of `scene.listOpen`.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -55,11 +60,9 @@ async fn revert(services: &Services, request: RevertRequest, by: Option<Approver
     let ours = editor.as_ref().filter(|editor| editor.offers(RevertCall::ListOpen.tool()));
     match ours {
         Some(editor) => preview.obstacles.extend(obstacles_in(services, editor, &preview).await?),
-        None if editor.is_some() => preview.warnings.push(
-            "This Editor's add-on cannot tell what is unsaved. Unity sees the files at its next refresh, and may then ask \
-             whether to reload a scene."
-                .into(),
-        ),
+        None if editor.is_some() || Path::new(&project).join(UNITYS_LOCK).exists() => {
+            preview.warnings.push(UNASKED.into());
+        }
         None => {}
     }
     let Some(by) = by.filter(|_| preview.obstacles.is_empty()) else { return Ok(preview) };

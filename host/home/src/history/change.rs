@@ -1,7 +1,7 @@
 //! A recorded change, as `scenegate changes` and the console show it.
 
 use scenegate_gate::{CannotRevert, Digest, Object};
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 #[derive(Clone, Debug, Serialize)]
@@ -110,13 +110,18 @@ pub struct ObjectChange {
     /// The scene or prefab that holds it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub before: Option<Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, deserialize_with = "present", skip_serializing_if = "Option::is_none")]
     pub after: Option<Value>,
     /// The id of the change that wrote its file next.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub saved_by: Option<String>,
+}
+
+/// `null` is a value too: an empty reference.
+fn present<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
 }
 
 /// One side of a changed file.

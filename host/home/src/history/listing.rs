@@ -11,7 +11,7 @@ use super::History;
 use super::change::{Change, ChangedFile, Changes, Content, Filter, Version};
 use super::edit::{Edit, summarise};
 use super::journal::Record;
-use crate::config::Config;
+use crate::config::{Config, HistoryMode};
 
 /// The tools that write what the Editor holds in memory.
 const SAVERS: [&str; 5] = ["scene.save", "scene.saveAll", "prefab.save", "prefab.close", "batch.execute"];
@@ -55,7 +55,9 @@ impl History {
         let (mut records, damaged) = self.shared.journal.records(since).map_err(failure)?;
         let ended: HashSet<&str> = records.iter().map(|record| record.call.id.as_str()).collect();
         let unsettled = open.into_iter().filter(|(id, _)| !ended.contains(id.as_str())).map(|(_, warning)| warning);
-        let warnings = unsettled.chain(damaged).collect();
+        let off = r#"The config has history = "off", so new changes are not recorded."#;
+        let off = (config.history == HistoryMode::Off).then(|| off.to_owned());
+        let warnings = unsettled.chain(damaged).chain(off).collect();
 
         let ids: HashSet<&str> = filter.ids.iter().map(|id| id.trim()).collect();
         let known: HashSet<&str> = records.iter().flat_map(ids_of).collect();

@@ -3,6 +3,7 @@
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, clippy::panic, reason = "a benchmark may panic")]
 
 mod calls;
+mod history;
 mod instance;
 mod languages;
 mod load;
@@ -13,9 +14,10 @@ mod process;
 mod support;
 mod wire;
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("bridge", calls::bridge),
     ("profiles", calls::profiles),
+    ("history", history::run),
     ("addon", process::addon),
     ("http", calls::echo_over_http),
     ("mcp", calls::echo_over_mcp),

@@ -70,7 +70,10 @@ fn object(change: &ObjectChange) -> String {
     let subject = change.object.as_ref().map(|object| format!(" {object}")).unwrap_or_default();
     let file = change.file.as_ref().map(|file| format!(" in {file}")).unwrap_or_default();
     let values = match change.before.as_ref().zip(change.after.as_ref()) {
-        Some((before, after)) => format!("{} → {}", value(before), value(after)),
+        Some((before, after)) => {
+            let field = change.parameters.get("field").and_then(Value::as_str).map(|field| format!("{field} "));
+            format!("{}{} → {}", field.unwrap_or_default(), value(before), value(after))
+        }
         None => value(&json!(change.parameters)),
     };
     let (state, saver) =

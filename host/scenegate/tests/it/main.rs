@@ -15,6 +15,7 @@ mod faults;
 mod file_errors;
 mod gate;
 mod grants;
+mod history;
 mod hosts;
 mod lifecycle;
 mod live_config;

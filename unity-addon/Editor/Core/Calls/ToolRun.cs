@@ -7,6 +7,8 @@ namespace Scenegate
     /// <summary>One call from its start to its outcome, over as many ticks and reloads as it takes.</summary>
     sealed class ToolRun : IDisposable
     {
+        const int MaxChangeLength = 2000;
+
         readonly IToolHost host;
         readonly Tool tool;
         readonly UndoStep undo;
@@ -164,7 +166,7 @@ namespace Scenegate
             var tree = JsonTree.OfResult(result, host.Substitute);
             if (Effect == ToolEffect.Undoable && Call.Change.Count > 0 && tree is JsonObject members)
             {
-                members["change"] = JsonTree.OfResult(Call.Change, host.Substitute);
+                members["change"] = DescribeChange();
             }
 
             foreach (var name in Call.Args.UnreadNames.ToList())
@@ -173,6 +175,19 @@ namespace Scenegate
             }
 
             return Finish(new Outcome { Result = tree });
+        }
+
+        // Long values are left out, so that they cannot make a batch's result too large to send.
+        JsonObject DescribeChange()
+        {
+            var change = (JsonObject)JsonTree.OfResult(Call.Change, host.Substitute);
+            if (Json.Write(change).Length > MaxChangeLength)
+            {
+                change.Remove("before");
+                change.Remove("after");
+            }
+
+            return change;
         }
 
         Outcome Fail(Exception error)
