@@ -53,8 +53,10 @@ namespace Scenegate.Tests
         [Test]
         static void ARevertSparesUnsavedWorkAndThenReloadsTheSceneWithNoDialog()
         {
-            Samples.Scene(Town, "Old");
-            var before = File.ReadAllText(Town);
+            // The double takes a scene's text for the name of its one object.
+            Samples.Scene(Town);
+            File.WriteAllText(Town, "Old");
+            Calls.Ok("editor.refresh");
             Calls.Ok("gameobject.create", new { name = "New" });
             Calls.Ok("scene.save");
             var id = LastChange["id"].Text;
@@ -65,7 +67,7 @@ namespace Scenegate.Tests
 
             Calls.Ok("scene.open", new { path = Town, discardChanges = true });
             Check.Contains(Revert(id)["warnings"].ToString(), "was reloaded");
-            Check.Equal(before, File.ReadAllText(Town));
+            Check.Equal("Old", File.ReadAllText(Town));
             Check.Equal(new[] { "Old" }, EditorTests.RootNames);
         }
     }

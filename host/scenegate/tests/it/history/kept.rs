@@ -91,7 +91,8 @@ fn what_a_failed_call_has_written_is_kept_too() {
 fn a_plugins_changes_are_kept_and_the_id_of_its_run_stands_for_all() {
     let rig = Game::on(Scratch::with_probe()).open();
     let (before, paths) = (rig.game.snapshot(), [SCRIPT, SCENE]);
-    let calls = paths.map(|path| json!({"tool": "asset.delete", "params": {"path": path}}));
+    // A project's custom tool has unknown reach.
+    let calls = paths.map(|_| json!({"tool": "mygame.getScore"}));
     let run = rig.gateway.start(request("probe.change", json!({"calls": calls})));
     for path in paths {
         let command = rig.next_command();

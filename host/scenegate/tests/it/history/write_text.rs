@@ -83,7 +83,12 @@ fn a_plan_applies_with_unity_closed() {
 
 #[test]
 fn a_plugin_generates_code_with_unity_closed() {
-    let game = Game::on(Scratch::with_probe().opted_in());
+    let (game, mut probe) = (Game::on(Scratch::new().opted_in()), Scratch::probe());
+    // The test plugin does not declare the tool, so it takes the place of one whose name is as long.
+    while let Some(at) = probe.windows(15).position(|name| name == b"gameobject.find") {
+        probe[at..at + 15].copy_from_slice(b"asset.writeText");
+    }
+    game.scratch.write("home/plugins/probe.wasm", probe);
     let calls = json!({"calls": [{"tool": "asset.writeText", "params": {"path": NEW, "content": "class Tags {}"}}]});
     let words = ["call", "probe.change", &calls.to_string(), "--confirm", "--json", "--project", &game.folder];
     let reply = game.scratch.run(&words).json();
