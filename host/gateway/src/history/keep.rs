@@ -110,7 +110,12 @@ impl Followed {
         self.fault.as_ref().or_else(|| self.files.as_ref()?.keeping.as_ref()?.cannot_revert())
     }
 
-    pub async fn end(mut self, context: &Context<'_>, objects: Vec<ObjectChange>, outcome: &mut Result<Answer, Failure>) {
+    pub async fn end(
+        mut self,
+        context: &Context<'_>,
+        objects: Vec<ObjectChange>,
+        outcome: &mut Result<Answer, Failure>,
+    ) {
         if !was_delivered(&self.deliveries) {
             return;
         }
@@ -140,7 +145,12 @@ impl Followed {
 
     /// For a call whose outcome is unknown. Leaving one open that is over would give it a person's next edits.
     fn has_been_ended_by_a_reload(&self, context: &Context<'_>) -> bool {
-        let same = Target { session_id: self.session_id.as_deref(), folder: None, product_name: &|| None, needs_folder: false };
+        let same = Target {
+            session_id: self.session_id.as_deref(),
+            folder: None,
+            product_name: &|| None,
+            needs_folder: false,
+        };
         Instant::now() < self.patient_until && self.session_id.is_some() && context.services.bridge.peek(same).is_some()
     }
 }

@@ -38,7 +38,13 @@ impl ObjectCommands {
             let value = |key: &str| said.get(key).cloned();
             let text = |key: &str| said.get(key).and_then(Value::as_str).map(str::to_owned);
             let (object, file, before, after) = (text("object"), text("file"), value("before"), value("after"));
-            (stays || code == Some(Code::OutcomeUnknown)).then_some(ObjectChange { object, file, before, after, ..change })
+            (stays || code == Some(Code::OutcomeUnknown)).then_some(ObjectChange {
+                object,
+                file,
+                before,
+                after,
+                ..change
+            })
         };
         self.0.into_iter().filter_map(describe).collect()
     }

@@ -126,29 +126,29 @@ impl OpenFiles {
     /// Also gives whether an open scene would have to be reloaded.
     fn obstacles_to(&self, revert: &Revert) -> (Vec<String>, bool) {
         let Self { scenes, prefab_mode } = self;
-    // Unity knows a file by the path that it was opened at, and the history by its real one.
-    let project = revert.project.as_deref().map(Path::new).unwrap_or(Path::new(""));
-    let change_to = |open: &OpenFile| {
-        let real = dunce::canonicalize(project.join(&open.path)).ok();
-        let is_it = |path: &String| *path == open.path || real.as_ref() == Some(&project.join(path));
-        let own = revert.files.iter().find(|file| is_it(&file.path)).map(|file| file.change);
-        own.or_else(|| revert.files.iter().any(|file| file.from.iter().any(is_it)).then_some(FileChange::Removed))
-    };
-    let reloads_scene = scenes.iter().any(|scene| change_to(scene).is_some());
-    let unsaved_prefab =
-        prefab_mode.iter().filter(|prefab| prefab.is_dirty && (reloads_scene || change_to(prefab).is_some()));
-    let unsaved = scenes.iter().filter(|scene| scene.is_dirty && change_to(scene).is_some()).chain(unsaved_prefab);
-    let mut obstacles: Vec<String> = unsaved
-        .map(|file| {
-            format!("{} has unsaved changes in Unity. Discard them, or save them under another name.", file.path)
-        })
-        .collect();
-    let going = scenes.iter().filter(|scene| change_to(scene) == Some(FileChange::Removed));
-    obstacles.extend(
-        going.map(|scene| format!("{} is open in Unity, and its file would go. Open another scene.", scene.path)),
-    );
-(obstacles, reloads_scene)
-}
+        // Unity knows a file by the path that it was opened at, and the history by its real one.
+        let project = revert.project.as_deref().map(Path::new).unwrap_or(Path::new(""));
+        let change_to = |open: &OpenFile| {
+            let real = dunce::canonicalize(project.join(&open.path)).ok();
+            let is_it = |path: &String| *path == open.path || real.as_ref() == Some(&project.join(path));
+            let own = revert.files.iter().find(|file| is_it(&file.path)).map(|file| file.change);
+            own.or_else(|| revert.files.iter().any(|file| file.from.iter().any(is_it)).then_some(FileChange::Removed))
+        };
+        let reloads_scene = scenes.iter().any(|scene| change_to(scene).is_some());
+        let unsaved_prefab =
+            prefab_mode.iter().filter(|prefab| prefab.is_dirty && (reloads_scene || change_to(prefab).is_some()));
+        let unsaved = scenes.iter().filter(|scene| scene.is_dirty && change_to(scene).is_some()).chain(unsaved_prefab);
+        let mut obstacles: Vec<String> = unsaved
+            .map(|file| {
+                format!("{} has unsaved changes in Unity. Discard them, or save them under another name.", file.path)
+            })
+            .collect();
+        let going = scenes.iter().filter(|scene| change_to(scene) == Some(FileChange::Removed));
+        obstacles.extend(
+            going.map(|scene| format!("{} is open in Unity, and its file would go. Open another scene.", scene.path)),
+        );
+        (obstacles, reloads_scene)
+    }
 }
 
 async fn ask(services: &Services, editor: &Editor, call: RevertCall) -> Result<Answer, Failure> {

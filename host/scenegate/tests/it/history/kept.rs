@@ -52,8 +52,12 @@ fn a_change_of_unknown_reach_gets_what_happened_during_it_and_no_edit_from_befor
         game.write("ProjectSettings/New.asset", "new");
     });
     rig.game.write("Assets/Note.txt", "mine again");
-    let expected =
-        ["removed Assets/Long.txt", "changed Assets/Scripts/Player.cs", "changed Packages/manifest.json", "added ProjectSettings/New.asset"];
+    let expected = [
+        "removed Assets/Long.txt",
+        "changed Assets/Scripts/Player.cs",
+        "changed Packages/manifest.json",
+        "added ProjectSettings/New.asset",
+    ];
     assert_eq!(files_of(&rig.game.last_change()), expected);
     before.insert("Assets/Note.txt".into(), Some("mine again".into()));
     rig.game.assert_reverts(&[&rig.game.last_id()], &before);
@@ -69,7 +73,10 @@ fn a_large_binary_file_that_no_call_named_is_listed_as_not_kept_and_can_be_passe
         game.write(SCRIPT, "");
     });
     assert_eq!(reply["cannotRevert"]["reason"], "large-binary");
-    assert_eq!(files_of(&rig.game.last_change()), ["changed Assets/Sky.exr (not kept)", "changed Assets/Scripts/Player.cs"]);
+    assert_eq!(
+        files_of(&rig.game.last_change()),
+        ["changed Assets/Sky.exr (not kept)", "changed Assets/Scripts/Player.cs"]
+    );
 
     let id = rig.game.last_id();
     rig.game.assert_revert_refused(&[&id], "--skip-unkept");

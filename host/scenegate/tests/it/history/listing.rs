@@ -14,7 +14,10 @@ fn a_change_has_the_audit_logs_id_and_its_tokens_name() {
     result_of(rig.change(write, |game| game.write("Assets/New.txt", "new")));
 
     let change = rig.game.changes(&["--agent", "builder"]).pop().unwrap();
-    assert_eq!([&change["agent"], &change["tool"], &change["files"][0]["kept"]], [&json!("builder"), &json!("script.write"), &json!(true)]);
+    assert_eq!(
+        [&change["agent"], &change["tool"], &change["files"][0]["kept"]],
+        [&json!("builder"), &json!("script.write"), &json!(true)]
+    );
     assert_mentions(&rig.game.scratch.read("home/audit.jsonl"), &format!(r#""id":{}"#, change["id"]));
     assert!(rig.game.changes(&["--agent", AGENT]).is_empty(), "a token's holder cannot go by another name");
 }
@@ -76,9 +79,11 @@ fn an_objects_change_is_unsaved_with_its_values_until_its_scene_is_written() {
 fn the_commands_of_a_batch_that_failed_or_were_rolled_back_are_not_listed() {
     let rig = Game::on(Scratch::new()).open_with_our_add_on();
     let commands = ["A", "B"].map(|name| json!({"tool": "gameobject.destroy", "params": {"name": name}}));
-    let results = json!([{"success": true, "result": {"change": {"object": "A"}}}, {"success": false, "error": "No B"}]);
+    let results =
+        json!([{"success": true, "result": {"change": {"object": "A"}}}, {"success": false, "error": "No B"}]);
     for is_rolled_back in [true, false] {
-        let keys = json!({"success": false, "error": "No B", "result": {"results": results, "rolledBack": is_rolled_back}});
+        let keys =
+            json!({"success": false, "error": "No B", "result": {"results": results, "rolledBack": is_rolled_back}});
         let reply = rig.answer(request("batch.execute", json!({"commands": commands})), |_| {}, keys);
         assert_eq!(reply["details"]["results"][0]["result"], json!({}));
     }

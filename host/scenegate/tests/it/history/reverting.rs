@@ -126,7 +126,9 @@ mod unix {
         rig.change(request("asset.delete", json!({"path": SCENE})), |game| game.delete(SCENE));
         let deleted = rig.game.last_id();
         scratch.write("outside/Player.cs", "new");
-        for (link, target) in [(SCRIPT, "outside/Player.cs"), ("Assets/Scripts", "outside"), ("Assets/Scenes", "outside")] {
+        for (link, target) in
+            [(SCRIPT, "outside/Player.cs"), ("Assets/Scripts", "outside"), ("Assets/Scenes", "outside")]
+        {
             rig.game.delete(link);
             symlink(scratch.path(target), rig.game.path(link)).unwrap();
             let (id, why) = if link == "Assets/Scenes" { (&deleted, "a link") } else { (&written, "has changed") };

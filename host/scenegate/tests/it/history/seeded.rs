@@ -120,7 +120,8 @@ fn change_at_random(rig: Rig, rng: &mut Rng) -> Rig {
 
 /// Goes back and forth between the two states, with a kill at a random point of each revert.
 fn kill_reverts(game: &Game, states: [&Snapshot; 2], rng: &mut Rng) {
-    let revert = || game.scratch.command(&["revert", "--confirm", &game.last_id()]).stdout(Stdio::null()).spawn().unwrap();
+    let revert =
+        || game.scratch.command(&["revert", "--confirm", &game.last_id()]).stdout(Stdio::null()).spawn().unwrap();
     let (mut process, began) = (revert(), Instant::now());
     assert!(process.wait().unwrap().success());
     let whole = began.elapsed();
@@ -131,7 +132,9 @@ fn kill_reverts(game: &Game, states: [&Snapshot; 2], rng: &mut Rng) {
         } else {
             let differs = |path: &&String| states[0].contains_key(*path) != states[1].contains_key(*path);
             let watched = states.iter().flat_map(|state| state.keys()).filter(differs).max().unwrap();
-            while game.path(watched).exists() == at_start.contains_key(watched) && process.try_wait().unwrap().is_none() {}
+            while game.path(watched).exists() == at_start.contains_key(watched) && process.try_wait().unwrap().is_none()
+            {
+            }
         }
         process.kill().unwrap();
         process.wait().unwrap();

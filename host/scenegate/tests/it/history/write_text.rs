@@ -10,7 +10,9 @@ const NEW: &str = "Assets/Generated/Größen und Tags.cs";
 /// With no gateway, and with Unity closed.
 fn call(game: &Game, path: &str, content: &str, flags: &[&str]) -> Value {
     let parameters = json!({"path": path, "content": content}).to_string();
-    game.scratch.run(&[&["call", "asset.writeText", &parameters, "--project", &game.folder, "--json"], flags].concat()).json()
+    game.scratch
+        .run(&[&["call", "asset.writeText", &parameters, "--project", &game.folder, "--json"], flags].concat())
+        .json()
 }
 
 #[test]
