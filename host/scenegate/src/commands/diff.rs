@@ -102,7 +102,7 @@ fn text(result: &Value) -> Result<String> {
     let differences = if files.is_empty() { "There are no differences.".to_owned() } else { render(&files) };
     Ok(match list(result, "resaved").len() {
         0 => differences,
-        1 => format!("{differences}\n1 file was only saved anew. --json names it."),
-        count => format!("{differences}\n{count} files were only saved anew. --json names them."),
+        1 => format!("{differences}\n1 file was saved again with no difference. --json names it."),
+        count => format!("{differences}\n{count} files were saved again with no difference. --json names them."),
     })
 }

@@ -102,7 +102,10 @@ impl Contents<'_> {
     }
 
     fn has_same_content(&self, change: &Change) -> bool {
-        let compare = |limit, test: fn(Version<'_>, Version<'_>) -> bool| matches!(self.read_up_to(change, limit), Ok([Some(old), Some(new)]) if test(old.version(), new.version()));
+        let compare = |limit, test: fn(Version<'_>, Version<'_>) -> bool| match self.read_up_to(change, limit) {
+            Ok([Some(old), Some(new)]) => test(old.version(), new.version()),
+            _ => false,
+        };
         compare(SMALL_BYTES, |old, new| old.size() == new.size())
             && compare(MAX_FILE_BYTES, |old, new| old.is_same(new))
     }

@@ -51,7 +51,7 @@ added Assets/Note.txt, with its meta
 changed Assets/Scenes/Main.unity
   Player
     Player.speed: 6.5 → 8  (override changed)
-1 file was only saved anew. --json names it.
+1 file was saved again with no difference. --json names it.
 ";
     let output = game.diff_in("", &[]);
     assert_eq!((output.code, output.stdout.as_str(), output.stderr.as_str()), (0, expected, ""));
