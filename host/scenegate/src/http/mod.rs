@@ -1,8 +1,8 @@
 //! The caller's side of the gateway: `/v1/*` and `/mcp`.
 
 mod authenticate;
-pub mod history;
-mod local_bridge;
+mod history;
+pub mod local_bridge;
 mod operator;
 pub mod outside_callers;
 
