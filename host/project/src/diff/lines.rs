@@ -15,9 +15,12 @@ pub(crate) fn compare_lines(before: &str, after: &str, findings: &mut Findings) 
     let context = |run: Range<usize>| after.get(run).unwrap_or_default().iter().map(|&line| line.to_owned()).collect();
 
     let runs = changed_runs(&before, &after);
-    let mut previous_end = 0;
+    let mut shown_up_to = 0;
     for (position, [old, new]) in runs.iter().enumerate() {
-        let next_start = runs.get(position + 1).map_or(after.len(), |[_, next]| next.start);
+        // The few lines between two close runs all go below the first, so that none is shown twice.
+        let next_start = runs.get(position + 1).map(|[_, next]| next.start);
+        let close_start = next_start.filter(|start| start - new.end <= 2 * CONTEXT_LINES);
+        let end = close_start.unwrap_or(after.len().min(new.end + CONTEXT_LINES));
         findings.add_lines(|| {
             let (before, after) = (joined(&before, old), joined(&after, new));
             Difference {
@@ -25,11 +28,11 @@ pub(crate) fn compare_lines(before: &str, after: &str, findings: &mut Findings) 
                 object: format!("line {}", new.start + 1),
                 before,
                 after,
-                above: context(new.start.saturating_sub(CONTEXT_LINES).max(previous_end)..new.start),
-                below: context(new.end..next_start.min(new.end + CONTEXT_LINES)),
+                above: context(new.start.saturating_sub(CONTEXT_LINES).max(shown_up_to)..new.start),
+                below: context(new.end..end),
                 ..Difference::default()
             }
         });
-        previous_end = new.end;
+        shown_up_to = end;
     }
 }

@@ -107,7 +107,7 @@ pub struct Difference {
     /// It is an override whose target is gone, so Unity ignores it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub stale: bool,
-    /// The unchanged lines next to a run of lines.
+    /// The unchanged lines next to a run of lines. Those between two close runs are all `below` the first.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub above: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]

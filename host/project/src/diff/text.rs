@@ -57,10 +57,9 @@ fn one_line(text: &str) -> String {
 }
 
 fn add_runs(runs: &[Difference], lines: &mut Vec<String>) {
-    let mut previous: &[String] = &[];
-    for run in runs {
-        // Two runs that are close share the lines between them, and read as one.
-        if run.above.is_empty() || run.above != previous || previous.len() > 1 {
+    for (position, run) in runs.iter().enumerate() {
+        // A run with nothing above it goes on from the one before.
+        if position == 0 || !run.above.is_empty() {
             lines.push(format!("  {}", run.object));
             lines.extend(run.above.iter().map(|line| format!("      {line}")));
         }
@@ -69,7 +68,6 @@ fn add_runs(runs: &[Difference], lines: &mut Vec<String>) {
             lines.extend(changed.map(|line| format!("    {sign} {line}")));
         }
         lines.extend(run.below.iter().map(|line| format!("      {line}")));
-        previous = &run.below;
     }
 }
 

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, Hash, Hasher, RandomState};
 
-use scenegate_unity_files::{Document, Reference, Shape, Value as Saved};
+use scenegate_unity_files::{Document, Reference, Shape, Value as Saved, known};
 use serde_json::{Value, json};
 
 use super::numbers;
@@ -21,7 +21,15 @@ const HIDDEN_YET_REAL: [&str; 3] = ["m_Script", "m_ObjectHideFlags", "m_EditorHi
 const META_BOOKKEEPING: [&str; 3] = ["fileFormatVersion", "timeCreated", "licenseType"];
 const SETS: [&str; 3] = ["m_ValidKeywords", "m_InvalidKeywords", "disabledShaderPasses"];
 /// They are on unless a file says otherwise.
-const SWITCHES: [&str; 2] = ["m_IsActive", "m_Enabled"];
+const SWITCHES: [&str; 7] = [
+    "m_IsActive",
+    "m_Enabled",
+    "m_RaycastTarget",
+    "m_Maskable",
+    "m_ImplicitCom",
+    "m_ImplicitTensor",
+    "m_UseViewFrustumForShadowCasterCull",
+];
 
 /// A value under a name that it has in both versions.
 #[derive(Clone)]
@@ -35,6 +43,7 @@ struct Entry<'a> {
 pub(super) struct FieldComparison<'a> {
     pairing: &'a Pairing<'a>,
     about: Difference,
+    /// Its class is a script, and not one of Unity's own, such as `Image`.
     is_script: bool,
     /// Seeded anew, so that no file can be made to hide a change behind an equal hash.
     hasher: RandomState,
@@ -69,7 +78,9 @@ impl<'a> FieldComparison<'a> {
         if are_identical(pairing, old_fields.iter().copied(), new_fields.iter().copied()) {
             return;
         }
-        let is_script = new.document.class_id == Document::MONO_BEHAVIOUR;
+        let known_name = new.document.body.get("m_Script").reference().and_then(known::script);
+        let is_script = new.document.class_id == Document::MONO_BEHAVIOUR
+            && !known_name.is_some_and(|name| name.starts_with("UnityEngine."));
         let mut comparison =
             Self { pairing, about: pairing.after.about(new), is_script, hasher: RandomState::new(), findings };
         let kind = pairing.after.declared(new.document);

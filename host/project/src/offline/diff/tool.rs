@@ -1,6 +1,7 @@
 //! `asset.diff`
 
 use std::cell::OnceCell;
+use std::collections::HashSet;
 
 use scenegate_gate::Failure;
 use scenegate_unity_files::{PACKAGE_CACHE, paths};
@@ -44,7 +45,7 @@ pub(in crate::offline) fn run(reader: &Reader<'_>, arguments: Arguments<'_>) -> 
 
     let readers = OnceCell::new();
     let readers: Readers<'_> = &|| {
-        let made = readers.get_or_init(|| in_revisions(&contents, &from, to.as_ref(), &listed));
+        let made = readers.get_or_init(|| in_revisions(&contents, to.as_ref(), &listed));
         made.as_ref().map_err(GitError::to_string)
     };
     let (mut files, mut resaved, mut bytes, mut next) = (Vec::new(), Vec::new(), 0, start);
@@ -127,13 +128,18 @@ fn check_reach(
 
 fn in_revisions<'a>(
     &Contents { reader, repository }: &Contents<'a>,
-    from: &Commit,
     to: Option<&Commit>,
     listed: &[ChangedFile],
 ) -> Result<[Reader<'a>; 2], GitError> {
     let before = |changed: &[ChangedFile]| Revision::before(changed, repository, &reader.disk);
     let revisions = match to {
-        Some(to) => [before(&repository.changed_since(from)?)?, before(&repository.changed_since(to)?)?],
+        Some(to) => {
+            // The earlier commit differs from the disk as the later one does, except where the two differ.
+            let since_to = repository.changed_since(to)?;
+            let between: HashSet<&str> = listed.iter().map(|file| file.path.as_str()).collect();
+            let shared = since_to.iter().filter(|file| !between.contains(file.path.as_str()));
+            [before(&shared.chain(listed).cloned().collect::<Vec<_>>())?, before(&since_to)?]
+        }
         None => [before(listed)?, Revision::default()],
     };
     Ok(revisions.map(|revision| reader.in_revision(revision)))

@@ -91,11 +91,24 @@ fn what_unity_merely_saves_anew_is_no_difference() {
         ("m_Intensity: 1\n", "m_Intensity: 1\n  m_Type: 1\n"),
         ("m_Name: Ground", "m_Name: 'Ground'"),
     ];
-    let after = edited(&game.read(MAIN), &edits).replace("401", "77401").replace("20}", "20 }");
+    let after = edited(&game.read(MAIN), &edits).replace("&401", "&77401").replace(": 401}", ": 77401}");
     let mut documents: Vec<&str> = after.split("--- ").collect();
     documents[1..].reverse();
     let after = format!("\u{feff}{}", documents.join("--- ").replace('\n', "\r\n"));
     assert_eq!(shown(&game, MAIN, &game.read(MAIN), &after), SAME);
+}
+
+#[test]
+fn a_new_field_at_zero_is_hidden_only_where_that_is_unity_s_default() {
+    let game = Game::demo();
+    let gains = |script: &str, field: &str| {
+        let asset = |fields: &str| format!("%YAML 1.1\n{}", behaviour(1, 0, script, &format!("m_Name: A{fields}")));
+        shown(&game, "Assets/A.asset", &asset(""), &asset(&format!("\n{field}: 0")))
+    };
+    let image = "fe87c0e1cc204ed48ad3b37840f39efc";
+    assert_eq!(gains(image, "m_UseSpriteMesh"), SAME);
+    assert_eq!(gains(image, "m_Maskable"), ["A", "added Image.m_Maskable: 0"]);
+    assert_eq!(gains(&game.guid("Assets/Scripts/Enemy.cs"), "m_Armour"), ["A", "added Enemy.m_Armour: 0"]);
 }
 
 #[test]

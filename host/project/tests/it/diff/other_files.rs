@@ -10,9 +10,10 @@ use crate::saved::{assert_says, object};
 
 #[test]
 fn text_is_compared_by_lines_with_their_neighbours() {
-    let (before, after) = ("a\nb\nc\nd\ne\nf\ng\nh\ni\nj\n", "a\nb\nc\nD\ne\ng\nh\ni\nj\nk\n");
-    let expected = ["line 4", "b", "c", "- d", "+ D", "e", "- f", "g", "h", "line 10", "i", "j", "+ k"];
-    assert_eq!(shown(&Game::demo(), "Assets/A.txt", before, after), expected);
+    let [before, after] = ["abcdefghijklmno", "abcDeghIjklmnop"].map(|letters| letters.replace("", "\n").split_off(1));
+    let close = ["line 4", "b", "c", "- d", "+ D", "e", "- f", "g", "h", "- i", "+ I", "j", "k"];
+    let expected = [&close[..], &["line 15", "n", "o", "+ p"]].concat();
+    assert_eq!(shown(&Game::demo(), "Assets/A.txt", &before, &after), expected);
 }
 
 #[test]

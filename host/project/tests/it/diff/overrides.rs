@@ -24,7 +24,7 @@ fn an_override_is_shown_under_the_object_that_it_affects_beside_the_prefab_s_val
         "BoxCollider.m_IsTrigger: 1 → 0  (override removed)",
         "Enemy.health: 20 → 30  (override changed)",
         "Thug/Shield",
-        "MeshRenderer.m_Materials[0]: Assets/Materials/RedMetal.mat (Material) → Assets/Materials/OldGold.mat (Material)  (override added)",
+        "MeshRenderer.m_Materials[0]: Assets/Materials/Steel.mat (Material) → Assets/Materials/OldGold.mat (Material)  (override added)",
     ];
     assert_eq!(shown(&game, MAIN, &before, &after), expected);
 }

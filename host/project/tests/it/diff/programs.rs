@@ -47,7 +47,10 @@ fn no_filter_driver_monitor_or_hook_runs() {
         game.write(".git/info/attributes", "* filter=a.b diff=a\n");
         match key {
             "hook" => drop(telltale(&game, ".git/hooks/post-index-change")),
-            key => game.git(&["config", key, &telltale(&game, "../program")]),
+            key => {
+                game.git(&["config", "include.path", "included"]);
+                game.git(&["config", "--file", ".git/included", key, &telltale(&game, "../program")]);
+            }
         }
         for parameters in [json!({}), json!({"from": "HEAD~", "to": "HEAD"})] {
             assert_eq!(lines(&game.result("asset.diff", parameters)["files"], "path"), ["Assets/Scripts/Enemy.cs"]);
