@@ -23,7 +23,7 @@ fn read() -> Value {
 }
 
 fn change() -> Value {
-    json!({"tool": "scene.save", "confirm": true})
+    json!({"tool": "editor.pause", "confirm": true})
 }
 
 #[test]

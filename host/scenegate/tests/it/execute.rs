@@ -34,7 +34,7 @@ fn a_repeated_call_id_gets_the_first_reply_even_after_a_lost_connection() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let editor = gateway.register("Game");
-    let request = json!({"tool": "scene.save", "confirm": true, "callId": "7"});
+    let request = json!({"tool": "editor.pause", "confirm": true, "callId": "7"});
     let connection = gateway.start_droppable(request.clone());
     let command = editor.next_command();
     drop(connection);
@@ -43,7 +43,7 @@ fn a_repeated_call_id_gets_the_first_reply_even_after_a_lost_connection() {
 
     let first = json!({"success": true, "result": "saved", "source": "editor"});
     assert_eq!((retry.join().unwrap(), gateway.execute(request)), (first.clone(), first));
-    let reused = gateway.execute(json!({"tool": "scene.saveAll", "confirm": true, "callId": "7"}));
+    let reused = gateway.execute(json!({"tool": "editor.stop", "confirm": true, "callId": "7"}));
     assert_eq!(reused["result"], "saved");
     assert_mentions(&reused["warnings"], "different request");
     editor.assert_idle();

@@ -23,14 +23,14 @@ fn a_change_needs_both_opt_ins_and_a_refusal_sends_nothing() {
     let scratch = Scratch::new().env("OPENCLAW_EDITOR_ALLOW_DESTRUCTIVE", "ON");
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/a");
-    let save = |confirm: &Value| gateway.execute(json!({"tool": "scene.save", "confirm": confirm}));
+    let save = |confirm: &Value| gateway.execute(json!({"tool": "editor.pause", "confirm": confirm}));
     for confirm in json!([false, "false", "", 1, null, ["true"], "y"]).as_array().unwrap() {
         assert_eq!(save(confirm)["gate"]["reason"], "confirmation-missing", "{confirm}");
     }
     editor.assert_untouched();
     for confirm in json!([true, "1", "true", "Yes", "on"]).as_array().unwrap() {
         result_of(save(confirm));
-        assert_eq!(editor.take_tools(), ["scene.save"]);
+        assert_eq!(editor.take_tools(), ["editor.pause"]);
     }
 }
 

@@ -40,7 +40,7 @@ fn a_tools_read_and_its_confirmed_change_reach_the_editor_once() {
     assert_eq!(gateway.call("probe.change", script.clone())["gate"]["reason"], "confirmation-missing");
     editor.assert_untouched();
     assert_eq!(endings(gateway.confirm("probe.change", script)), ["ok", "ok"]);
-    assert_eq!(editor.take_tools(), ["gameobject.create", "input.clickUI"]);
+    assert_eq!(editor.take_tools(), ["gameobject.create", "session.getInfo", "input.clickUI"]);
 }
 
 #[test]

@@ -67,9 +67,9 @@ fn ctrl_c_fails_waiting_calls_clearly_and_cleans_up() {
     let script = json!({"calls": [{"tool": "scene.list"}], "then": {"do": "spin"}});
     let spinning = gateway.start(json!({"tool": "probe.read", "parameters": script}));
     editor.finish(&editor.next_command(), json!({"result": []}));
-    let delivered = gateway.start(json!({"tool": "scene.save", "confirm": true}));
+    let delivered = gateway.start(json!({"tool": "editor.pause", "confirm": true}));
     editor.next_command();
-    let queued = gateway.start(json!({"tool": "scene.saveAll", "confirm": true}));
+    let queued = gateway.start(json!({"tool": "editor.stop", "confirm": true}));
     gateway.await_queued(1);
 
     kill_process(Pid::from_child(&gateway.process), Signal::INT).unwrap();

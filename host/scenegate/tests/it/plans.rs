@@ -41,7 +41,7 @@ fn a_plan_reads_live_and_sends_no_change_and_applies_once_as_one_atomic_batch() 
         json!([{"tool": "gameobject.create", "parameters": {"name": "A"}, "undoable": true},
                {"tool": "input.clickUI", "parameters": {"name": "Play"}, "undoable": false}])
     );
-    assert_eq!(editor.take_tools(), ["scene.getActive"]);
+    assert_eq!(editor.take_tools(), ["scene.getActive", "session.getInfo"]);
 
     let unconfirmed = json!({"tool": "probe.change", "parameters": script(), "planId": plan["id"]});
     assert_eq!(gateway.execute(unconfirmed)["gate"]["reason"], "confirmation-missing");
@@ -83,7 +83,7 @@ fn planning_needs_the_opt_in_and_keeps_every_rule_of_the_grant() {
         request.as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
         assert_failure(&gateway.execute(request), "invalid-arguments", "plan");
     }
-    assert_eq!(gateway.execute(json!({"tool": "scene.save", "plan": true, "confirm": true}))["executed"], false);
+    assert_eq!(gateway.execute(json!({"tool": "editor.pause", "plan": true, "confirm": true}))["executed"], false);
     editor.assert_untouched();
 }
 
@@ -179,9 +179,9 @@ fn a_plan_expires_and_has_a_size_limit() {
     let scratch = Scratch::with_probe().opted_in().config("[limits]\nplan_timeout_ms = 1\nmax_changes_per_run = 2");
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/a");
-    let plan = plan(&gateway, "scene.save", &json!({}));
+    let plan = plan(&gateway, "editor.pause", &json!({}));
     std::thread::sleep(std::time::Duration::from_millis(2));
-    assert_failure(&gateway.execute(applying("scene.save", &json!({}), &plan)), "refused", "expired");
+    assert_failure(&gateway.execute(applying("editor.pause", &json!({}), &plan)), "refused", "expired");
     let many = json!({"calls": [create("A"), create("B"), create("C")]});
     let reply = gateway.execute(json!({"tool": "probe.change", "parameters": many, "plan": true}));
     assert_failure(&reply, "limit-exceeded", "at most 2 changes");
@@ -233,7 +233,7 @@ fn a_plan_outlives_a_caller_that_leaves_before_it_is_delivered_and_not_after() {
 fn a_custom_tool_is_applied_in_a_batch_and_its_warnings_and_failure_are_reported() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
-    let editor = gateway.register_addon("one", "/a", &[]);
+    let editor = gateway.register_addon("one", &scratch.project("Game"), &[]);
     let apply = |keys: Value| {
         let reply = gateway.start(applying("mygame.set", &json!({}), &plan(&gateway, "mygame.set", &json!({}))));
         let command = editor.next_command();

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use crate::support::*;
 
 fn change() -> Value {
-    json!({"tool": "scene.save", "confirm": true})
+    json!({"tool": "editor.pause", "confirm": true})
 }
 
 #[test]
@@ -17,7 +17,7 @@ fn an_editor_that_reloads_again_and_again_counts_once() {
     drop(gateway.stand_in("/a"));
     let editor = gateway.stand_in("/a");
     result_of(gateway.execute(change()));
-    assert_eq!(editor.take_tools(), ["scene.save"]);
+    assert_eq!(editor.take_tools(), ["editor.pause"]);
     assert_eq!(gateway.status()["sessionCount"], 1);
 }
 
@@ -26,10 +26,10 @@ fn a_supposed_reload_hands_over_waiting_reads_but_no_change() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let old = gateway.register("Game");
-    let delivered = gateway.start(json!({"tool": "editor.play", "confirm": true}));
+    let delivered = gateway.start(json!({"tool": "console.clear", "confirm": true}));
     old.next_command();
     let waiting = gateway.start(change());
-    let addressed = gateway.start(json!({"tool": "scene.saveAll", "confirm": true, "sessionId": old.id}));
+    let addressed = gateway.start(json!({"tool": "editor.stop", "confirm": true, "sessionId": old.id}));
     let read = gateway.start(json!({"tool": "scene.list"}));
     gateway.await_queued(3);
 
@@ -53,8 +53,8 @@ fn two_editors_of_one_name_count_twice_also_while_one_reloads() {
     let second = gateway.stand_in("/b");
     gateway.await_sessions(2);
     assert_failure(&gateway.execute(change()), "ambiguous-editor", &second.session.id);
-    result_of(gateway.execute(json!({"tool": "scene.save", "confirm": true, "sessionId": second.session.id})));
-    assert_eq!(second.take_tools(), ["scene.save"]);
+    result_of(gateway.execute(json!({"tool": "editor.pause", "confirm": true, "sessionId": second.session.id})));
+    assert_eq!(second.take_tools(), ["editor.pause"]);
     first.assert_untouched();
 }
 
@@ -80,7 +80,7 @@ fn once_its_folder_is_known_an_editor_keeps_its_session_id_and_a_namesake_cannot
     result_of(gateway.execute(json!({"tool": "scene.list", "project": ours})));
     drop(editor);
 
-    let waiting = gateway.start(json!({"tool": "scene.save", "confirm": true, "project": ours}));
+    let waiting = gateway.start(json!({"tool": "editor.pause", "confirm": true, "project": ours}));
     gateway.await_queued(1);
     let namesake = gateway.stand_in(&theirs);
     assert_eq!(gateway.execute(change())["code"], "ambiguous-editor");
@@ -88,7 +88,7 @@ fn once_its_folder_is_known_an_editor_keeps_its_session_id_and_a_namesake_cannot
     let editor = gateway.stand_in(&ours);
     result_of(waiting.join().unwrap());
     result_of(gateway.execute(json!({"tool": "scene.list", "sessionId": old_id})));
-    assert_eq!(editor.take_tools(), ["session.getInfo", "scene.save", "scene.list"]);
+    assert_eq!(editor.take_tools(), ["session.getInfo", "editor.pause", "scene.list"]);
     assert_eq!(namesake.take_tools(), ["session.getInfo"]);
     assert_eq!(gateway.status()["sessionCount"], 2);
 }

@@ -72,7 +72,7 @@ fn a_result_that_cannot_be_read_ends_the_call_at_once() {
     }
     let too_large = format!(r#""result":"{}""#, "x".repeat(3 << 20));
     assert_failure(&reply_to_read(&too_large), "limit-exceeded", "max_body_mib");
-    let change = json!({"tool": "scene.save", "confirm": true});
+    let change = json!({"tool": "editor.pause", "confirm": true});
     assert_failure(&reply_when_posted(change, &too_large), "outcome-unknown", "max_body_mib");
 }
 

@@ -46,8 +46,8 @@ fn idle_and_slow_connections_cannot_starve_the_bridge() {
     let _held: Vec<_> = starts.iter().cycle().take(200).map(|start| gateway.http.send_raw(start)).collect();
     let editor = gateway.stand_in("/a");
     result_of(gateway.call("scene.list", json!({})));
-    result_of(gateway.confirm("scene.save", json!({})));
-    assert_eq!(editor.take_tools(), ["scene.list", "scene.save"]);
+    result_of(gateway.confirm("editor.pause", json!({})));
+    assert_eq!(editor.take_tools(), ["scene.list", "editor.pause"]);
 }
 
 #[test]

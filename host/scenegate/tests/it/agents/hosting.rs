@@ -48,8 +48,8 @@ fn it_takes_over_from_a_host_that_dies_and_does_not_repeat_the_change_in_flight(
     let mut gateway = scratch.serve(&[]);
     let mut mcp = Mcp::launch(&scratch, &[]);
     let session = gateway.register("Game");
-    let change = mcp.start_call("unity_execute", json!({"tool": "scene.save", "confirm": true}));
-    assert_eq!(session.next_command()["tool"], "scene.save");
+    let change = mcp.start_call("unity_execute", json!({"tool": "editor.pause", "confirm": true}));
+    assert_eq!(session.next_command()["tool"], "editor.pause");
     gateway.process.kill().unwrap();
     assert_failure(&reply_in(&mcp.response(change)), "outcome-unknown", "may have run");
 

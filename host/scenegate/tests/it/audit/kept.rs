@@ -122,7 +122,7 @@ fn a_change_that_cannot_be_kept_is_refused() {
     scratch.write("home/audit-changes", "in the way");
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/a");
-    assert_failure(&gateway.confirm("scene.save", json!({})), "refused", "audit-changes cannot be");
+    assert_failure(&gateway.confirm("editor.pause", json!({})), "refused", "audit-changes cannot be");
     result_of(gateway.call("scene.list", json!({})));
     assert_eq!(editor.take_tools(), ["scene.list"]);
 }

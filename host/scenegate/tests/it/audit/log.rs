@@ -60,7 +60,7 @@ fn a_change_is_logged_before_it_is_sent_and_its_callers_leaving_is_too() {
     let editor = gateway.register("Game");
     let outcomes = || column(&records(&scratch, &[]), &["outcome"]);
     for (is_delivered, ending) in [(true, "outcome-unknown"), (false, "cancelled")] {
-        let caller = gateway.start_droppable(json!({"tool": "scene.save", "confirm": true}));
+        let caller = gateway.start_droppable(json!({"tool": "editor.pause", "confirm": true}));
         if is_delivered {
             drop(editor.next_command())
         } else {
@@ -82,7 +82,7 @@ fn a_change_that_cannot_be_logged_is_refused_while_reads_go_on() {
     std::os::unix::fs::symlink("/dev/full", &log).unwrap();
     #[cfg(not(target_os = "linux"))]
     std::fs::create_dir(&log).unwrap();
-    assert_failure(&gateway.confirm("scene.save", json!({})), "refused", "audit.jsonl cannot be written");
+    assert_failure(&gateway.confirm("editor.pause", json!({})), "refused", "audit.jsonl cannot be written");
     assert_failure(&gateway.confirm("probe.change", json!({"calls": []})), "refused", "must be logged first");
     result_of(gateway.call("scene.list", json!({})));
     assert_eq!(editor.take_tools(), ["scene.list"]);

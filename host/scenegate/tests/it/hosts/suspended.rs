@@ -66,7 +66,7 @@ fn a_change_that_was_already_delivered_is_still_waited_for() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let editor = gateway.register("Game");
-    let call = scratch.start(&["call", "scene.save", "--confirm"]);
+    let call = scratch.start(&["call", "editor.pause", "--confirm"]);
     let command = editor.next_command();
     call.await_complaint(&suspend(&gateway.process));
     resume(&gateway.process);

@@ -25,7 +25,7 @@ fn careful_asks_only_before_deleting_or_running_code() {
     ));
     assert_mentions(&answer(&scratch, &["--deny"])["why"], "script.execute");
     assert_failure(&call.join().unwrap(), "refused", "denied");
-    assert_eq!(editor.take_tools(), ["console.clear"]);
+    assert_eq!(editor.take_tools(), ["console.clear", "session.getInfo"]);
 
     scratch.write("Game/Assets/Tools/Deep/Run.CS", "");
     scratch.write("Game/Assets/Art/a.png", "");
@@ -57,7 +57,7 @@ fn a_run_is_asked_about_call_by_call_and_waits_outside_its_time_limit() {
 
     let outcomes = result_of(run.join().unwrap());
     assert_mentions(&outcomes[1]["denied"], "a person denied it");
-    assert_eq!(editor.take_tools(), ["gameobject.create", "input.clickUI"]);
+    assert_eq!(editor.take_tools(), ["gameobject.create", "session.getInfo", "input.clickUI"]);
 }
 
 #[test]

@@ -98,5 +98,5 @@ fn a_run_that_it_lets_start_is_still_asked_about_code() {
     assert_eq!(answer(&scratch, &["--for", "5"])["tool"], "probe.change");
     assert_eq!(answer(&scratch, &["--deny"])["tool"], "mygame.getScore");
     result_of(run.join().unwrap());
-    assert_eq!(editor.take_tools(), ["gameobject.create"]);
+    assert_eq!(editor.take_tools(), ["gameobject.create", "session.getInfo"]);
 }
