@@ -42,7 +42,7 @@ pub fn run() {
     // One project, so that both gateways' Editors do the same work.
     let project = generate(&keeping, assets);
     std::thread::sleep(FILE_SETTLING);
-    let unknown = change("menu.execute", json!({"path": "Tools/Tidy"}));
+    let unknown = change("menu.execute", json!({"menuPath": "Tools/Tidy"}));
     let until_first_change = || milliseconds(&mut || caller(&gateway_for(&keeping, &project), unknown.clone())());
     println!("  Start to first change of unknown reach, {assets} assets: {:.0} ms", until_first_change());
     println!("  The same with the baseline on disk, looking at every file: {:.0} ms", until_first_change());

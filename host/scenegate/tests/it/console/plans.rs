@@ -39,7 +39,7 @@ fn a_plan_outlives_an_approval_that_times_out() {
     assert_failure(&gateway.execute(request.clone()), "refused", "approval_timeout_ms");
     scratch.write("home/config.toml", ASK);
     result_of(answered(&scratch, &gateway, &request, &[]));
-    assert_eq!(editor.take_tools(), ["scene.getActive", "scene.getActive", "batch.execute"]);
+    assert_eq!(editor.take_tools(), ["scene.getActive", "session.getInfo", "scene.getActive", "batch.execute"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ const MOVIE: &str = "Assets/Movie.mp4";
 fn with_movie(config: &str) -> Rig {
     let game = Game::on(Scratch::new().config(config));
     game.write(MOVIE, vec![0; 2 << 20]);
-    game.open().introduced()
+    game.open()
 }
 
 fn delete_movie() -> Value {
@@ -43,7 +43,7 @@ fn the_plan_the_approval_and_the_reply_all_say_that_a_change_cannot_be_reverted(
 
 #[test]
 fn an_approval_does_not_hold_for_a_file_that_has_outgrown_the_store_meanwhile() {
-    let rig = Rig::new(&format!("{ASK}{SMALL}")).introduced();
+    let rig = Rig::new(&format!("{ASK}{SMALL}"));
     rig.game.write(MOVIE, "small");
     let call = rig.gateway.start(delete_movie());
     let id = await_question(&rig.game.scratch);
@@ -67,11 +67,11 @@ fn a_project_that_the_gateway_cannot_see_is_said_to_have_no_history() {
     let scratch = Scratch::new().opted_in();
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/on/another/machine");
-    assert_eq!(gateway.execute(menu())["cannotRevert"]["reason"], "project-unseen");
-    assert_eq!(editor.take_tools(), ["session.getInfo", "menu.execute"]);
+    assert_eq!(gateway.execute(run_code())["cannotRevert"]["reason"], "project-unseen");
+    assert_eq!(editor.take_tools(), ["session.getInfo", "script.execute"]);
 
     scratch.write("home/config.toml", "history = 'required'");
-    assert_failure(&gateway.execute(menu()), "refused", "path_map");
+    assert_failure(&gateway.execute(run_code()), "refused", "path_map");
     result_of(gateway.confirm("gameobject.create", json!({})));
     assert_eq!(editor.take_tools(), ["gameobject.create"]);
 }
@@ -79,7 +79,7 @@ fn a_project_that_the_gateway_cannot_see_is_said_to_have_no_history() {
 #[test]
 fn off_keeps_nothing() {
     let rig = Rig::new("history = 'off'");
-    for request in [overwrite(SCRIPT, "new"), menu(), request("gameobject.create", json!({}))] {
+    for request in [overwrite(SCRIPT, "new"), run_code(), request("gameobject.create", json!({}))] {
         result_of(rig.change(request, |game| game.write(SCRIPT, "new")));
     }
     assert!(!rig.game.scratch.path("home/history").exists());
@@ -126,7 +126,7 @@ fn a_change_goes_with_its_copies_once_it_is_older_than_the_age() {
 
     rig.game.scratch.write("home/config.toml", "history_keep_days = 1");
     let rig = rig.close().open();
-    rig.change(menu(), |_| {});
+    rig.change(run_code(), |_| {});
     assert_eq!(rig.game.changes(&[]).len(), 1);
     assert!(!history.join("objects").join(copies["before"]["sha256"].as_str().unwrap()).exists());
     rig.game.assert_reverts(&[&id], &before);

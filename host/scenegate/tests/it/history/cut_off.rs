@@ -5,7 +5,7 @@ use crate::support::*;
 
 #[test]
 fn a_change_is_found_and_reverted_after_the_gateway_was_killed_during_it() {
-    for request in [overwrite(SCRIPT, "new"), menu()] {
+    for request in [overwrite(SCRIPT, "new"), run_code()] {
         let rig = Rig::new("");
         let (before, _caller) = (rig.game.snapshot(), rig.deliver(request));
         let game = rig.close();
@@ -20,7 +20,7 @@ fn a_change_is_found_and_reverted_after_the_gateway_was_killed_during_it() {
 fn a_change_whose_caller_has_left_is_kept() {
     let rig = Rig::new("");
     let before = rig.game.snapshot();
-    drop(rig.deliver(menu()));
+    drop(rig.deliver(run_code()));
     rig.game.delete(SCRIPT);
     let change = eventually(|| rig.game.changes(&[]).pop());
     rig.game.assert_reverts(&[change["id"].as_str().unwrap()], &before);
@@ -37,8 +37,8 @@ fn other_text_than_a_cut_off_call_would_write_is_someones_edit_and_stays() {
 
 #[test]
 fn a_change_that_a_reload_ended_gets_no_edit_from_afterwards() {
-    let mut rig = Rig::new("");
-    let call = rig.gateway.start(menu());
+    let mut rig = Rig::stock();
+    let call = rig.gateway.start(run_code());
     rig.next_command();
     rig.game.write(SCRIPT, "new");
     rig.editor = rig.gateway.register("Game");

@@ -8,7 +8,7 @@ use crate::unity_cli;
 
 #[test]
 fn a_deleted_folder_comes_back_with_its_metas_and_its_large_files() {
-    let rig = Rig::new("");
+    let rig = Rig::stock();
     rig.game.write("Assets/Scripts/Art/Größe 1.psd", vec![0; LARGE]);
     std::fs::create_dir(rig.game.path("Assets/Scripts/Empty")).unwrap();
     let before = rig.game.snapshot();
@@ -23,7 +23,7 @@ fn a_deleted_folder_comes_back_with_its_metas_and_its_large_files() {
 
 #[test]
 fn a_move_is_listed_as_one_and_undone_with_the_folders_that_it_made() {
-    let rig = Rig::new("");
+    let rig = Rig::stock();
     let (before, to) = (rig.game.snapshot(), "Assets/Old/Hero.cs");
     rig.change(request("asset.move", json!({"source": SCRIPT, "destination": to})), |game| {
         game.rename(SCRIPT, to);
@@ -36,17 +36,17 @@ fn a_move_is_listed_as_one_and_undone_with_the_folders_that_it_made() {
 
 #[test]
 fn a_change_of_unknown_reach_gets_what_happened_during_it_and_no_edit_from_before_or_after() {
-    let rig = Rig::new("");
+    let rig = Rig::stock();
     rig.game.write("Packages/manifest.json", "{}");
     rig.game.write("Assets/Long.txt", "text\n".repeat(LARGE));
-    rig.change(menu(), |_| {});
+    rig.change(run_code(), |_| {});
     assert!(rig.game.changes(&[]).is_empty());
 
     rig.game.write(SCRIPT, "// uncommitted");
     rig.game.write("Assets/Note.txt", "mine");
     let mut before = rig.game.snapshot();
-    rig.change(menu(), |game| {
-        game.write(SCRIPT, "// the menu's");
+    rig.change(run_code(), |game| {
+        game.write(SCRIPT, "// the snippet's");
         game.delete("Assets/Long.txt");
         game.write("Packages/manifest.json", "[]");
         game.write("ProjectSettings/New.asset", "new");
@@ -68,7 +68,7 @@ fn a_large_binary_file_that_no_call_named_is_listed_as_not_kept_and_can_be_passe
     let rig = Rig::new("");
     rig.game.write("Assets/Sky.exr", vec![0; LARGE]);
     let mut before = rig.game.snapshot();
-    let reply = rig.change(menu(), |game| {
+    let reply = rig.change(run_code(), |game| {
         game.write("Assets/Sky.exr", vec![0; LARGE + 1]);
         game.write(SCRIPT, "");
     });
@@ -96,7 +96,7 @@ fn what_a_failed_call_has_written_is_kept_too() {
 
 #[test]
 fn a_plugins_changes_are_kept_and_the_id_of_its_run_stands_for_all() {
-    let rig = Game::on(Scratch::with_probe()).open();
+    let rig = Game::on(Scratch::with_probe()).open_with_stock_add_on();
     let (before, paths) = (rig.game.snapshot(), [SCRIPT, SCENE]);
     // A project's custom tool has unknown reach.
     let calls = paths.map(|_| json!({"tool": "mygame.getScore"}));
@@ -129,7 +129,8 @@ fn what_unitys_cli_changes_is_kept() {
 fn changes_that_run_side_by_side_each_get_their_own_files() {
     let rig = Rig::new("");
     let before = rig.game.snapshot();
-    let calls = [menu(), overwrite(SCRIPT, "named")].map(|request| (rig.gateway.start(request), rig.next_command()));
+    let calls =
+        [run_code(), overwrite(SCRIPT, "named")].map(|request| (rig.gateway.start(request), rig.next_command()));
     rig.game.write(SCRIPT, "named");
     rig.game.write("Assets/Note.txt", "unnamed");
     for (call, command) in calls {

@@ -145,7 +145,7 @@ mod unix {
         symlink(rig.game.scratch.path("outside"), rig.game.path("Assets/Scripts/Linked")).unwrap();
         fs::set_permissions(rig.game.path(SCRIPT), fs::Permissions::from_mode(0o750)).unwrap();
         let before = rig.game.snapshot();
-        rig.change(menu(), |game| game.delete("Assets/Scripts"));
+        rig.change(run_code(), |game| game.delete("Assets/Scripts"));
         rig.game.assert_reverts(&[&rig.game.last_id()], &before);
         assert_eq!(fs::metadata(rig.game.path(SCRIPT)).unwrap().permissions().mode() & 0o777, 0o750);
         assert!(rig.game.changes(&["--path", "Private.txt"]).is_empty());
@@ -157,7 +157,7 @@ mod unix {
         game.scratch.write("shared/tools/package.json", r#"{"name": "com.team.tools"}"#);
         game.write("Packages/manifest.json", r#"{"dependencies": {"com.team.tools": "file:../../shared/tools"}}"#);
         let rig = game.open();
-        rig.change(menu(), |game| game.scratch.write("shared/tools/package.json", "broken"));
+        rig.change(run_code(), |game| game.scratch.write("shared/tools/package.json", "broken"));
         let (id, game) = (rig.game.last_id(), rig.close());
 
         game.scratch.write("narrow.toml", "");

@@ -48,8 +48,8 @@ pub fn overwrite(path: &str, content: &str) -> Value {
 }
 
 /// A change of unknown reach.
-pub fn menu() -> Value {
-    request("menu.execute", json!({"path": "Tools/Tidy"}))
+pub fn run_code() -> Value {
+    request("script.execute", json!({"code": "Tidy.All()"}))
 }
 
 /// Each file of a change or a revert, as "moved A -> B" or "changed A (not kept)".
@@ -147,24 +147,36 @@ impl Game {
         self.assert_is(&before);
     }
 
-    /// With the stock add-on.
+    /// With the released add-on, which a revert asks nothing.
     pub fn open(self) -> Rig {
-        let gateway = self.scratch.serve(&["--allow-changes"]);
-        Rig { editor: gateway.register("Game"), gateway, game: self }
+        self.open_with(|gateway, folder| gateway.register_addon("one", folder, &[]))
+    }
+
+    pub fn open_with_stock_add_on(self) -> Rig {
+        self.open_with(|gateway, _| gateway.register("Game"))
     }
 
     pub fn open_with_our_add_on(self) -> Rig {
+        self.open_with(|gateway, folder| {
+            let addon = json!({"protocol": 1, "addonVersion": "0.2.0", "processId": 7, "projectPath": folder,
+                               "instanceId": "one", "heldCalls": [], "features": ["scene.listOpen", "asset.writeText"]});
+            gateway.register_with(json!({"project": "Game", "tools": [], "scenegate": addon}))
+        })
+    }
+
+    fn open_with(self, register: impl FnOnce(&Gateway, &str) -> Session) -> Rig {
         let gateway = self.scratch.serve(&["--allow-changes"]);
-        let addon = json!({"protocol": 1, "addonVersion": "0.2.0", "processId": 7, "projectPath": self.folder,
-                           "instanceId": "one", "heldCalls": [], "features": ["scene.listOpen", "asset.writeText"]});
-        let editor = gateway.register_with(json!({"project": "Game", "tools": [], "scenegate": addon}));
-        Rig { editor, gateway, game: self }
+        Rig { editor: register(&gateway, &self.folder), gateway, game: self }
     }
 }
 
 impl Rig {
     pub fn new(config: &str) -> Self {
         Game::on(Scratch::new().config(config)).open()
+    }
+
+    pub fn stock() -> Self {
+        Game::on(Scratch::new()).open_with_stock_add_on()
     }
 
     /// Kills the gateway.
@@ -180,14 +192,6 @@ impl Rig {
         }
         self.identify(&command);
         self.editor.next_command()
-    }
-
-    /// Has the gateway ask where the project is now, so that no later call waits for that.
-    pub fn introduced(self) -> Self {
-        let read = self.gateway.start(json!({"tool": "scene.list", "project": self.game.folder}));
-        self.editor.finish(&self.next_command(), stock_reply(&Value::Null));
-        result_of(read.join().unwrap());
-        self
     }
 
     pub fn identify(&self, question: &Value) {

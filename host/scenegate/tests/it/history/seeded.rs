@@ -36,7 +36,7 @@ impl Act {
         }
     }
 
-    /// The call that names its files. A text has to be one that the stock add-on can be sent.
+    /// The call that names its files. It can write only text.
     fn as_request(&mut self, rng: &mut Rng) -> Value {
         match self {
             Self::Write(path, content) => {
@@ -85,7 +85,7 @@ fn content(rng: &mut Rng) -> Vec<u8> {
 /// One change, which the gateway may not survive.
 fn change_at_random(rig: Rig, rng: &mut Rng) -> Rig {
     let mut first = Act::random(rng, &rig.game);
-    let (request, more) = if rng.bool() { (first.as_request(rng), 0) } else { (menu(), rng.usize(..4)) };
+    let (request, more) = if rng.bool() { (first.as_request(rng), 0) } else { (run_code(), rng.usize(..4)) };
     let kill = rng.u8(..10);
     let mut act = |game: &Game| {
         first.carry_out(game);
@@ -114,7 +114,7 @@ fn change_at_random(rig: Rig, rng: &mut Rng) -> Rig {
     };
     // A call that was cut off stays open until the next change, and cannot be told from a person until then.
     let rig = game.open();
-    rig.change(menu(), |_| {});
+    rig.change(run_code(), |_| {});
     rig
 }
 
@@ -160,8 +160,8 @@ fn simulate(seed: u64) {
     }
 
     let after = rig.game.snapshot();
-    let changed: Vec<_> = after.iter().filter(|(path, now)| now.is_some() && before.get(*path) != Some(now)).collect();
-    for (path, content) in rng.choose_multiple(changed.into_iter(), 3) {
+    let changed: Vec<_> = after.iter().filter(|(path, now)| now.is_some() && before.get(*path) != Some(*now)).collect();
+    for (path, content) in rng.choose_multiple(changed, 3) {
         rig.game.write(path, "a later edit");
         rig.game.assert_revert_refused(&ALL, &format!("{path} has changed since"));
         rig.game.write(path, content.as_ref().unwrap());

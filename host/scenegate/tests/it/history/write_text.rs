@@ -101,8 +101,10 @@ fn a_plugin_generates_code_with_unity_closed() {
 #[test]
 fn our_add_on_is_sent_the_call_and_the_stock_one_never_is() {
     let write = request("asset.writeText", json!({"path": NEW, "content": "text"}));
-    let stock = Rig::new("").introduced();
-    assert_mentions(&stock.gateway.execute(write.clone())["warnings"], "next refresh");
+    let stock = Rig::stock();
+    let call = stock.gateway.start(write.clone());
+    stock.identify(&stock.editor.next_command());
+    assert_mentions(&call.join().unwrap()["warnings"], "next refresh");
     assert_eq!(stock.game.read(NEW), "text");
     stock.editor.assert_idle();
 

@@ -107,7 +107,7 @@ fn a_plan_asks_once_for_the_whole_and_is_judged_again_when_applied() {
     let call = gateway.start(first);
     assert_eq!(answer(&scratch, &[])["changes"].as_array().unwrap().len(), 3);
     result_of(call.join().unwrap());
-    assert_eq!(editor.take_tools(), ["batch.execute"]);
+    assert_eq!(editor.take_tools(), ["session.getInfo", "batch.execute"]);
 
     scratch.write("home/config.toml", by_default("changes = 'allow'\ndeny = ['@play']"));
     assert_denied(&gateway.execute(second), "@play");
