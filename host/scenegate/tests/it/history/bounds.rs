@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::rig::*;
 use crate::console::{ASK, await_question};
@@ -101,7 +101,7 @@ fn a_flood_of_changes_fills_the_store_and_evicts_nothing() {
         let content = round.to_string().repeat(LARGE);
         rig.change(overwrite("Assets/Note.txt", &content), |game| game.write("Assets/Note.txt", &content))
     };
-    assert_eq!((0..9).map(flood).last().unwrap()["cannotRevert"]["reason"], "store-full");
+    assert_eq!(Vec::from_iter((0..9).map(flood))[8]["cannotRevert"]["reason"], "store-full");
     let copies = fs::read_dir(rig.game.scratch.path("home/history/objects")).unwrap();
     assert!(copies.map(|copy| copy.unwrap().metadata().unwrap().len()).sum::<u64>() <= 1 << 20);
 

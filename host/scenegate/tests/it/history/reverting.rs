@@ -47,13 +47,11 @@ fn a_revert_is_on_record_and_can_be_reverted_with_or_without_a_gateway() {
 fn one_file_that_has_changed_since_stops_the_whole_revert() {
     let rig = Rig::new("");
     let ids = [rig.write(SCRIPT, "one"), rig.write("Assets/Added.txt", "two")];
-    let edits: [(&str, fn(&Game)); 3] = [
-        (SCRIPT, |game| game.write(SCRIPT, "One")),
-        (SCRIPT, |game| game.delete(SCRIPT)),
-        ("Assets/Added.txt", |game| game.write("Assets/Added.txt", "mine")),
-    ];
-    for (path, edit) in edits {
-        edit(&rig.game);
+    for (path, edit) in [(SCRIPT, Some("One")), (SCRIPT, None), ("Assets/Added.txt", Some("mine"))] {
+        match edit {
+            Some(text) => rig.game.write(path, text),
+            None => rig.game.delete(path),
+        }
         rig.game.assert_revert_refused(&[&ids[0], &ids[1]], &format!("{path} has changed since"));
         assert_eq!(rig.game.scratch.run(&["revert", &ids[0], &ids[1]]).code, 3);
         rig.game.write(SCRIPT, "one");
