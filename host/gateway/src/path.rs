@@ -51,7 +51,9 @@ pub async fn reply_to(
         Err(failure) => entry.fail(failure),
     }
     let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
-    Reply { outcome, editor_calls }.with_warnings(cut.flatten()).with_warnings(elsewhere)
+    let cannot_revert = context.cannot_revert.for_reply();
+    let warnings = [cut.flatten(), elsewhere, cannot_revert.as_ref().map(|why| why.message.clone())];
+    Reply { outcome, editor_calls, cannot_revert }.with_warnings(warnings.into_iter().flatten())
 }
 
 async fn follow(
@@ -114,6 +116,11 @@ async fn dry_run(
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
+        (Allowed::Editor(call), Some(editor))
+            if tool == catalogue::WRITE_TEXT && !editor.offers(call.command().tool) =>
+        {
+            Ok(Vec::new())
+        }
         (Allowed::Editor(call), Some(editor)) if !catalogue::is_saved_tool(&tool) => editor.check(&call),
         _ => Ok(Vec::new()),
     });

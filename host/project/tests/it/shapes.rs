@@ -28,7 +28,8 @@ fn offline_tools() -> Vec<&'static Tool> {
 
 /// So that each check has something to find.
 fn with_a_faulty_prefab() -> Game {
-    let game = Game::demo();
+    let game = Game::demo().committed();
+    game.edit(MAIN, "m_Intensity: 1", "m_Intensity: 2");
     game.write("Assets/Stray.prefab", scripted("Stray", &"5".repeat(32), &event("onUse", &[(10, "SetActive", 6)])));
     game.write("Downloads/Props.unitypackage", Package::new().asset("a", "Assets/A.cs", Some("")).bytes());
     game

@@ -1,6 +1,7 @@
 //! The caller's side of the gateway: `/v1/*` and `/mcp`.
 
 mod authenticate;
+mod history;
 pub mod local_bridge;
 mod operator;
 pub mod outside_callers;

@@ -9,6 +9,7 @@ namespace Scenegate
             "writePaths",
             "asset.importPackage",
             "asset.setImporter",
+            "asset.writeText",
             "debug.screenshot.camera",
             "debug.screenshot.frame",
             "debug.screenshot.view",
