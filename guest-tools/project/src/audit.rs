@@ -36,6 +36,7 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
     let mut report = |object: &Object, kind: &'static str, message: &str| {
         page.add(|| Finding {
             kind,
+            severity: severity(kind),
             path: outline.scene.clone(),
             object: object.path.clone(),
             message: message.to_owned(),
@@ -61,6 +62,14 @@ pub fn run(context: &Context, arguments: Arguments) -> Result<Value> {
         }
     }
     Ok(page.finish("findings", json!({"scene": outline.scene, "checked": outline.objects.len()}), outline.warnings))
+}
+
+fn severity(kind: &str) -> &'static str {
+    match kind {
+        "missing-script" | "invalid-transform" => "error",
+        "empty-object" => "note",
+        _ => "warning",
+    }
 }
 
 /// The name without the ` (1)` that Unity adds to a copy.

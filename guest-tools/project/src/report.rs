@@ -74,6 +74,7 @@ impl<T: Serialize> Page<T> {
 #[derive(Serialize)]
 pub struct Finding {
     pub kind: &'static str,
+    pub severity: &'static str,
     pub path: String,
     pub object: String,
     pub message: String,

@@ -34,6 +34,7 @@ pub(crate) fn message(tool: &str, verdict: &Verdict, causes: &[Cause]) -> String
 }
 
 pub(crate) fn explain(tool: &str, cause: &Cause) -> String {
+    let word = shell_word(tool);
     let why = match cause {
         Cause::Catalogued => return format!("{tool} is project-changing."),
         Cause::Declared => return format!("{tool} declares itself project-changing, which no allowlist overrides."),
@@ -41,19 +42,26 @@ pub(crate) fn explain(tool: &str, cause: &Cause) -> String {
         Cause::NeverExempt(why) => format!("and no allowlist changes that: {why}."),
         Cause::Unlisted(digest) => format!(
             "because it is not built in and the operator's allowlist does not name it. An operator who has checked \
-             that it only reads can run `scenegate allow add`, name it in OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS, or add \
+             that it only reads can run `scenegate allow add {word}`, name it in OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS, or add \
              this to config.toml:\n{}",
             allowlist_entry(tool, *digest)
         ),
         Cause::PinnedToOtherBytes(Some(digest)) => format!(
             "because its allowlist entry is pinned to other bytes. An operator who has checked the new file can run \
-             `scenegate allow add` again, or set the entry's sha256 to \"{digest}\"."
+             `scenegate allow add {word}` again, or set the entry's sha256 to \"{digest}\"."
         ),
         Cause::PinnedToOtherBytes(None) => {
             "because its allowlist entry is pinned to a plugin's bytes, and this is an Editor custom tool.".into()
         }
     };
     format!("{tool} counts as project-changing, {why}")
+}
+
+/// The caller chose the name, and the operator may paste the command. Shells quote differently, so an odd name is
+/// not written out.
+fn shell_word(tool: &str) -> &str {
+    let is_plain = |letter: char| letter.is_alphanumeric() || "._-:".contains(letter);
+    if tool.starts_with(char::is_alphanumeric) && tool.chars().all(is_plain) { tool } else { "NAME" }
 }
 
 fn allowlist_entry(tool: &str, digest: Option<Digest>) -> String {

@@ -107,6 +107,10 @@ impl<'a> Chooser<'a> {
 
     pub async fn backend_for(&mut self, tool: &str, needs_folder: bool) -> Result<Arc<dyn Backend>, Failure> {
         if catalogue::is_cli_tool(tool) && self.plugin_under_test.is_none() {
+            if self.context.request.check.is_some() {
+                let message = format!("{tool} was refused: a check reads the saved files, and never runs Unity's CLI.");
+                return Err(Failure::new(Code::Refused, message));
+            }
             self.has_used_cli = true;
             self.aim_cli().await?;
             let turn = self.likely_editor().map(|editor| editor.turn);

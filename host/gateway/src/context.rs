@@ -61,7 +61,8 @@ impl<'a> Context<'a> {
     }
 
     pub fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
-        Project::open(folder, &self.rules.config.linked_folders).map_err(|error| Failure::invalid(error.to_string()))
+        let project = Project::open(folder, &self.rules.config.linked_folders);
+        Ok(project.map_err(|error| Failure::invalid(error.to_string()))?.for_check(self.request.check.clone()))
     }
 
     pub fn plans(&self) -> Plans {

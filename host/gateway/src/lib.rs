@@ -57,6 +57,7 @@ use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
 use scenegate_plugins::authoring::Case;
 use scenegate_plugins::report::Report;
+use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Loaded};
 use scenegate_system::Secret;
 use tokio::sync::watch;
@@ -143,6 +144,10 @@ impl Gateway {
 
     pub fn bridge(&self) -> &Bridge {
         &self.services.bridge
+    }
+
+    pub fn offline(&self) -> &OfflineEditor {
+        &self.services.offline
     }
 
     pub fn approvals(&self) -> &Approvals {

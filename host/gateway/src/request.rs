@@ -1,8 +1,10 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use scenegate_gate::{Caller, Consent, Failure};
 use scenegate_home::Agent;
 use scenegate_home::environment::parse_switch;
+use scenegate_project::Check;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,6 +40,9 @@ pub struct Request {
     /// The holder of a named token. Only an entrance that has checked the token sets it.
     #[serde(skip)]
     pub agent: Option<Agent>,
+    /// Set by `scenegate check` alone, whose calls reach the saved files and nothing else.
+    #[serde(skip)]
+    pub check: Option<Arc<Check>>,
 }
 
 /// What a request asks to be done with its call.
@@ -81,6 +86,7 @@ impl Request {
             agent_id: None,
             profile: None,
             agent: None,
+            check: None,
         }
     }
 

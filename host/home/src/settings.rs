@@ -67,6 +67,14 @@ impl Launch {
         Ok(Self { home, project, source, is_config_named: options.config.is_some() })
     }
 
+    /// For `scenegate check`: no change is allowed, and these tools count as the environment's allowlist entries do.
+    #[must_use]
+    pub fn for_check(mut self, tools: impl IntoIterator<Item = String>) -> Self {
+        self.source.allow_changes = false;
+        self.source.read_only_tools.extend(tools);
+        self
+    }
+
     /// It may not exist.
     pub fn config_file(&self) -> &Path {
         self.source.config_file()

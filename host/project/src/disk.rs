@@ -5,8 +5,11 @@ use std::path::{Path, PathBuf};
 
 use cap_std::ambient_authority;
 use cap_std::fs::{Dir, File, Metadata, OpenOptions};
+use rayon::prelude::*;
 use scenegate_system::{Stamp, relative_path};
 use scenegate_unity_files::{Entry, EntryKind, Files, paths};
+
+const STAMPS_PER_TASK: usize = 512;
 
 /// A project-relative folder, and where it really is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +49,22 @@ impl Disk {
     /// `None` if nothing is there.
     pub fn stamp(&self, path: &str) -> Option<Stamp> {
         Stamp::from_metadata(&self.metadata(path).ok()?)
+    }
+
+    /// What `keep` makes of each file's stamp. For sorted paths, this takes one system call a file in place of three.
+    pub fn stamps<T: Send>(&self, files: &[String], keep: fn(Stamp) -> Option<T>) -> Vec<Option<T>> {
+        let siblings = files
+            .par_chunks(STAMPS_PER_TASK)
+            .flat_map_iter(|some| some.chunk_by(|one, other| paths::parent(one) == paths::parent(other)));
+        let stamps = siblings.flat_map_iter(|siblings| {
+            let place = siblings.first().and_then(|first| self.split(paths::parent(first)).ok());
+            let folder = place.and_then(|(_, root, rest)| root.open_dir(rest).ok());
+            siblings.iter().map(move |path| {
+                let own = folder.as_ref().and_then(|folder| folder.symlink_metadata(paths::file_name(path)).ok());
+                own.filter(Metadata::is_file).map_or_else(|| self.stamp(path), |file| Stamp::from_metadata(&file))
+            })
+        });
+        stamps.map(|stamp| stamp.and_then(keep)).collect()
     }
 
     pub fn host_path(&self, path: &str) -> Option<PathBuf> {

@@ -5,9 +5,12 @@ use std::sync::{Arc, OnceLock};
 use scenegate_unity_files::paths::below;
 use scenegate_unity_files::{Manifest, PACKAGE_CACHE, settings};
 
+use crate::check::Check;
 use crate::disk::{Disk, Root};
 
 const ROOTS: [&str; 4] = ["Assets", "Packages", "ProjectSettings", PACKAGE_CACHE];
+/// Those that version control holds.
+pub(crate) const VERSIONED_ROOTS: [&str; 3] = ["Assets", "Packages", "ProjectSettings"];
 const MAX_LINK_HOPS: usize = 40;
 
 /// The nearest Unity project at or above a path.
@@ -48,6 +51,7 @@ pub struct Project {
     layout: Arc<OnceLock<Layout>>,
     root: Arc<Path>,
     linked_folders: Arc<[PathBuf]>,
+    check: Option<Arc<Check>>,
 }
 
 impl Project {
@@ -59,7 +63,22 @@ impl Project {
             return Err(ProjectError::NotAProject(root));
         }
         let linked_folders = linked_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
-        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders })
+        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders, check: None })
+    }
+
+    /// The project as a check sees it.
+    #[must_use]
+    pub fn for_check(self, check: Option<Arc<Check>>) -> Self {
+        Self { layout: Arc::default(), check, ..self }
+    }
+
+    pub(crate) fn check(&self) -> Option<&Check> {
+        self.check.as_deref()
+    }
+
+    /// The folder that holds the revision which stands in for the present files, if one does.
+    pub(crate) fn revision(&self) -> Option<&Path> {
+        self.check()?.revision.as_deref()
     }
 
     /// The project's folder, canonical.
@@ -118,7 +137,9 @@ impl Project {
     fn find_layout(&self) -> Layout {
         let mut layout = Layout::default();
         for path in ROOTS {
-            if let Some(folder) = existing_folder(&self.root.join(path)) {
+            if let Some(revision) = self.revision().filter(|_| VERSIONED_ROOTS.contains(&path)) {
+                layout.roots.push(Root { path: path.to_owned(), folder: revision.join(path) });
+            } else if let Some(folder) = existing_folder(&self.root.join(path)) {
                 self.admit(&mut layout, path.to_owned(), folder);
             }
         }
@@ -138,7 +159,9 @@ impl Project {
                 continue;
             }
             let Some(folder) = existing_folder(&packages.join(location)) else { continue };
-            let is_mounted = layout.roots.iter().any(|root| folder.starts_with(&root.folder));
+            let holds_it =
+                |root: &Root| folder.starts_with(&root.folder) || folder.starts_with(self.root.join(&root.path));
+            let is_mounted = layout.roots.iter().any(holds_it);
             let is_inside = folder.starts_with(&self.root);
             if !is_mounted && (!is_inside || folder.join("package.json").is_file()) {
                 self.admit(&mut layout, format!("Packages/{name}"), folder);

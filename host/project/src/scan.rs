@@ -9,7 +9,7 @@ use scenegate_system::Stamp;
 use scenegate_unity_files::{AssetIndex, Entry, Files, Guid, Hidden, Listing, meta_guid, paths};
 
 use crate::disk::Disk;
-use crate::index::{Rows, Table, Version};
+use crate::index::{Rows, Stamps, Table};
 use crate::watch::Watch;
 
 /// What some folders held. While they hold the same, it stays the same `Arc`.
@@ -20,7 +20,7 @@ pub(crate) struct Scan {
 }
 
 pub(crate) struct Scanner {
-    last: Option<Arc<Scan>>,
+    last: Option<(Arc<Scan>, Arc<Stamps>)>,
     metas: Table<Guid>,
     last_metas: Arc<Rows<Guid>>,
     watch: Option<Watch>,
@@ -28,7 +28,6 @@ pub(crate) struct Scanner {
     trusted_until: Option<Instant>,
     /// A watch follows its folder, so it hears nothing when the project is moved away and another takes its place.
     root_stamps: Vec<Option<Stamp>>,
-    generation: u64,
 }
 
 impl Scanner {
@@ -40,17 +39,16 @@ impl Scanner {
             watch: None,
             trusted_until: None,
             root_stamps: Vec::new(),
-            generation: 0,
         }
     }
 
     /// The last scan, which may be out of date.
     pub fn last(&self) -> Option<Arc<Scan>> {
-        self.last.clone()
+        self.last.as_ref().map(|(scan, _)| Arc::clone(scan))
     }
 
-    /// Also gives a number that stays the same only while no file of the scan has changed.
-    pub fn current(&mut self, disk: &Disk, roots: &[&str]) -> (Arc<Scan>, u64) {
+    /// Also gives the stamps of the scan's files.
+    pub fn current(&mut self, disk: &Disk, roots: &[&str]) -> (Arc<Scan>, Arc<Stamps>) {
         let earlier_roots =
             std::mem::replace(&mut self.root_stamps, roots.iter().map(|root| disk.stamp(root)).collect());
         if let Some(last) = &self.last {
@@ -59,28 +57,28 @@ impl Scanner {
                 && earlier_roots == self.root_stamps
                 && self.trusted_until.is_some_and(|until| Instant::now() < until)
             {
-                return (Arc::clone(last), self.generation);
+                return last.clone();
             }
             // A process that makes one call never pays for a watch.
-            self.watch = self.watch.take().or_else(Watch::new);
+            self.watch = self.watch.take().or_else(|| Watch::for_files(last.0.listing.files.len()));
         }
 
+        let started = Instant::now();
         let watching = Watching { disk, watch: self.watch.as_ref(), trust: Cell::new(Some(Duration::MAX)) };
         let listing = Listing::walk(&watching, roots, Hidden::Skip);
-        let trust = watching.trust.get();
+        self.trusted_until = watching.trust.get().and_then(|trust| started.checked_add(trust));
+        let stamps = Arc::new(Stamps::take(disk, &listing.files));
 
-        let metas = || listing.files.iter().filter(|file| paths::asset_of_meta(file).is_some()).collect();
-        let metas = self.metas.current(disk, Version::default(), metas, |meta| meta_guid(disk, meta));
+        let is_meta = |file: &str| paths::asset_of_meta(file).is_some();
+        let metas = self.metas.current(disk, (&listing.files, &stamps), is_meta, |meta| meta_guid(disk, meta));
         let is_same = metas.values().eq(self.last_metas.values());
-        self.trusted_until = trust.and_then(|trust| Instant::now().checked_add(trust));
-        self.generation += 1;
-
-        let scan = self.last.take().filter(|last| is_same && last.listing == listing).unwrap_or_else(|| {
+        let same = self.last.take().map(|(last, _)| last).filter(|last| is_same && last.listing == listing);
+        let scan = same.unwrap_or_else(|| {
             let index = AssetIndex::new(&listing, |meta| metas.get(meta).copied());
             Arc::new(Scan { listing, index })
         });
         self.last_metas = metas;
-        (Arc::clone(self.last.insert(scan)), self.generation)
+        self.last.insert((scan, stamps)).clone()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `scenegate` command: the entrances to the gateway, which parse and print and decide nothing, and `setup`.
 
 mod access;
+mod check;
 mod client;
 mod commands;
 mod console;

@@ -87,7 +87,7 @@ pub struct Absences {
     has_editor_libraries: bool,
     /// Unity then writes a manifest of its own, which has uGUI and its like.
     lacks_manifest: bool,
-    /// The GUIDs of metas whose asset is gone.
+    /// The GUIDs that were the project's own, as those of metas whose asset is gone.
     deleted: HashSet<Guid>,
 }
 
@@ -105,7 +105,14 @@ impl Absences {
         }
     }
 
-    /// Whether the asset is gone while its meta is still there.
+    /// With more GUIDs that were the project's own, so that no absent package excuses their loss.
+    #[must_use]
+    pub fn with_deleted(mut self, guids: impl IntoIterator<Item = Guid>) -> Self {
+        self.deleted.extend(guids);
+        self
+    }
+
+    /// For a GUID that no asset has: whether one of the project's own is known to have had it.
     pub fn was_deleted(&self, guid: Guid) -> bool {
         self.deleted.contains(&guid)
     }

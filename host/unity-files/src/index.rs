@@ -1,6 +1,6 @@
 //! Which asset has which GUID.
 
-use std::collections::HashMap;
+use foldhash::{HashMap, HashMapExt};
 
 use crate::{Files, Guid, Listing, ReadError, paths, yaml};
 

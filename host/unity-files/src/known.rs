@@ -8,6 +8,8 @@ use crate::{Guid, Reference};
 pub const SOURCE_SCRIPT_ID: i64 = 11_500_000;
 /// The file id of the shader in a `.shader` file.
 pub const SHADER_ID: i64 = 4_800_000;
+/// The file id of the texture in an image.
+pub const TEXTURE_ID: i64 = 2_800_000;
 
 const SCRIPTS: &[(u128, &str)] = &[
     (0xfe87c0e1cc204ed48ad3b37840f39efc, "UnityEngine.UI.Image"),

@@ -3,8 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::Value;
+use crate::known::TEXTURE_ID;
 
-const TEXTURE_ID: i64 = 2_800_000;
 const SLICED: i64 = 2;
 
 #[derive(Debug, Default)]

@@ -2,21 +2,24 @@
 //!
 //! A table is built when a call first needs it. Later calls read only the files that have changed.
 
+mod backlinks;
 mod links;
 mod mentions;
 mod table;
 
-use std::sync::{Arc, LazyLock};
+use std::sync::{Arc, LazyLock, Weak};
 
+use parking_lot::Mutex;
 use scenegate_unity_files::{Files, Guid, ReadError, paths};
 use serde::{Deserialize, Serialize};
 
 use crate::csharp::Headings;
 use crate::disk::Disk;
+use backlinks::Backlinks;
 pub(crate) use links::Target;
 use mentions::BinarySearch;
 pub(crate) use mentions::Mentions;
-pub(crate) use table::{Rows, Store, Table, Version};
+pub(crate) use table::{Listed, Rows, Stamps, Store, Table};
 
 const MAX_SCRIPT_BYTES: u64 = 32 << 20;
 
@@ -35,17 +38,11 @@ pub(crate) struct Objects {
 pub(crate) struct Index {
     objects: Table<Objects>,
     assets: Table<Mentions>,
+    backlinks: Mutex<Option<(Weak<Rows<Mentions>>, Arc<Backlinks>)>>,
     unwatched: Table<Mentions>,
     binary: Table<Vec<Guid>>,
     own_scripts: Table<Headings>,
     package_scripts: Table<Headings>,
-}
-
-/// Some files, and the generation of the scan that found them.
-pub(crate) type Listed<'a> = (&'a [String], u64);
-
-fn watched(generation: u64) -> Version {
-    Version { generation: Some(generation), inputs: 0 }
 }
 
 impl Index {
@@ -53,6 +50,7 @@ impl Index {
         Self {
             objects: store.table("objects"),
             assets: store.table("mentions"),
+            backlinks: Mutex::default(),
             unwatched: store.table("unwatched-mentions"),
             binary: store.table("binary-mentions"),
             own_scripts: store.table("scripts"),
@@ -60,32 +58,37 @@ impl Index {
         }
     }
 
-    pub fn mentions(&self, disk: &Disk, (files, generation): Listed<'_>) -> Arc<Rows<Mentions>> {
-        let searched = || files.iter().filter(|path| Mentions::may_be_in(path)).collect();
-        self.assets.current(disk, watched(generation), searched, |path| Mentions::read(disk, path))
+    pub fn mentions(&self, disk: &Disk, listed: Listed<'_>) -> Arc<Rows<Mentions>> {
+        self.assets.current(disk, listed, Mentions::may_be_in, |path| Mentions::read(disk, path))
+    }
+
+    /// `rows` are those of [`Self::mentions`].
+    pub fn backlinks(&self, rows: &Arc<Rows<Mentions>>) -> Arc<Backlinks> {
+        let mut last = self.backlinks.lock();
+        last.take_if(|(source, _)| source.as_ptr() != Arc::as_ptr(rows));
+        Arc::clone(&last.get_or_insert_with(|| (Arc::downgrade(rows), Arc::new(Backlinks::of(rows)))).1)
     }
 
     pub fn objects(
         &self,
         disk: &Disk,
-        (files, generation): Listed<'_>,
+        listed: Listed<'_>,
         read: fn(&Disk, &str) -> Result<Objects, ReadError>,
     ) -> Arc<Rows<Objects>> {
-        let serialised = || files.iter().filter(|path| paths::is_serialised(path)).collect();
-        self.objects.current(disk, watched(generation), serialised, |path| read(disk, path))
+        self.objects.current(disk, listed, paths::is_serialised, |path| read(disk, path))
     }
 
     /// For files that no scan covers, so that each must be looked at.
     pub fn unwatched_mentions(&self, disk: &Disk, files: &[String]) -> Arc<Rows<Mentions>> {
-        let searched = || files.iter().filter(|path| Mentions::may_be_in(path)).collect();
-        self.unwatched.current(disk, Version::default(), searched, |path| Mentions::read(disk, path))
+        let listed = (files, &Stamps::take(disk, files));
+        self.unwatched.current(disk, listed, Mentions::may_be_in, |path| Mentions::read(disk, path))
     }
 
     /// Any 16 bytes could be a GUID, so in binary files only the `known` ones are looked for.
     pub fn binary_mentions(&self, disk: &Disk, files: &[String], known: &[Guid]) -> Arc<Rows<Vec<Guid>>> {
-        let version = Version { generation: None, inputs: table::fingerprint(known) };
+        let listed = (files, &Stamps::take(disk, files).with_inputs(known));
         let search = LazyLock::new(|| BinarySearch::new(known));
-        self.binary.current(disk, version, || files.iter().collect(), |path| search.run(disk, path))
+        self.binary.current(disk, listed, |_| true, |path| search.run(disk, path))
     }
 
     pub fn own_scripts(&self, disk: &Disk, listed: Listed<'_>) -> Arc<Rows<Headings>> {
@@ -97,10 +100,9 @@ impl Index {
     }
 }
 
-fn scripts(table: &Table<Headings>, disk: &Disk, (files, generation): Listed<'_>) -> Arc<Rows<Headings>> {
-    let scripts = || files.iter().filter(|path| paths::has_extension(path, &["cs"])).collect();
+fn scripts(table: &Table<Headings>, disk: &Disk, listed: Listed<'_>) -> Arc<Rows<Headings>> {
     let read = |path: &str| -> Result<Headings, ReadError> {
         Ok(Headings::read(&encoding_rs::UTF_8.decode(&disk.read(path, MAX_SCRIPT_BYTES)?).0))
     };
-    table.current(disk, watched(generation), scripts, read)
+    table.current(disk, listed, |path| paths::has_extension(path, &["cs"]), read)
 }

@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 
 use parking_lot::Mutex;
 use rayon::prelude::*;
@@ -16,14 +16,14 @@ use serde::de::DeserializeOwned;
 use crate::disk::{Disk, Root};
 
 /// Raise it when what a table holds, or how that is read from a file, changes.
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
 /// Fewer files than this are read again sooner than a table is written.
 const WORTH_STORING: usize = 500;
 const FILES_PER_REPORT: usize = 512;
 const MAX_STORED_BYTES: usize = 1 << 30;
 
 /// It may differ between builds, which only makes a stored table go unused.
-pub fn fingerprint(value: impl Hash) -> u64 {
+fn fingerprint(value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     value.hash(&mut hasher);
     hasher.finish()
@@ -43,14 +43,30 @@ impl Store {
     }
 }
 
-/// What a table's rows rest on, beside their own files.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct Version {
-    /// A scan's. While it stays the same, no file needs looking at.
-    pub generation: Option<u64>,
-    /// When this changes, every file is read again.
-    pub inputs: u64,
+/// The stamps of some files at one moment, in their order. A file that could change without showing it has none.
+pub struct Stamps {
+    /// Tells these from every other `Stamps` of this process.
+    serial: u64,
+    values: Vec<Option<u64>>,
 }
+
+impl Stamps {
+    pub fn take(disk: &Disk, files: &[String]) -> Self {
+        static TAKEN: AtomicU64 = AtomicU64::new(0);
+        let values = disk.stamps(files, |stamp| stamp.is_settled().then(|| fingerprint(stamp)));
+        Self { serial: TAKEN.fetch_add(1, Ordering::Relaxed), values }
+    }
+
+    /// For rows that rest on something beside their files. When `inputs` change, every file is read again.
+    pub fn with_inputs(mut self, inputs: impl Hash) -> Self {
+        let inputs = fingerprint(inputs);
+        self.values.iter_mut().flatten().for_each(|stamp| *stamp ^= inputs);
+        self
+    }
+}
+
+/// Some files, and their stamps.
+pub type Listed<'a> = (&'a [String], &'a Stamps);
 
 struct Row<T> {
     path: String,
@@ -81,6 +97,11 @@ impl<T> Rows<T> {
         self.0.iter().map(|row| (row.path.as_str(), row.value.as_deref()))
     }
 
+    /// By its position among [`Self::values`].
+    pub fn at(&self, position: usize) -> Option<(&str, Result<&T, &ReadError>)> {
+        self.0.get(position).map(|row| (row.path.as_str(), row.value.as_deref()))
+    }
+
     pub fn readable(&self) -> impl Iterator<Item = (&str, &T)> {
         self.values().filter_map(|(path, value)| Some((path, value.ok()?)))
     }
@@ -88,27 +109,26 @@ impl<T> Rows<T> {
 
 pub struct Table<T> {
     file: Option<PathBuf>,
-    last: Mutex<Option<(Version, Arc<Rows<T>>)>>,
+    /// With the serial of the stamps that they were checked against.
+    last: Mutex<Option<(u64, Arc<Rows<T>>)>>,
 }
 
 impl<T: DeserializeOwned + Serialize + Send + Sync> Table<T> {
-    /// The rows for `paths`. `read` runs for the files that are new or have changed.
-    pub fn current<'a>(
+    /// The rows for the files that are wanted. `read` runs for those that are new or have changed.
+    pub fn current(
         &self,
         disk: &Disk,
-        version: Version,
-        paths: impl FnOnce() -> Vec<&'a String>,
+        (files, stamps): Listed<'_>,
+        is_wanted: fn(&str) -> bool,
         read: impl Fn(&str) -> Result<T, ReadError> + Sync,
     ) -> Arc<Rows<T>> {
         let mut last = self.last.lock();
         let earlier = match last.take() {
-            Some((earlier, rows)) if earlier == version && version.generation.is_some() => {
-                return Arc::clone(&last.insert((version, rows)).1);
-            }
+            Some((serial, rows)) if serial == stamps.serial => return Arc::clone(&last.insert((serial, rows)).1),
             Some((_, rows)) => rows,
             None => Arc::new(self.load().unwrap_or_default()),
         };
-        let mut paths = paths();
+        let mut paths: Vec<_> = files.par_iter().zip(&stamps.values).filter(|(path, _)| is_wanted(path)).collect();
         paths.sort_unstable();
         let (total, files_read) = (paths.len(), AtomicUsize::new(0));
         let read = |path: &str| {
@@ -116,9 +136,7 @@ impl<T: DeserializeOwned + Serialize + Send + Sync> Table<T> {
             disk.listener.iter().filter(|_| done % FILES_PER_REPORT == 0).for_each(|listener| listener(done, total));
             read(path)
         };
-        let refresh = |path: &String| {
-            let stamp =
-                disk.stamp(path).filter(|stamp| stamp.is_settled()).map(|stamp| fingerprint((stamp, version.inputs)));
+        let refresh = |(path, &stamp): (&String, &Option<u64>)| {
             let kept = earlier.row(path).filter(|row| stamp.is_some() && row.stamp == stamp && row.value.is_ok());
             let value = kept.map_or_else(|| read(path).map(Arc::new), |row| row.value.clone());
             let is_new = kept.is_none() && stamp.is_some() && value.is_ok();
@@ -129,7 +147,7 @@ impl<T: DeserializeOwned + Serialize + Send + Sync> Table<T> {
         if are_new.into_iter().filter(|&is_new| is_new).count() >= WORTH_STORING {
             self.store(&rows);
         }
-        Arc::clone(&last.insert((version, rows)).1)
+        Arc::clone(&last.insert((stamps.serial, rows)).1)
     }
 
     /// `None` for a file that is absent, damaged or another release's.

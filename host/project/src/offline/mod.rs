@@ -46,6 +46,7 @@ use parking_lot::Mutex;
 use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Answer, EditorCall, Failure};
 
+use crate::check::OwnAsset;
 use crate::disk::{Listener, Root};
 use crate::index::Store;
 use crate::project::Project;
@@ -93,7 +94,7 @@ impl OfflineEditor {
     /// Blocks while it reads files. `listener` hears from it while it indexes many.
     pub fn answer(&self, project: &Project, call: &EditorCall, listener: Option<Listener>) -> Result<Answer, Failure> {
         Self::check(call)?;
-        let caches = self.caches(&project.layout().roots);
+        let caches = self.caches(project);
         let mut reader = Reader::new(project, &caches.files);
         reader.disk.listener = listener;
         let outcome = batch::run(&reader, &caches.scenes, call.command());
@@ -107,9 +108,17 @@ impl OfflineEditor {
         }
     }
 
-    fn caches(&self, roots: &[Root]) -> Arc<Caches> {
+    /// Those that have a GUID, sorted by path.
+    pub fn own_assets(&self, project: &Project) -> Result<Vec<OwnAsset>, Failure> {
+        checks::inventory::list(&Reader::new(project, &self.caches(project).files))
+    }
+
+    fn caches(&self, project: &Project) -> Arc<Caches> {
+        let roots = &project.layout().roots;
+        // The copy of a revision is gone before another process could use its index.
+        let folder = self.index_folder.as_deref().filter(|_| project.revision().is_none());
         let new = || {
-            let files = FileCaches::new(&Store::new(self.index_folder.as_deref(), roots));
+            let files = FileCaches::new(&Store::new(folder, roots));
             Arc::new(Caches { files, scenes: SceneCache::default() })
         };
         Arc::clone(self.projects.lock().get_or_insert(roots.to_vec(), new))

@@ -15,7 +15,7 @@ use super::outcome::{Outcome, failed};
 use crate::cache::Cache;
 use crate::csharp::{Declaration, Memo};
 use crate::disk::Disk;
-use crate::index::{Index, Listed, Store};
+use crate::index::{Index, Listed, Stamps, Store};
 use crate::project::Project;
 use crate::scan::{Scan, Scanner};
 
@@ -49,8 +49,8 @@ pub(super) struct Reader<'a> {
     pub disk: Disk,
     pub caches: &'a FileCaches,
     refused: &'a [(String, String)],
-    own: OnceCell<(Arc<Scan>, u64)>,
-    cached_packages: OnceCell<(Arc<Scan>, u64)>,
+    own: OnceCell<(Arc<Scan>, Arc<Stamps>)>,
+    cached_packages: OnceCell<(Arc<Scan>, Arc<Stamps>)>,
     packages: OnceCell<Packages>,
     absences: OnceCell<Absences>,
     paths: RefCell<HashMap<Guid, Vec<String>>>,
@@ -98,15 +98,15 @@ impl<'a> Reader<'a> {
 
     /// The project's own assets, as they are now.
     pub fn own(&self) -> &Arc<Scan> {
-        &self.own_with_generation().0
+        &self.own_with_stamps().0
     }
 
     pub fn own_files(&self) -> Listed<'_> {
-        let (scan, generation) = self.own_with_generation();
-        (&scan.listing.files, *generation)
+        let (scan, stamps) = self.own_with_stamps();
+        (&scan.listing.files, stamps)
     }
 
-    fn own_with_generation(&self) -> &(Arc<Scan>, u64) {
+    fn own_with_stamps(&self) -> &(Arc<Scan>, Arc<Stamps>) {
         self.own.get_or_init(|| {
             let roots = self.disk.roots().filter(|root| !["ProjectSettings", PACKAGE_CACHE].contains(root));
             self.caches.own.lock().current(&self.disk, &roots.collect::<Vec<_>>())
@@ -115,15 +115,15 @@ impl<'a> Reader<'a> {
 
     /// The assets in the package cache, as they are now.
     pub fn cached_packages(&self) -> &Arc<Scan> {
-        &self.cached_packages_with_generation().0
+        &self.cached_packages_with_stamps().0
     }
 
     pub fn cached_package_files(&self) -> Listed<'_> {
-        let (scan, generation) = self.cached_packages_with_generation();
-        (&scan.listing.files, *generation)
+        let (scan, stamps) = self.cached_packages_with_stamps();
+        (&scan.listing.files, stamps)
     }
 
-    fn cached_packages_with_generation(&self) -> &(Arc<Scan>, u64) {
+    fn cached_packages_with_stamps(&self) -> &(Arc<Scan>, Arc<Stamps>) {
         self.cached_packages.get_or_init(|| {
             let roots = self.disk.roots().filter(|&root| root == PACKAGE_CACHE);
             self.caches.cached_packages.lock().current(&self.disk, &roots.collect::<Vec<_>>())
@@ -138,7 +138,8 @@ impl<'a> Reader<'a> {
         self.absences.get_or_init(|| {
             let lacks_a_root = self.refused.iter().any(|(path, _)| !path.starts_with("Packages/"));
             let has_gaps = lacks_a_root || !self.own().listing.unread.is_empty();
-            Absences::new(&self.disk, self.packages(), has_gaps, &self.own().index)
+            let former = self.project.check().into_iter().flat_map(|check| check.former_assets.keys().copied());
+            Absences::new(&self.disk, self.packages(), has_gaps, &self.own().index).with_deleted(former)
         })
     }
 

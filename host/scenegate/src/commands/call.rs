@@ -79,8 +79,12 @@ pub fn conclude(call: &Call, reply: &Value) -> Exit {
     if !is_true(reply, "success") {
         return Code::deserialize(reply.get("code").unwrap_or(&Value::Null)).map_or(Exit::Failed, Exit::from);
     }
-    let findings = reply.get("result").map_or(0, |result| list(result, "findings").len());
-    if call.fail_on_findings && findings > 0 {
+    judge(call, reply.get("result").unwrap_or(&Value::Null))
+}
+
+/// How a call that gave this result ends.
+pub fn judge(call: &Call, result: &Value) -> Exit {
+    if call.fail_on_findings && !list(result, "findings").is_empty() {
         complain("Failing, because the result lists findings.");
         return Exit::Failed;
     }

@@ -43,6 +43,9 @@ pub struct CallOptions {
     // An unset shell variable must not turn "apply this plan" into "make any change".
     #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub plan_id: Option<String>,
+    /// Exit with 1 when the result lists findings
+    #[arg(long)]
+    pub fail_on_findings: bool,
     /// Print JSON, and nothing else, on standard output
     #[arg(long)]
     pub json: bool,
@@ -88,6 +91,7 @@ impl CallOptions {
             dry_run: self.dry_run || fallback.dry_run,
             plan: self.plan || fallback.plan,
             plan_id: self.plan_id.or(fallback.plan_id),
+            fail_on_findings: self.fail_on_findings || fallback.fail_on_findings,
             json: self.json || fallback.json,
             timeout: self.timeout.or(fallback.timeout),
         }
@@ -122,6 +126,7 @@ impl Leading {
             dry_run: options.dry_run,
             plan: options.plan,
             plan_id: options.plan_id,
+            fail_on_findings: options.fail_on_findings,
             output: Output { json: options.json },
             flags: self.flags(),
             ..Call::default()
@@ -167,5 +172,6 @@ pub fn call_and_present(call: &Call, present: impl FnOnce(&Value) -> Result<(Val
         (_, text) if text.is_empty() => {}
         (_, text) => say(&text),
     }
-    Ok(Exit::Done)
+    // What a script returns is one level down.
+    Ok(call::judge(call, result.get("result").unwrap_or(result)))
 }

@@ -13,11 +13,11 @@ use scenegate_project::Project;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::doctor_remote;
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::{block_on_one_thread, with_access};
 use super::installation::Installation;
 use super::plugin_command::{is_built_in, shadowing};
+use super::{bundled_reads, doctor_remote};
 use crate::access::Access;
 use crate::client::Client;
 use crate::exit::Exit;
@@ -48,6 +48,9 @@ pub struct Report {
 struct Check {
     subject: &'static str,
     ok: bool,
+    /// A step that is still open, and is no fault. It leaves the exit code alone.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    note: bool,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fix: Option<String>,
@@ -61,7 +64,7 @@ pub fn run(arguments: &Doctor) -> Result<Exit> {
         None => check_beside_home(&mut report, arguments, project.as_deref())?,
     }
     arguments.output.print(&report, &Vec::from_iter(report.checks.iter().map(Check::line)));
-    Ok(if report.checks.iter().all(|check| check.ok) { Exit::Done } else { Exit::Failed })
+    Ok(if report.checks.iter().all(|check| check.ok || check.note) { Exit::Done } else { Exit::Failed })
 }
 
 fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&Path>) -> Result<()> {
@@ -101,17 +104,22 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
 impl Check {
     fn line(&self) -> String {
         let fix = self.fix.as_ref().map(|fix| format!("\n       Fix: {fix}")).unwrap_or_default();
-        format!("{:<7}{}: {}{fix}", if self.ok { "ok" } else { "FAULT" }, self.subject, self.message)
+        let state = match (self.note, self.ok) {
+            (true, _) => "note",
+            (_, true) => "ok",
+            (_, false) => "FAULT",
+        };
+        format!("{state:<7}{}: {}{fix}", self.subject, self.message)
     }
 }
 
 impl Report {
     pub fn pass(&mut self, subject: &'static str, message: impl Into<String>) {
-        self.checks.push(Check { subject, ok: true, message: message.into(), fix: None });
+        self.checks.push(Check { subject, ok: true, note: false, message: message.into(), fix: None });
     }
 
     pub fn fault(&mut self, subject: &'static str, message: impl Into<String>, fix: impl Into<String>) {
-        self.checks.push(Check { subject, ok: false, message: message.into(), fix: Some(fix.into()) });
+        self.checks.push(Check { subject, ok: false, note: false, message: message.into(), fix: Some(fix.into()) });
     }
 
     fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
@@ -127,8 +135,10 @@ impl Report {
     /// False if there is one, and it does not answer.
     async fn gateway(&mut self, launch: &Launch, port: u16) -> Result<bool> {
         let Some(client) = Client::find(&launch.home).transpose() else {
-            let fix = "Run `scenegate serve`, or start an agent that runs `scenegate mcp`.";
-            self.fault("gateway", "None is running, so no Editor can connect.", fix);
+            let message = "None is running yet, so no Editor can connect.".into();
+            let fix = Some("Run `scenegate serve`, or start an agent that runs `scenegate mcp`.".into());
+            // Scripts read `ok` to learn whether one runs.
+            self.checks.push(Check { subject: "gateway", ok: false, note: true, message, fix });
             match listen(port, "--port").await {
                 Ok(_) => self.pass("port", format!("{port} is free.")),
                 Err(error) => self.fault("port", format!("{error:#}"), "Free it, or run `scenegate serve --port 0`."),
@@ -324,5 +334,11 @@ impl Report {
             }
         }
         self.pass_unless_faulty("allowlist", format!("Entries: {}.", findings.len()));
+        if let waiting @ [_, ..] = bundled_reads::awaiting(listing).as_slice() {
+            let message =
+                format!("These reads of the bundled plugin are refused until you allow them: {}.", waiting.join(", "));
+            let fix = Some(format!("Run `scenegate allow add {}`.", bundled_reads::PLUGIN));
+            self.checks.push(Check { subject: "bundled", ok: true, note: true, message, fix });
+        }
     }
 }

@@ -5,8 +5,10 @@ mod approve;
 mod audit;
 mod audit_filter;
 mod audit_text;
+mod bundled_reads;
 mod call;
 mod call_options;
+mod check;
 mod completions;
 mod console;
 mod doctor;
@@ -71,6 +73,8 @@ enum Command {
     Stop(Output),
     /// Call one tool, through the running gateway or else on the saved project
     Call(call::Call),
+    /// Check the saved project, as in CI, and exit with 1 for a new finding
+    Check(check::Check),
     /// Show whether the gateway runs, and what it allows
     Status(Output),
     /// List the connected Editors
@@ -168,6 +172,7 @@ impl Cli {
             Command::Serve(arguments) => serve::run(&arguments),
             Command::Stop(output) => stop::run(output),
             Command::Call(arguments) => call::run(&arguments),
+            Command::Check(arguments) => check::run(&arguments),
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
             Command::Tools(arguments) => tools::run(&arguments),

@@ -20,7 +20,7 @@ use crate::exit::Exit;
 use crate::terminal::{table, warn};
 
 /// Those that an earlier release lacked, and whose names an installed plugin may therefore have.
-const LATER_COMMANDS: [&str; 2] = ["stop", "token"];
+const LATER_COMMANDS: [&str; 3] = ["check", "stop", "token"];
 
 #[derive(Args)]
 pub struct Run {
@@ -192,6 +192,11 @@ fn call_script(plugin: &PluginEntry, tools: &[ToolEntry], words: &[OsString], le
 fn run_executable(found: &Found, words: &[OsString], leading: Leading, installation: &Installation) -> Result<Exit> {
     let is_previewed = leading.options.dry_run || leading.options.plan || leading.options.plan_id.is_some();
     ensure!(!is_previewed, "{} is a program, which has no dry run or plan. It was not started.", found.origin());
+    ensure!(
+        !leading.options.fail_on_findings,
+        "{} is a program, which lists no findings. It was not started.",
+        found.origin()
+    );
     let agent_id = value_after(words, "--agent-id").map(str::to_owned);
     let json = before_separator(words).any(|word| word == "--json");
     let mut command = executables::command(found, installation.home(), &installation.rules)?;

@@ -1,6 +1,5 @@
 //! `scenegate setup`
 
-use std::io::{self, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -9,6 +8,7 @@ use scenegate_gateway::Identity;
 use scenegate_home::project_folder;
 use scenegate_project::Project;
 
+use super::bundled_reads;
 use super::flags::GatewayFlags;
 use super::gateway_access::{remote, with_access};
 use super::installation::Installation;
@@ -16,7 +16,7 @@ use crate::exit::Exit;
 use crate::setup::addon::{self, Addon, State};
 use crate::setup::agents::{AGENTS, Target};
 use crate::setup::openclaw;
-use crate::terminal::{complain, say};
+use crate::terminal::{agrees, complain, say};
 
 #[derive(Args)]
 pub struct Setup {
@@ -36,10 +36,30 @@ pub struct Setup {
     /// Replace the stock OpenClaw add-on without asking
     #[arg(long)]
     replace_stock: bool,
+    /// Allowlist the bundled plugin's read-only tools without asking
+    #[arg(long)]
+    allow_bundled: bool,
 }
 
 pub fn run(arguments: &Setup) -> Result<Exit> {
     let project = if arguments.user { None } else { project_folder(arguments.project.as_deref())? };
+    let flags = GatewayFlags { project: project.clone(), ..GatewayFlags::default() };
+    ensure!(
+        !arguments.allow_bundled || remote(&flags)?.is_none(),
+        "Nothing was changed. With SCENEGATE_URL or SCENEGATE_TOKEN set, the allowlist is the operator's: leave out \
+         --allow-bundled."
+    );
+    install(project, arguments)?;
+    match (arguments.allow_bundled, arguments.print) {
+        (true, true) => complain("Would allow the bundled plugin's read-only tools."),
+        (true, false) => bundled_reads::allow(&flags)?,
+        (false, true) => {}
+        (false, false) => bundled_reads::offer(&flags)?,
+    }
+    Ok(Exit::Done)
+}
+
+fn install(project: Option<PathBuf>, arguments: &Setup) -> Result<()> {
     if let Some(folder) = &project {
         Project::open(folder, &[])?;
     }
@@ -77,7 +97,7 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
     if !arguments.print {
         say("Restart the agent. Changes stay blocked until you run `scenegate serve --allow-changes`.");
     }
-    Ok(Exit::Done)
+    Ok(())
 }
 
 fn fault_of_profile(name: &str) -> Result<Option<String>> {
@@ -90,18 +110,18 @@ fn fault_of_profile(name: &str) -> Result<Option<String>> {
     Ok(listing.profiles.into_iter().find_map(|profile| profile.fault))
 }
 
-fn unity(project: &Path, arguments: &Setup) -> Result<Exit> {
+fn unity(project: &Path, arguments: &Setup) -> Result<()> {
     let addon = Addon::in_project(project)?;
     let (state, stock) = (addon.state(), addon.stock()?);
     let (folder, stock_places) = (project.join(addon::FOLDER), stock.places().join(", "));
     if state == State::Current && stock_places.is_empty() {
         say(&format!("{} is up to date.", folder.display()));
-        return Ok(Exit::Done);
+        return Ok(());
     }
     if arguments.print {
         let replacing = if stock_places.is_empty() { String::new() } else { format!(", in place of {stock_places}") };
         say(&format!("Would write {}{replacing}.", folder.display()));
-        return Ok(Exit::Done);
+        return Ok(());
     }
     if !stock_places.is_empty() && !arguments.replace_stock && !agrees_to_replace(&stock_places)? {
         bail!(
@@ -113,18 +133,12 @@ fn unity(project: &Path, arguments: &Setup) -> Result<Exit> {
     }
     let verb = if state == State::Absent { "Installed" } else { "Updated" };
     say(&format!("{verb} {}. Unity imports it when its window gets the focus.", folder.display()));
-    Ok(Exit::Done)
+    Ok(())
 }
 
 fn agrees_to_replace(stock_places: &str) -> Result<bool> {
     complain(&format!(
         "The project has the stock OpenClaw add-on ({stock_places}), which defines the same types as ours."
     ));
-    if !io::stdin().is_terminal() {
-        return Ok(false);
-    }
-    complain("Replace it? [y/N]");
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer)?;
-    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+    Ok(agrees("Replace it?")? == Some(true))
 }

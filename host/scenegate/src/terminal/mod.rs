@@ -4,7 +4,7 @@ mod outline;
 mod progress;
 mod question;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use serde_json::Value;
 use tracing::Level;
@@ -42,6 +42,17 @@ pub fn complain(text: &str) {
 
 pub fn warn(warning: impl std::fmt::Display) {
     complain(&format!("warning: {warning}"));
+}
+
+/// Asks for a yes or a no. `None` without a terminal, where nobody is asked.
+pub fn agrees(question: &str) -> io::Result<Option<bool>> {
+    if !io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    complain(&format!("{question} [y/N]"));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(Some(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")))
 }
 
 /// Shows the `warnings` of a reply or a result.

@@ -8,6 +8,7 @@ mod audit;
 mod authoring;
 mod bridge;
 mod cache;
+mod check;
 mod cli;
 mod console;
 mod execute;

@@ -154,6 +154,20 @@ impl UnityFile {
         self.value(first.map_or(usize::MAX, |header| header.body))
     }
 
+    /// Gives the line of each of this file's values. Asked in order, it counts no line twice.
+    pub fn line_counter(&self) -> impl FnMut(Value<'_>) -> Option<usize> {
+        let (mut counted, mut line) = (0, 1);
+        move |value| {
+            let offset = value.offset()?;
+            if offset < counted {
+                (counted, line) = (0, 1);
+            }
+            line += memchr::memchr_iter(b'\n', self.text.as_bytes().get(counted..offset)?).count();
+            counted = offset;
+            Some(line)
+        }
+    }
+
     /// Whether two documents share a file id, as after a bad merge.
     pub fn repeats_an_id(&self) -> bool {
         self.by_id.len() != self.headers.len()

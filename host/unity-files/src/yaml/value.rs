@@ -85,6 +85,16 @@ impl<'a> Value<'a> {
         node.map_or("", |node| self.slice(node.key))
     }
 
+    /// Where its key is in the file's text or, for an item of a list, its own text or first key.
+    pub(super) fn offset(self) -> Option<usize> {
+        let start = self.file.nodes.get(self.node..)?.iter().find_map(|node| match node.content {
+            _ if node.key.end > node.key.start => Some(node.key.start),
+            Content::Plain(span) | Content::SingleQuoted(span) | Content::DoubleQuoted(span) => Some(span.start),
+            Content::Map { .. } | Content::List { .. } => None,
+        });
+        Some(start? as usize)
+    }
+
     /// A list's items or a map's values, in order.
     pub fn items(self) -> impl Iterator<Item = Value<'a>> {
         let mut next = self.node.saturating_add(1);

@@ -27,6 +27,8 @@ pub struct EventCall {
     pub exists: Option<bool>,
     #[serde(skip)]
     callee: Callee,
+    #[serde(skip)]
+    pub object_id: Option<i64>,
 }
 
 pub fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments<'_>) -> Outcome {
@@ -62,7 +64,7 @@ pub fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments<'_>) -
 pub fn in_file(reader: &Reader<'_>, scenes: &SceneCache, path: &str) -> Result<Vec<EventCall>, LoadError> {
     let file = reader.parse(path)?;
     let mut found = Vec::new();
-    let mut add = |calls: Calls<'_>, saved: Option<&SavedScene>, owner: &Type, place: Place| {
+    let mut add = |calls: Calls<'_>, saved: Option<&SavedScene>, owner: &Type, place: Place, object_id: Option<i64>| {
         for (key, call) in calls.into_iter().filter(|((event, _), _)| !drift::is_stale_path(reader, owner, event)) {
             let callee = Callee::of(reader, &call, (path, &file), saved);
             found.push(EventCall {
@@ -73,6 +75,7 @@ pub fn in_file(reader: &Reader<'_>, scenes: &SceneCache, path: &str) -> Result<V
                 exists: callee.has_method(reader, &call),
                 method: call.method,
                 callee,
+                object_id,
             });
         }
     };
@@ -88,7 +91,8 @@ pub fn in_file(reader: &Reader<'_>, scenes: &SceneCache, path: &str) -> Result<V
         for part in saved.scene.objects().iter().flat_map(|object| saved.scene.components(object)) {
             let Some((class, calls)) = saved.class(part).map(|class| (class, events::of_part(part))) else { continue };
             if !calls.is_empty() {
-                add(calls, Some(&saved), &class.declared(reader), place(saved.path_of(part), &class.name));
+                let id = part.object().map(|object| object.id);
+                add(calls, Some(&saved), &class.declared(reader), place(saved.path_of(part), &class.name), id);
             }
         }
     } else {
@@ -97,7 +101,7 @@ pub fn in_file(reader: &Reader<'_>, scenes: &SceneCache, path: &str) -> Result<V
                 (!calls.is_empty()).then(|| AssetType::of_document(reader, document))
             {
                 let name = document.body.get("m_Name").text().into_owned();
-                add(calls, None, &class.declared(reader), place(Some(name), &class.name));
+                add(calls, None, &class.declared(reader), place(Some(name), &class.name), None);
             }
         }
     }

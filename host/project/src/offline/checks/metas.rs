@@ -30,7 +30,8 @@ pub fn run(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     findings.extend(orphans.into_values().map(|orphan| orphaned(disk, orphan)));
 
     findings.sort_by(|a, b| a.path.cmp(&b.path));
-    let page = arguments.page(findings, |finding| json!(finding))?;
+    let mut page = arguments.page(findings, |finding| json!(finding))?;
+    report::unchecked_folders(reader, &mut page, is_in_scope);
     Ok(report::finish(reader, page, "findings", [("checked", assets.len().into())]))
 }
 

@@ -23,6 +23,7 @@ use crate::offline::texture_meta::read_meta;
 const MAX_UNKNOWN: usize = 100;
 /// Prefabs that nest more deeply than this are expanded, to see whether they go round in a circle.
 const MAX_PREFAB_LEVELS: usize = 16;
+
 /// An asset that is not on disk, and may be in a package that is not either.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,11 +61,15 @@ pub fn run(reader: &Reader<'_>, scenes: &SceneCache, arguments: Arguments<'_>) -
             checked += 1;
             check.file(path);
         }
-        text_references::missing_in(usage, path).into_iter().for_each(|finding| check.page.add(|| json!(finding)));
+        check.add_all(path, text_references::missing_in(usage, path));
         check.meta(path);
     }
     if is_in_scope(BUILD_SETTINGS) {
         check.build_scenes();
+    }
+    report::unchecked_folders(reader, &mut check.page, &is_in_scope);
+    for warning in reader.packages().warnings.iter().filter(|_| is_in_scope("Packages")) {
+        report::unchecked(reader, &mut check.page, warning.split(' ').next().unwrap_or_default(), warning.clone());
     }
 
     if !check.unknown.is_empty() {
@@ -89,6 +94,17 @@ impl Check<'_> {
         } else {
             self.look_into(path);
         }
+    }
+
+    fn add_all(&mut self, path: &str, findings: Result<Vec<Finding>, ReadError>) {
+        match findings {
+            Ok(findings) => findings.iter().for_each(|finding| self.page.add(|| json!(finding))),
+            Err(error) => self.unchecked(path, &error),
+        }
+    }
+
+    fn unchecked(&mut self, path: &str, error: &ReadError) {
+        report::unchecked(self.reader, &mut self.page, path, format!("{path} was not checked: it {error}."));
     }
 
     /// Whether the index alone shows that everything the file points at is there.
@@ -130,7 +146,12 @@ impl Check<'_> {
             }
             // Some packages keep JSON in a `.asset` file.
             Err(ReadError::NotYaml) if paths::has_extension(path, &["asset"]) => {}
-            Err(error) => self.reader.warnings.add_detail(format!("{path} was not checked: it {error}.")),
+            Err(error) => {
+                self.unchecked(path, &error);
+                if error == ReadError::Binary {
+                    self.add_all(path, text_references::deleted_in(self.usage, path));
+                }
+            }
         }
     }
 
@@ -141,10 +162,12 @@ impl Check<'_> {
         if nests_prefabs && let Some(Err(LoadError::NotExpanded(error @ SceneError::Cycle(_)))) = places.expansion() {
             self.page.add(|| json!(Finding::new("prefab-cycle", path, format!("It {error}."))));
         }
+        let mut line_of = file.line_counter();
         for document in file.documents() {
             document.body.for_each_leaf(&mut |trail| {
-                if let Some(finding) = self.judge(file, &places, document, trail) {
-                    self.page.add(|| finding.at(places.of(document, trail)));
+                if let Some((finding, &(_, leaf))) = self.judge(file, &places, document, trail).zip(trail.last()) {
+                    let finding = finding.on_object(document.body.get("m_GameObject").local_id());
+                    self.page.add(|| finding.at(Place { line: line_of(leaf), ..places.of(document, trail) }));
                 }
             });
         }
@@ -165,13 +188,14 @@ impl Check<'_> {
 
     fn methods(&mut self, path: &str) {
         let calls = event_calls::in_file(self.reader, self.scenes, path).unwrap_or_else(|error| {
-            self.reader.warnings.add_detail(format!("The UnityEvents of {path} were not checked: it {error}."));
+            let sentence = format!("The UnityEvents of {path} were not checked: it {error}.");
+            report::unchecked(self.reader, &mut self.page, path, sentence);
             Vec::new()
         });
         for call in calls.into_iter().filter(|call| call.exists == Some(false)) {
             let (class, method) = (call.target_type.unwrap_or_default(), call.method);
             let message = format!("It calls {class}.{method}, which does not exist or takes other arguments.");
-            self.page.add(|| Finding::new("missing-method", path, message).at(call.place));
+            self.page.add(|| Finding::new("missing-method", path, message).on_object(call.object_id).at(call.place));
         }
     }
 
@@ -182,11 +206,12 @@ impl Check<'_> {
             .usage
             .mentions(&path)
             .is_ok_and(|mentions| mentions.guids.iter().filter(|(_, is_keyed)| *is_keyed).count() > 1);
-        let Some(meta) =
-            names_others.then(|| self.reader.warnings.or_warn(&path, read_meta(self.reader, asset))).flatten()
-        else {
-            return;
+        let meta = match names_others.then(|| read_meta(self.reader, asset)) {
+            Some(Ok(meta)) => meta,
+            Some(Err(error)) => return self.unchecked(&path, &error),
+            None => return,
         };
+        let mut line_of = meta.line_counter();
         meta.first_body().for_each_leaf(&mut |trail| {
             let Some((leaf, reference)) = trail.last().and_then(|&(_, leaf)| Some((leaf, leaf.reference()?))) else {
                 return;
@@ -194,7 +219,8 @@ impl Check<'_> {
             if let Some(finding) =
                 self.judge_asset(&path, reference, expected(leaf, reference), || leftovers::is_in_meta(trail))
             {
-                self.page.add(|| finding.at(Place::in_field(Saved::field_path(trail))));
+                self.page
+                    .add(|| finding.at(Place { line: line_of(leaf), ..Place::in_field(Saved::field_path(trail)) }));
             }
         });
     }
@@ -238,7 +264,7 @@ impl Check<'_> {
             }
             None if known::script(reference).or(known::shader(reference)).is_some() && !is_missing() => return None,
             None if is_leftover() => return None,
-            None if is_missing() => Finding::new(kind, path, format!("The {noun} {guid} is missing.")),
+            None if is_missing() => report::missing(self.reader, (kind, noun), path, guid),
             None => {
                 let first =
                     || Unknown { guid: guid.to_string(), expected: noun, uses: 0, first_used_in: path.to_owned() };
@@ -253,7 +279,7 @@ impl Check<'_> {
     fn may_hold(&mut self, path: &str, reference: Reference) -> bool {
         let Self { reader, scenes, .. } = *self;
         let is_texture = paths::asset_type(path) == Some("Texture2D");
-        if reference.file_id == WHOLE_PREFAB
+        if [WHOLE_PREFAB, known::TEXTURE_ID].contains(&reference.file_id)
             || !(is_texture || paths::has_extension(path, &["prefab", "asset", "mat", "controller"]))
         {
             return true;

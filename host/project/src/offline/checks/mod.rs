@@ -3,6 +3,7 @@
 pub(super) mod dependencies;
 pub(super) mod event_calls;
 pub(super) mod field_uses;
+pub(super) mod inventory;
 mod leftovers;
 pub(super) mod metas;
 pub(super) mod missing;

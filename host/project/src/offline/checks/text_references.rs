@@ -1,21 +1,31 @@
-//! Finds the missing targets of the files that Unity does not serialise itself: assembly definitions and UI Toolkit's.
+//! Finds the missing targets of the files that Unity does not serialise itself: assembly definitions, UI Toolkit's
+//! files and shader graphs.
 
-use scenegate_unity_files::{Files, Guid, Reference, Wanted, known, paths, text_guids};
+use scenegate_unity_files::{Files, Guid, ReadError, Reference, Wanted, known, paths, text_guids};
 
-use super::report::{Finding, Place};
+use super::report::{self, Finding, Place};
 use super::usage::Usage;
 use crate::index::Target;
 
 const MAX_DEFINITION_BYTES: u64 = 1 << 20;
 
-pub fn missing_in(usage: &Usage<'_>, path: &str) -> Vec<Finding> {
+pub fn missing_in(usage: &Usage<'_>, path: &str) -> Result<Vec<Finding>, ReadError> {
     if paths::has_extension(path, &["asmdef", "asmref"]) {
         in_assembly_definition(usage, path)
     } else if paths::has_extension(path, &["uxml", "uss", "tss"]) {
         in_ui(usage, path)
+    } else if paths::has_extension(path, &["shadergraph", "shadersubgraph"]) {
+        deleted_in(usage, path)
     } else {
-        Vec::new()
+        Ok(Vec::new())
     }
+}
+
+/// For a file whose format is not read, where only the GUID of a deleted asset is surely a broken reference.
+pub fn deleted_in(usage: &Usage<'_>, path: &str) -> Result<Vec<Finding>, ReadError> {
+    let guids = usage.guids(path, usage.mentions(path)?).map(|(guid, _)| guid);
+    let deleted = guids.filter(|&guid| usage.reader.absences().was_deleted(guid) && usage.asset(guid).is_none());
+    Ok(deleted.map(|guid| report::missing(usage.reader, ("missing-asset", "asset"), path, guid)).collect())
 }
 
 fn finding(path: &str, line: usize, message: String, guid: Option<Guid>) -> Finding {
@@ -23,9 +33,9 @@ fn finding(path: &str, line: usize, message: String, guid: Option<Guid>) -> Find
     Finding { place: Place::on_line(line), guid, ..Finding::new("missing-asset", path, message) }
 }
 
-fn in_assembly_definition(usage: &Usage<'_>, path: &str) -> Vec<Finding> {
+fn in_assembly_definition(usage: &Usage<'_>, path: &str) -> Result<Vec<Finding>, ReadError> {
     let reader = usage.reader;
-    let bytes = reader.warnings.or_warn(path, reader.disk.read(path, MAX_DEFINITION_BYTES)).unwrap_or_default();
+    let bytes = reader.disk.read(path, MAX_DEFINITION_BYTES)?;
     let text = String::from_utf8_lossy(&bytes);
     // One with version defines names the assemblies of packages that it can do without.
     let has_optional_references = text.contains("\"expression\"");
@@ -37,15 +47,16 @@ fn in_assembly_definition(usage: &Usage<'_>, path: &str) -> Vec<Finding> {
     let lines = text.lines().zip(1..).filter(|(content, _)| content.contains("\"GUID:"));
     let guids = lines.flat_map(|(content, line)| text_guids(content.as_bytes()).map(move |(_, guid)| (guid, line)));
     let missing = guids.filter(|&(guid, _)| usage.asset(guid).is_none() && is_missing(guid));
-    missing
-        .map(|(guid, line)| finding(path, line, format!("The assembly definition {guid} is missing."), Some(guid)))
-        .collect()
+    let finding = |(guid, line)| Finding {
+        place: Place::on_line(line),
+        ..report::missing(reader, ("missing-asset", "assembly definition"), path, guid)
+    };
+    Ok(missing.map(finding).collect())
 }
 
-fn in_ui(usage: &Usage<'_>, path: &str) -> Vec<Finding> {
+fn in_ui(usage: &Usage<'_>, path: &str) -> Result<Vec<Finding>, ReadError> {
     let reader = usage.reader;
-    let mentions = reader.warnings.or_warn(path, usage.mentions(path));
-    let lost = mentions.iter().flat_map(|mentions| &mentions.links).filter_map(|link| {
+    let lost = usage.mentions(path)?.links.iter().filter_map(|link| {
         let Target::Url(address, guid) = &link.target else { return None };
         let address = address.trim_start_matches('/');
         let is_in_absent_package = reader
@@ -57,5 +68,5 @@ fn in_ui(usage: &Usage<'_>, path: &str) -> Vec<Finding> {
         let is_lost = !is_unseen && usage.linked(path, &link.target).is_empty();
         is_lost.then(|| finding(path, link.line, format!("The file {address} is missing."), *guid))
     });
-    lost.collect()
+    Ok(lost.collect())
 }

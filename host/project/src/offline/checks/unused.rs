@@ -4,9 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use scenegate_unity_files::settings::{self, BUILD_SETTINGS};
 use scenegate_unity_files::{Asset, Files, ReadError, paths};
+use serde::Serialize;
 use serde_json::json;
 
-use super::report;
+use super::report::{self, Finding};
 use super::usage::Usage;
 use crate::offline::arguments::Arguments;
 use crate::offline::outcome::{Outcome, unreadable};
@@ -73,6 +74,13 @@ const CANNOT_KNOW: &[&str] = &[
     "Whether scripts, and what is in the folders that count as used, are really used.",
 ];
 
+#[derive(Serialize)]
+struct Unused {
+    #[serde(flatten)]
+    finding: Finding,
+    bytes: u64,
+}
+
 pub fn run(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let usage = Usage::new(reader)?;
     let is_in_scope = report::scope(reader, arguments)?;
@@ -86,7 +94,7 @@ pub fn run(reader: &Reader<'_>, arguments: Arguments<'_>) -> Outcome {
     let head =
         [("totalBytes", json!(unused.iter().map(|(bytes, _)| bytes).sum::<u64>())), ("cannotKnow", json!(CANNOT_KNOW))];
     let page = arguments.page(unused, |(bytes, path)| {
-        json!({"kind": "unused-asset", "path": path, "message": "Nothing in a build leads to it.", "bytes": bytes})
+        json!(Unused { finding: Finding::new("unused-asset", path, "Nothing in a build leads to it."), bytes })
     })?;
     Ok(report::finish(reader, page, "findings", head))
 }

@@ -106,6 +106,15 @@ impl<'a> Usage<'a> {
         self.assets.values().chain(self.others.values())
     }
 
+    /// Those of [`Self::files`] that may use one of these assets.
+    pub fn candidates(
+        &self,
+        guids: impl Iterator<Item = Guid>,
+    ) -> impl Iterator<Item = (&str, Result<&Mentions, &ReadError>)> {
+        let positions = self.reader.caches.index.backlinks(&self.assets).candidates(guids);
+        positions.into_iter().filter_map(|position| self.assets.at(position)).chain(self.others.values())
+    }
+
     pub fn mentions(&self, path: &str) -> Result<&Mentions, ReadError> {
         match self.assets.get(path) {
             Err(ReadError::NotFound) => self.others.get(path),
@@ -122,13 +131,15 @@ impl<'a> Usage<'a> {
     fn binary(&self) -> &Rows<Vec<Guid>> {
         self.binary.get_or_init(|| {
             let reader = self.reader;
-            let files = self.files().filter(|(_, mentions)| mentions.is_ok_and(|mentions| mentions.is_binary));
+            let files = self.candidates(std::iter::empty()).filter(|(_, one)| one.is_ok_and(|one| one.is_binary));
             let files: Vec<String> = files.map(|(path, _)| path.to_owned()).collect();
             let (own, cached) = (&reader.own().index, &reader.cached_packages().index);
             let assets = own.assets.iter().chain(&own.orphans).chain(&cached.assets);
             let mut known: Vec<Guid> =
                 assets.filter_map(|asset| asset.guid.clone().ok()).chain(self.claimed.keys().copied()).collect();
+            known.extend(reader.project.check().into_iter().flat_map(|check| check.former_assets.keys()));
             known.sort_unstable();
+            known.dedup();
             reader.caches.index.binary_mentions(&reader.disk, &files, &known)
         })
     }

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::places::{Places, Role, Trail, role};
 use super::report::{self, Place};
 use super::usage::{Usage, is_ignored, resource_name};
+use crate::index::Target;
 use crate::offline::arguments::Arguments;
 use crate::offline::outcome::Outcome;
 use crate::offline::reader::{MAX_FILE_BYTES, Reader};
@@ -117,15 +118,34 @@ impl<'a> Search<'a> {
         paths::below(file, self.target).is_some_and(|rest| !rest.is_empty())
     }
 
+    /// Rules out nearly every link by its last word, which spares resolving it.
+    fn link_test(&self) -> impl Fn(&Target) -> bool {
+        let inside = self.usage.under(self.target).into_iter().map(|asset| asset.path.as_str());
+        let files: Vec<&str> = inside.chain([self.target]).collect();
+        let names: HashSet<String> = files.iter().map(|file| paths::fold(paths::file_name(file))).collect();
+        let has_shader = files.iter().any(|file| paths::has_extension(file, &["shader"]));
+        let has_resource = files.iter().any(|file| resource_name(file).is_some());
+        move |target| match target {
+            Target::Url(_, Some(_)) => true,
+            Target::Path(path) | Target::Url(path, None) => {
+                path.rsplit(['/', '\\']).next().is_some_and(|name| names.contains(&paths::fold(name)))
+            }
+            Target::Shader(_) => has_shader,
+            Target::Resource(_) => has_resource,
+        }
+    }
+
     fn users(&self) -> BTreeMap<&'a str, Found> {
         let mut users = BTreeMap::new();
-        for (file, mentions) in self.usage.files().filter(|(file, _)| !self.is_inside(file)) {
+        let may_lead_here = self.link_test();
+        let candidates = self.usage.candidates(self.wanted.keys().copied());
+        for (file, mentions) in candidates.filter(|(file, _)| !self.is_inside(file)) {
             let Some(mentions) = self.usage.reader.warnings.or_warn(file, mentions.map_err(Clone::clone)) else {
                 continue;
             };
             let by_guid = self.usage.guids(file, mentions).any(|(guid, _)| self.counts(file, guid));
             let mut lines = Vec::new();
-            for link in &mentions.links {
+            for link in mentions.links.iter().filter(|link| may_lead_here(&link.target)) {
                 let linked = self.usage.linked(file, &link.target).into_iter();
                 let used =
                     linked.filter(|asset| paths::below(&asset.path, self.target).is_some() && asset.path != file);
@@ -235,7 +255,7 @@ impl<'a> Search<'a> {
         while !newest.is_empty() && holders.len() <= MAX_FILES_THROUGH_PREFABS {
             let hierarchies = self
                 .usage
-                .files()
+                .candidates(newest.keys().copied())
                 .filter(|(file, _)| paths::has_extension(file, &["unity", "prefab"]) && !self.is_inside(file));
             let likely = hierarchies.filter(|(_, mentions)| {
                 mentions.is_ok_and(|one| one.guids.iter().any(|(guid, _)| newest.contains_key(guid)))

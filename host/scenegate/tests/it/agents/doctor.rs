@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::as_user;
 use crate::support::*;
 
-/// The failed checks. Each has a fix, and any makes the exit code 1.
+/// The failed checks. Each has a fix, and any but a note makes the exit code 1.
 fn faults(scratch: &Scratch, flags: &[&str]) -> Vec<Value> {
     let port: &[&str] = if flags.contains(&"--port") { &[] } else { &["--port", "0"] };
     let output = scratch.run(&[&["doctor", "--json"], port, flags].concat());
     let checks = output.json()["checks"].take();
     let faults: Vec<Value> = checks.as_array().unwrap().iter().filter(|check| check["ok"] == false).cloned().collect();
     assert!(faults.iter().all(|fault| fault["fix"].is_string()));
-    assert_eq!(output.code, i32::from(!faults.is_empty()));
+    assert_eq!(output.code, i32::from(faults.iter().any(|fault| fault["note"] != true)));
     faults
 }
 

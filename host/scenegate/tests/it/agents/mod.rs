@@ -3,6 +3,7 @@
 pub mod client;
 mod doctor;
 mod field_reports;
+mod first_minutes;
 mod hosting;
 pub mod local_bridge;
 mod resources;
