@@ -35,10 +35,13 @@ pub(crate) struct Objects {
     pub has_loose_ends: bool,
 }
 
+/// With the rows that it was made from.
+type Derived<T> = (Weak<Rows<Mentions>>, Arc<T>);
+
 pub(crate) struct Index {
     objects: Table<Objects>,
     assets: Table<Mentions>,
-    backlinks: Mutex<Option<(Weak<Rows<Mentions>>, Arc<Backlinks>)>>,
+    backlinks: Mutex<Option<Derived<Backlinks>>>,
     unwatched: Table<Mentions>,
     binary: Table<Vec<Guid>>,
     own_scripts: Table<Headings>,

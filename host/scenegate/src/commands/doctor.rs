@@ -13,6 +13,7 @@ use scenegate_project::Project;
 use serde::Serialize;
 use serde_json::Value;
 
+use super::doctor_editor::{self, EditorFlags};
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::{block_on_one_thread, with_access};
 use super::installation::Installation;
@@ -33,6 +34,8 @@ pub struct Doctor {
     /// The port to check while no gateway is running
     #[arg(long, value_name = "N", default_value_t = DEFAULT_PORT)]
     port: u16,
+    #[command(flatten)]
+    trial: EditorFlags,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -57,6 +60,9 @@ struct Check {
 }
 
 pub fn run(arguments: &Doctor) -> Result<Exit> {
+    if arguments.trial.editor {
+        return doctor_editor::run(&arguments.trial, &arguments.flags, arguments.output);
+    }
     let mut report = Report::default();
     let project = arguments.flags.project_folder()?;
     match remote::variable_in_use() {

@@ -12,6 +12,7 @@ mod check;
 mod completions;
 mod console;
 mod doctor;
+mod doctor_editor;
 mod doctor_remote;
 mod flags;
 mod gateway_access;
