@@ -64,9 +64,6 @@ impl Runner<'_> {
         warnings: &mut Vec<String>,
     ) -> Result<()> {
         let mut parameters = tool.parameters.clone();
-        if names::family(&tool.name).as_deref() == Some("project") {
-            parameters.entry("limit").or_insert(BUNDLED_PAGE.into());
-        }
         for _ in 0..MAX_PAGES {
             let answer = self.call(&tool.name, &parameters, view).await?;
             let entries = answer.result.get("findings").and_then(Value::as_array);
@@ -78,6 +75,10 @@ impl Runner<'_> {
                 None => return Ok(()),
                 Some(cursor) if findings.len() >= MAX_FINDINGS || parameters.get("cursor") == Some(cursor) => break,
                 Some(cursor) => _ = parameters.insert("cursor".into(), cursor.clone()),
+            }
+            // Only now is it known that the tool has pages.
+            if names::family(&tool.name).as_deref() == Some("project") {
+                parameters.entry("limit").or_insert(BUNDLED_PAGE.into());
             }
         }
         let message = format!("Its pages do not end within {MAX_PAGES} pages and {MAX_FINDINGS} findings.");
