@@ -134,7 +134,10 @@ fn in_shader(text: &str) -> Vec<Link> {
 
 /// Only a name that is written out in the call is seen.
 fn in_script(text: &str) -> Vec<Link> {
-    if !["Resources.Load", "Shader.Find", "\"Assets/", "\"Packages/"].iter().any(|mark| text.contains(mark)) {
+    if !["Resources.Load", "Shader.Find", "\"Assets/", "\"/Assets/", "\"Packages/"]
+        .iter()
+        .any(|mark| text.contains(mark))
+    {
         return Vec::new();
     }
     let (mut links, mut line_of, mut callee) = (Vec::new(), line_counter(text), "");
@@ -146,7 +149,9 @@ fn in_script(text: &str) -> Vec<Link> {
         let target = match literal(token).filter(|_| after != "+") {
             Some(name) if called.ends_with("Shader.Find") => Target::Shader(name.to_owned()),
             Some(name) if !called.is_empty() => Target::Resource(name.to_owned()),
-            Some(path) if path.starts_with("Assets/") || path.starts_with("Packages/") => Target::Path(path.to_owned()),
+            Some(path) if ["Assets/", "/Assets/", "Packages/"].iter().any(|root| path.starts_with(root)) => {
+                Target::Path(path.to_owned())
+            }
             _ => continue,
         };
         links.push(Link { target, line: line_of(token) });

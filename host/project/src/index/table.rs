@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use crate::disk::{Disk, Root};
 
 /// Raise it when what a table holds, or how that is read from a file, changes.
-const FORMAT: u32 = 2;
+const FORMAT: u32 = 3;
 /// Fewer files than this are read again sooner than a table is written.
 const WORTH_STORING: usize = 500;
 const FILES_PER_REPORT: usize = 512;

@@ -58,6 +58,16 @@ fn a_path_is_a_use() {
 }
 
 #[test]
+fn a_licence_a_library_s_manual_and_a_file_that_a_script_names_are_not_unused() {
+    let game = Game::demo();
+    for path in ["Licenses/Font.txt", "Lib/Tween.dll", "Lib/Tween.XML", "Lib/Other.xml", "Catalog.json"] {
+        game.add(&format!("Assets/{path}"), "");
+    }
+    game.add("Assets/Loader.cs", "class Loader { string file = Root + \"/Assets/Catalog.json\"; }");
+    assert_eq!(unused(&game), [GOLD, "Assets/Lib/Other.xml"]);
+}
+
+#[test]
 fn a_shader_s_name_is_a_use() {
     let game = Game::demo();
     game.add("Assets/A.shader", "Shader \"Fx/Plain\" { }");

@@ -84,6 +84,11 @@ impl Finding {
 }
 
 impl Description {
+    /// The file, if the finding only says that it could not be checked.
+    pub fn unchecked_path(&self) -> Option<&str> {
+        self.path.as_deref().filter(|_| self.kind == "unchecked")
+    }
+
     /// The message, after the object, component and field that it is about.
     pub fn sentence(&self) -> String {
         let place =

@@ -23,7 +23,7 @@ pub fn essence(finding: &Description) -> [String; 4] {
     let subject = match &finding.guid {
         Some(guid) => guid.clone(),
         // The reason can name a folder of this machine.
-        None if finding.kind == "unchecked" => String::new(),
+        None if finding.unchecked_path().is_some() => String::new(),
         None => without_numbers(&finding.message),
     };
     [names::fold(&finding.tool), finding.kind.clone(), owner.cloned().unwrap_or_default(), subject]

@@ -1,5 +1,6 @@
 //! `scenegate check`
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -133,13 +134,17 @@ async fn compare(check: &Check, runner: &Runner<'_>, baseline: Baseline, revisio
         let earlier = revision.findings(runner, view, &mut warnings).await?;
         is_known.iter_mut().zip(match_known(&findings, &earlier)).for_each(|(is_known, is_old)| *is_known |= is_old);
     }
-    let all = findings.len();
-    let new =
-        Vec::from_iter(findings.into_iter().zip(is_known).filter_map(|(one, is_known)| (!is_known).then_some(one)));
+    let (known, new): (Vec<_>, Vec<_>) = findings.into_iter().zip(is_known).partition(|&(_, is_known)| is_known);
+    // Being known hides the finding, and must not hide that the file may have been broken since.
+    let unchecked: BTreeSet<_> = known.iter().filter_map(|(one, _)| one.description.unchecked_path()).collect();
+    if let Some(first) = unchecked.first() {
+        let count = unchecked.len();
+        warnings.push(format!("Files that could not be checked, now as before: {count}. The first is {first}."));
+    }
     Ok(Report {
         tools: runner.tools.iter().map(|tool| tool.name.clone()).collect(),
-        known: all - new.len(),
-        findings: new,
+        known: known.len(),
+        findings: new.into_iter().map(|(finding, _)| finding).collect(),
         mended,
         warnings,
         fail_on: check.fail_on,

@@ -8,12 +8,12 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::report::{self, Finding};
-use super::usage::Usage;
+use super::usage::{Usage, without_extension};
 use crate::offline::arguments::Arguments;
 use crate::offline::outcome::{Outcome, unreadable};
 use crate::offline::reader::Reader;
 
-/// Unity or a script loads what is in these folders by name.
+/// Unity or a script loads what is in these folders by name, or the law wants it kept.
 const ROOT_FOLDERS: &[&str] = &[
     "Resources",
     "StreamingAssets",
@@ -24,6 +24,8 @@ const ROOT_FOLDERS: &[&str] = &[
     "Plugins",
     "ScriptTemplates",
     "WebGLTemplates",
+    "Licenses",
+    "Licences",
 ];
 
 /// Code, and what Unity builds or people read without anything pointing at it.
@@ -71,6 +73,7 @@ const CANNOT_KNOW: &[&str] = &[
     "What code loads by a path or name that it works out, as with AssetDatabase.LoadAssetAtPath or Shader.Find.",
     "Scenes that a build script adds, or that only the Editor or tests open.",
     "Textures and materials that a model file finds by name when it is imported.",
+    "What only the Editor needs and finds by its type, such as a tile palette or a Localization table collection.",
     "Whether scripts, and what is in the folders that count as used, are really used.",
 ];
 
@@ -120,7 +123,9 @@ fn is_start(usage: &Usage<'_>, asset: &Asset) -> bool {
         return true;
     }
     let is_addressables = paths::file_name(&asset.path) == "AddressableAssetSettings.asset";
-    (!asset.is_folder && (is_root(&asset.path) || is_addressables))
+    let documents_a_library = paths::has_extension(&asset.path, &["xml"])
+        && usage.reader.own().index.at(&format!("{}.dll", without_extension(&asset.path))).is_some();
+    (!asset.is_folder && (is_root(&asset.path) || is_addressables || documents_a_library))
         || usage.mentions(&asset.path).is_ok_and(|mentions| mentions.is_build_profile)
         || usage.mentions(&meta).is_ok_and(|mentions| mentions.names_a_bundle)
 }

@@ -49,7 +49,7 @@ pub fn resource_name(path: &str) -> Option<String> {
     Some(without_extension(name))
 }
 
-fn without_extension(path: &str) -> String {
+pub fn without_extension(path: &str) -> String {
     [paths::parent(path), paths::stem(path)].join("/").trim_start_matches('/').to_owned()
 }
 

@@ -24,7 +24,7 @@ fn a_file_whose_format_is_not_read_is_still_searched_for_deleted_assets() {
     game.write("Assets/Land.asset", [[0; 16], in_binary].concat());
     game.write("Assets/Glow.shadergraph", format!(r#"{{"texture": "{{\"guid\":\"{guid}\"}}"}}"#));
     game.commit();
-    assert_eq!(game.found(SINCE), NONE);
+    game.check(SINCE).assert_stopped(0, "could not be checked, now as before: 1. The first is Assets/Land.asset.");
     game.move_asset(GOLD, "Away");
     assert_eq!(game.found(SINCE), ["missing-asset Assets/Glow.shadergraph", "missing-asset Assets/Land.asset"]);
 }
