@@ -21,6 +21,11 @@ cargo info --quiet serde-sarif@0.8.0 >/dev/null
 crates=("${CARGO_HOME:-$HOME/.cargo}"/registry/cache/*/serde-sarif-0.8.0.crate)
 tar --extract --gzip --to-stdout --file "${crates[0]}" serde-sarif-0.8.0/src/schema.json >schema.json
 
+validate_sarif() {
+    # One of the schema's patterns has a stray bracket, which only this kind of expression allows.
+    "$checkers/bin/check-jsonschema" --schemafile schema.json --regex-variant nonunicode --default-filetype json report.sarif
+}
+
 # Runs a command that must exit with this code.
 expect() {
     local code=0
@@ -32,7 +37,7 @@ expect() {
 reports() {
     local check=("$SCENEGATE_BIN" check "${@:2}" --project Game --format)
     expect "$1" "${check[@]}" sarif >report.sarif
-    "$checkers/bin/check-jsonschema" --schemafile schema.json --default-filetype json report.sarif
+    validate_sarif
     expect "$1" "${check[@]}" junit >report.xml
     "$checkers/bin/junitparser" merge report.xml parsed.xml
     expect "$1" "$checkers/bin/junitparser" verify report.xml
@@ -55,7 +60,7 @@ reports 1 project.missingReferences project.checkMetas project.unusedAssets proj
 
 # The validator must be able to fail.
 sed --in-place 's/"level":"error"/"level":"dire"/' report.sarif
-expect 1 "$checkers/bin/check-jsonschema" --quiet --schemafile schema.json --default-filetype json report.sarif
+expect 1 validate_sarif >/dev/null
 
 # The workflow's own last step.
 read -ra words < <(sed --quiet 's/.*- run: scenegate //p' "$workflow" | tail --lines 1)
