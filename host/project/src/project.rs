@@ -52,6 +52,7 @@ pub struct Project {
     root: Arc<Path>,
     linked_folders: Arc<[PathBuf]>,
     check: Option<Arc<Check>>,
+    pub(crate) package_folders: Arc<[PathBuf]>,
 }
 
 impl Project {
@@ -63,7 +64,18 @@ impl Project {
             return Err(ProjectError::NotAProject(root));
         }
         let linked_folders = linked_folders.iter().filter_map(|folder| dunce::canonicalize(folder).ok()).collect();
-        Ok(Self { layout: Arc::default(), root: root.into(), linked_folders, check: None })
+        Ok(Self {
+            layout: Arc::default(),
+            root: root.into(),
+            linked_folders,
+            package_folders: Arc::default(),
+            check: None,
+        })
+    }
+
+    /// The folders outside the project from which a `.unitypackage` may be read.
+    pub fn with_package_folders(self, package_folders: Arc<[PathBuf]>) -> Self {
+        Self { package_folders, ..self }
     }
 
     /// The project as a check sees it.

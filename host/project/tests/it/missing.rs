@@ -117,8 +117,8 @@ fn a_leftover_field_or_material_slot_is_no_fault() {
     let standard = reference(46, "0000000000000000f000000000000000");
     game.add("Assets/N.mat", game.read("Assets/M.mat").replace(&shader, &standard));
     let expected = [
-        "missing-asset | Assets/M.mat | m_SavedProperties.m_TexEnvs[0]._Now.m_Texture",
-        "missing-asset | Assets/Scenes/Main.unity | now",
+        "missing-asset | Assets/M.mat | m_SavedProperties.m_TexEnvs[0]._Now.m_Texture | 7",
+        "missing-asset | Assets/Scenes/Main.unity | now | 14",
     ];
     assert_eq!(findings(&game), expected);
 }
