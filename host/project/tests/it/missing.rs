@@ -25,9 +25,9 @@ fn addressables_are_checked_in_fields_overrides_and_groups() {
         behaviour(1, 0, &script, &format!("m_GUID: {GONE}\nm_SerializeEntries:\n- m_GUID: {GONE}")),
     );
     let expected = [
-        "missing-asset | Assets/Group.asset | m_SerializeEntries[0].m_GUID",
-        "missing-asset | Assets/It.prefab | a.m_AssetGUID",
-        "missing-asset | Assets/Scenes/Main.unity | b.m_AssetGUID",
+        "missing-asset | Assets/Group.asset | m_SerializeEntries[0].m_GUID | 7",
+        "missing-asset | Assets/It.prefab | a.m_AssetGUID | 15",
+        "missing-asset | Assets/Scenes/Main.unity | b.m_AssetGUID | 9",
     ];
     assert_eq!(findings(&game), expected);
 }
@@ -49,7 +49,7 @@ fn metas_assembly_definitions_and_ui_files_are_checked() {
     game.add("Assets/E.tss", "@import url(\"unity-theme://default\");");
     game.add("Assets/F.uxml", format!("<Style src=\"E.tss?guid={GONE}\" />\n<Style src=\"Lost.uss\" />"));
     let expected = [
-        "missing-asset | Assets/A.png.meta | TextureImporter.spriteSheet.secondaryTextures[0].texture",
+        "missing-asset | Assets/A.png.meta | TextureImporter.spriteSheet.secondaryTextures[0].texture | 6",
         "missing-asset | Assets/C.asmdef | 2",
         "missing-asset | Assets/F.uxml | 2",
     ];
@@ -64,7 +64,7 @@ fn a_slice_that_the_sheet_only_remembers_is_missing() {
     let sheet = game.add_imported("Assets/Sheet.png", meta);
     let fields = [1, 2, 2_800_000].map(|id| format!("f{id}: {}\n", reference(id, &sheet))).concat();
     game.write(MAIN, scripted("It", &game.add("Assets/Thing.cs", ""), &fields));
-    assert_eq!(findings(&game), [format!("missing-object | {MAIN} | f2")]);
+    assert_eq!(findings(&game), [format!("missing-object | {MAIN} | f2 | 15")]);
 }
 
 #[test]
@@ -136,7 +136,7 @@ fn prefabs_that_hold_each_other_are_a_cycle_though_every_reference_resolves() {
 fn ugui_comes_with_the_manifest_that_unity_writes() {
     let game = Game::demo();
     game.write(MAIN, object(10, "Ok") + &behaviour(12, 10, BUTTON, ""));
-    assert_eq!(findings(&game), [format!("missing-script | {MAIN} | m_Script")]);
+    assert_eq!(findings(&game), [format!("missing-script | {MAIN} | m_Script | 13")]);
     fs::remove_file(game.path("Packages/manifest.json")).unwrap();
     assert_eq!(findings(&game), NONE);
 }

@@ -36,7 +36,8 @@ fn a_linked_folder_is_unchecked() {
 fn only_a_trusted_tool_that_reads_is_run_whatever_the_opt_in() {
     let game = Checkout(Checkout::new().0.env(OPT_IN, "1"));
     game.write(".scenegate/plugins/theirs.wasm", Component::new("theirs", r#"{"findings": []}"#).build());
-    for tool in ["project.snapToGrid", "probe.listImports", "theirs.get", "scene.save", "unity.status"] {
+    for tool in ["project.snapToGrid", r#"probe.listImports={"text": "a"}"#, "theirs.get", "scene.save", "unity.status"]
+    {
         assert_failure(&game.check(&[tool, "--json"]).json(), "refused", tool);
     }
     assert_eq!(game.run(&["plugin", "trust", "theirs"]).code, 0);
