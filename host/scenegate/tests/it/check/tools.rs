@@ -38,7 +38,7 @@ fn only_a_trusted_tool_that_reads_is_run_whatever_the_opt_in() {
     game.write(".scenegate/plugins/theirs.wasm", Component::new("theirs", r#"{"findings": []}"#).build());
     for tool in ["project.snapToGrid", r#"probe.listImports={"text": "a"}"#, "theirs.get", "scene.save", "unity.status"]
     {
-        assert_failure(&game.check(&[tool, "--json"]).json(), "refused", tool);
+        assert_failure(&game.check(&[tool, "--json"]).json(), "refused", tool.split('=').next().unwrap());
     }
     assert_eq!(game.run(&["plugin", "trust", "theirs"]).code, 0);
     assert_eq!(game.found(&["theirs.get"]), NONE);
