@@ -66,7 +66,7 @@ impl<'a> Context<'a> {
     pub fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
         let project = Project::open(folder, &self.rules.config.linked_folders);
         let project = project.map_err(|error| Failure::invalid(error.to_string()))?;
-        Ok(project.with_package_folders(self.services.package_folders.clone()))
+        Ok(project.with_package_folders(self.services.package_folders.clone()).for_check(self.request.check.clone()))
     }
 
     pub fn plans(&self) -> Plans {

@@ -28,7 +28,7 @@ impl Watcher {
     /// `None` where the system cannot tell.
     pub fn new() -> Option<Self> {
         let (folders, trust, roots) = Default::default();
-        Some(Self { watch: Watch::new()?, folders, trust, since: Instant::now(), roots })
+        Some(Self { watch: Watch::exact()?, folders, trust, since: Instant::now(), roots })
     }
 
     /// Call it before the folder is listed, so that no change falls between the two.

@@ -49,6 +49,7 @@ use parking_lot::Mutex;
 use scenegate_gate::catalogue::BATCH;
 use scenegate_gate::{Answer, EditorCall, Failure};
 
+use crate::check::OwnAsset;
 use crate::diff::FileDiff;
 use crate::disk::{Listener, Root};
 use crate::index::Store;
@@ -97,7 +98,7 @@ impl OfflineEditor {
     /// Blocks while it reads files. `listener` hears from it while it indexes many.
     pub fn answer(&self, project: &Project, call: &EditorCall, listener: Option<Listener>) -> Result<Answer, Failure> {
         Self::check(call)?;
-        let caches = self.caches(&project.layout().roots);
+        let caches = self.caches(project);
         let mut reader = Reader::new(project, &caches.files);
         reader.disk.listener = listener;
         let outcome = batch::run(&reader, &caches.scenes, call.command());
@@ -114,13 +115,21 @@ impl OfflineEditor {
     /// How two versions of a file differ, as `asset.diff` gives it. `None` stands for no file. References are named
     /// from the project as it is on disk. Blocks while it reads files.
     pub fn compare(&self, project: &Project, path: &str, before: Option<&[u8]>, after: Option<&[u8]>) -> FileDiff {
-        let caches = self.caches(&project.layout().roots);
+        let caches = self.caches(project);
         diff::compare_bytes(&Reader::new(project, &caches.files), path, [before, after])
     }
 
-    fn caches(&self, roots: &[Root]) -> Arc<Caches> {
+    /// Those that have a GUID, sorted by path.
+    pub fn own_assets(&self, project: &Project) -> Result<Vec<OwnAsset>, Failure> {
+        checks::inventory::list(&Reader::new(project, &self.caches(project).files))
+    }
+
+    fn caches(&self, project: &Project) -> Arc<Caches> {
+        let roots = &project.layout().roots;
+        // The copy of a revision is gone before another process could use its index.
+        let folder = self.index_folder.as_deref().filter(|_| project.revision().is_none());
         let new = || {
-            let files = FileCaches::new(&Store::new(self.index_folder.as_deref(), roots));
+            let files = FileCaches::new(&Store::new(folder, roots));
             Arc::new(Caches { files, scenes: SceneCache::default() })
         };
         Arc::clone(self.projects.lock().get_or_insert(roots.to_vec(), new))

@@ -13,11 +13,11 @@ use scenegate_project::Project;
 use serde::Serialize;
 
 use super::doctor_editor::{self, EditorFlags};
-use super::doctor_remote;
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::{block_on_one_thread, with_access};
 use super::installation::Installation;
 use super::plugin_command::{is_built_in, shadowing};
+use super::{bundled_reads, doctor_remote};
 use crate::access::Access;
 use crate::client::Client;
 use crate::exit::Exit;
@@ -147,8 +147,10 @@ impl Report {
     /// False if there is one, and it does not answer.
     async fn gateway(&mut self, launch: &Launch, port: u16) -> Result<bool> {
         let Some(client) = Client::find(&launch.home).transpose() else {
-            let fix = "Run `scenegate serve`, or start an agent that runs `scenegate mcp`.";
-            self.fault("gateway", "None is running, so no Editor can connect.", fix);
+            let message = "None is running yet, so no Editor can connect.".into();
+            let fix = Some("Run `scenegate serve`, or start an agent that runs `scenegate mcp`.".into());
+            // Scripts read `ok` to learn whether one runs.
+            self.checks.push(Check { subject: "gateway", ok: false, note: true, message, fix });
             match listen(port, "--port").await {
                 Ok(_) => self.pass("port", format!("{port} is free.")),
                 Err(error) => self.fault("port", format!("{error:#}"), "Free it, or run `scenegate serve --port 0`."),
@@ -303,5 +305,11 @@ impl Report {
             }
         }
         self.pass_unless_faulty("allowlist", format!("Entries: {}.", findings.len()));
+        if let waiting @ [_, ..] = bundled_reads::awaiting(listing).as_slice() {
+            let message =
+                format!("These reads of the bundled plugin are refused until you allow them: {}.", waiting.join(", "));
+            let fix = Some(format!("Run `scenegate allow add {}`.", bundled_reads::PLUGIN));
+            self.checks.push(Check { subject: "bundled", ok: true, note: true, message, fix });
+        }
     }
 }
