@@ -2,4 +2,5 @@
 
 fn main() {
     println!("cargo::rerun-if-changed=../../unity-addon");
+    println!("cargo::rerun-if-changed=src/console/page");
 }

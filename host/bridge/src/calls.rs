@@ -78,6 +78,11 @@ impl Editor {
         if self.is_stock { stock::check(call) } else { Ok(Vec::new()) }
     }
 
+    /// Only our add-on lists features, and only since its first release.
+    pub fn lists_features(&self) -> bool {
+        !self.features.is_empty()
+    }
+
     /// Whether its add-on holds a change to the paths that it is sent.
     pub fn confines_changes(&self) -> bool {
         self.features.iter().any(|feature| feature == features::WRITE_PATHS)

@@ -8,7 +8,7 @@ use crate::catalogue::{self, BATCH, Tool};
 use crate::footprint::{Footprint, Tracer};
 use crate::names::{self, quote};
 use crate::signature::arguments_object;
-use crate::{Code, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
+use crate::{Code, Effect, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
 
 /// A batch nested deeper than this is project-changing, whatever it holds.
 const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
@@ -146,6 +146,11 @@ impl Call {
     /// Every tool that the call would run, itself first.
     pub fn tools(&self) -> impl Iterator<Item = &str> {
         self.members.iter().map(|member| member.name.as_str())
+    }
+
+    /// Whether any tool that it would run has this effect.
+    pub fn has_effect(&self, effect: Effect) -> bool {
+        self.members.iter().any(|member| member.footprint.effects.contains(&effect))
     }
 
     /// The first name in the call that nothing is known to answer to. The stock add-on may run it all the same.

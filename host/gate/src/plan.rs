@@ -42,6 +42,10 @@ impl PlannedCall {
 }
 
 impl PlannedChange {
+    pub fn command(&self) -> Command<'_> {
+        Command { tool: &self.tool, parameters: &self.parameters }
+    }
+
     /// As an item of a batch's `commands`.
     pub fn to_command(&self) -> Value {
         json!({"tool": self.tool, "params": self.parameters})

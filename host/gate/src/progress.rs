@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Caller, Digest, Object, PlannedChange};
+use crate::catalogue::BATCH;
+use crate::{Caller, Command, Digest, Object, PlannedChange, Preview};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Progress {
@@ -48,9 +49,29 @@ pub struct Question {
     /// Those of its plan, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Vec<PlannedChange>>,
+    #[serde(default)]
+    pub preview: Preview,
     /// Whether the user of the caller's MCP client may answer.
     pub by_elicitation: bool,
     pub expires_in_ms: u64,
+}
+
+impl Question {
+    /// Whether it is about a plugin's whole run, and not about one of that run's calls.
+    pub fn is_run(&self) -> bool {
+        self.sha256.is_some() && self.part_of.is_none()
+    }
+
+    /// What the preview's steps are about. A run without a plan has none.
+    pub fn steps(&self) -> Vec<Command<'_>> {
+        let call = Command { tool: &self.tool, parameters: &self.parameters };
+        match &self.changes {
+            Some(planned) => planned.iter().map(PlannedChange::command).collect(),
+            None if self.is_run() => Vec::new(),
+            None if self.tool == BATCH => call.commands().flat_map(Command::flatten).collect(),
+            None => vec![call],
+        }
+    }
 }
 
 impl Progress {

@@ -26,7 +26,11 @@ pub fn check(call: &EditorCall) -> Result<Vec<String>, Failure> {
     Ok(warnings.into_iter().collect())
 }
 
-fn warnings(command: Command<'_>) -> Vec<String> {
+/// For a change of several steps.
+pub const NO_ROLLBACK: &str = "The stock add-on cannot roll back: if one change fails, the others stay.";
+
+/// About this command, and not about those that are nested in it.
+pub fn warnings(command: Command<'_>) -> Vec<String> {
     let Command { tool, parameters } = command;
     let Some(entry) = catalogue::find(tool) else {
         return Vec::new();

@@ -112,20 +112,25 @@ async fn choose_editor(
     }
 }
 
-/// Puts the plan's changes to the caller's profiles as they will be sent, so that a person is asked once for them all.
+/// Puts the plan's changes to the caller's profiles and to the add-on's limits as they will be sent, so that a person
+/// is asked once for them all, and not in vain.
 async fn judge_changes(
     context: &Context<'_>,
     chooser: &mut Chooser<'_>,
     subject: &Subject<'_>,
     plan: &Plan,
 ) -> Result<Option<Ruling>, Failure> {
-    if plan.changes.is_empty() || !context.policy.has_profiles() {
+    if plan.changes.is_empty() || !(context.policy.has_profiles() || context.rules.asks_a_person()) {
         return Ok(None);
     }
     let call = as_one_call(&plan.changes, subject, &chooser.destination());
     let allow = &mut |call| decide(&context.policy, call, Consent::Confirmed).allow();
     Ok(match address(context, chooser, &mut Entry::unrecorded(call.name), &call, allow).await? {
-        Next::Send(addressed) => addressed.call.asks().cloned(),
+        Next::Send(addressed) => {
+            let editor = chooser.destination().editor.filter(|_| !catalogue::is_cli_tool(call.name));
+            editor.map(|editor| editor.check(&addressed.call)).transpose()?;
+            addressed.call.asks().cloned()
+        }
         Next::Plan(_) => None,
     })
 }

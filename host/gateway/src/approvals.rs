@@ -1,10 +1,12 @@
 //! Confirmed changes that wait for a person.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
 use scenegate_gate::{Approver, Code, Failure, Question};
+use serde::Serialize;
 use serde_json::json;
 use tokio::sync::{oneshot, watch};
 use tokio::time::{Instant, timeout_at};
@@ -18,9 +20,22 @@ const MAX_WAITING: usize = 100;
 pub struct Approvals {
     /// `None` unless this is the running gateway, the only one that a person can reach. Oldest first.
     waiting: Mutex<Option<Vec<Waiting>>>,
+    /// The latest questions that no longer wait, by id.
+    ended: Mutex<VecDeque<(String, Ending)>>,
     pub(crate) standing: Standing,
     news: watch::Sender<()>,
     recorder: Arc<Recorder>,
+}
+
+/// Why a question no longer waits.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Ending {
+    Approved,
+    Denied,
+    Expired,
+    /// Its caller left, or the gateway is stopping.
+    Withdrawn,
 }
 
 pub(crate) enum PersonsAnswer {
@@ -31,6 +46,8 @@ pub(crate) enum PersonsAnswer {
 
 struct Waiting {
     question: Question,
+    /// That of its call in the audit log.
+    call_id: String,
     /// `None` if no approval of it may stand.
     scope: Option<Scope>,
     deadline: Instant,
@@ -44,11 +61,12 @@ pub(crate) struct Asked<'a> {
     limit: Duration,
     deadline: Instant,
     answered: oneshot::Receiver<PersonsAnswer>,
+    ending: Ending,
 }
 
 impl Approvals {
     pub(crate) fn new(news: watch::Sender<()>, recorder: Arc<Recorder>) -> Self {
-        Self { waiting: Mutex::default(), standing: Standing::default(), news, recorder }
+        Self { waiting: Mutex::default(), ended: Mutex::default(), standing: Standing::default(), news, recorder }
     }
 
     pub(crate) fn open(&self) {
@@ -69,6 +87,15 @@ impl Approvals {
             Question { expires_in_ms: left.as_millis() as u64, ..waiting.question.clone() }
         };
         self.waiting.lock().iter().flatten().map(as_of_now).collect()
+    }
+
+    /// The audit log's ids of the calls that wait.
+    pub fn waiting_calls(&self) -> Vec<String> {
+        self.waiting.lock().iter().flatten().map(|waiting| waiting.call_id.clone()).collect()
+    }
+
+    pub fn ended(&self) -> Vec<(String, Ending)> {
+        self.ended.lock().iter().cloned().collect()
     }
 
     pub fn answer(&self, id: &str, approve: bool, by: Approver) -> Result<(), Failure> {
@@ -110,39 +137,64 @@ impl Approvals {
         Ok(standing)
     }
 
-    pub(crate) fn ask(&self, question: Question, scope: Option<Scope>) -> Result<Asked<'_>, Failure> {
+    /// Fails if no question could be put now, which spares the work of its preview.
+    pub(crate) fn check_room(&self) -> Result<(), Failure> {
+        with_room(&mut self.waiting.lock()).map(drop)
+    }
+
+    pub(crate) fn ask(&self, question: Question, scope: Option<Scope>, call_id: &str) -> Result<Asked<'_>, Failure> {
         let (id, limit) = (question.id.clone(), Duration::from_millis(question.expires_in_ms));
         let ((answer, answered), deadline) = (oneshot::channel(), Instant::now() + limit);
-        match self.waiting.lock().as_mut() {
-            None => return Err(refusal("it needs a person's approval, which only a running gateway can ask for")),
-            Some(waiting) if waiting.len() >= MAX_WAITING => {
-                return Err(Failure::new(Code::Busy, "Nothing was run: too many calls already wait for approval."));
-            }
-            Some(waiting) => waiting.push(Waiting { question, scope, deadline, answer }),
-        }
+        with_room(&mut self.waiting.lock())?.push(Waiting {
+            question,
+            call_id: call_id.into(),
+            scope,
+            deadline,
+            answer,
+        });
         self.news.send_replace(());
-        Ok(Asked { approvals: self, id, limit, deadline, answered })
+        Ok(Asked { approvals: self, id, limit, deadline, answered, ending: Ending::Withdrawn })
+    }
+}
+
+fn with_room(waiting: &mut Option<Vec<Waiting>>) -> Result<&mut Vec<Waiting>, Failure> {
+    match waiting {
+        None => Err(refusal("it needs a person's approval, which only a running gateway can ask for")),
+        Some(waiting) if waiting.len() >= MAX_WAITING => {
+            Err(Failure::new(Code::Busy, "Nothing was run: too many calls already wait for approval."))
+        }
+        Some(waiting) => Ok(waiting),
     }
 }
 
 impl Asked<'_> {
     pub async fn answer(mut self) -> Result<PersonsAnswer, Failure> {
         match timeout_at(self.deadline, &mut self.answered).await {
-            Ok(Ok(answer)) => Ok(answer),
+            Ok(Ok(answer)) => {
+                self.ending =
+                    if matches!(answer, PersonsAnswer::Denied(_)) { Ending::Denied } else { Ending::Approved };
+                Ok(answer)
+            }
             Ok(Err(_)) => Err(refusal("the gateway shut down before anyone approved it")),
-            Err(_) => Err(refusal(&format!(
-                "nobody approved it within {:?} (approval_timeout_ms). A person approves with `scenegate approve` or in \
-                 `scenegate console`",
-                self.limit
-            ))),
+            Err(_) => {
+                self.ending = Ending::Expired;
+                Err(refusal(&format!(
+                    "nobody approved it within {:?} (approval_timeout_ms). A person approves with `scenegate approve` or \
+                     in `scenegate console`",
+                    self.limit
+                )))
+            }
         }
     }
 }
 
 impl Drop for Asked<'_> {
     fn drop(&mut self) {
-        let Approvals { waiting, news, .. } = self.approvals;
+        let Approvals { waiting, ended, news, .. } = self.approvals;
         waiting.lock().iter_mut().for_each(|waiting| waiting.retain(|other| other.question.id != self.id));
+        let mut ended = ended.lock();
+        ended.push_front((std::mem::take(&mut self.id), self.ending));
+        ended.truncate(MAX_WAITING);
         news.send_replace(());
     }
 }

@@ -101,8 +101,17 @@ impl<'a> Chooser<'a> {
             None => self.find_plugin(name).is_some(),
         };
         let Context { services, rules, policy, .. } = self.context;
-        Normaliser { bridge: &services.bridge, rules, policy, session_id, folder, site, is_plugin: &is_plugin }
-            .normalise(tool, given)
+        Normaliser {
+            bridge: &services.bridge,
+            rules,
+            policy,
+            session_id,
+            folder,
+            site,
+            is_plugin: &is_plugin,
+            is_for_preview: false,
+        }
+        .normalise(tool, given)
     }
 
     pub async fn backend_for(&mut self, tool: &str, needs_folder: bool) -> Result<Arc<dyn Backend>, Failure> {

@@ -67,6 +67,7 @@ pub async fn listing(services: &Services, project: Option<&Path>, identity: &Ide
         folder: None,
         site: site.clone(),
         is_plugin,
+        is_for_preview: false,
     };
     for (name, description) in services.bridge.custom_tools(None) {
         let (call, _) = normaliser.normalise(&name, &Value::Null);

@@ -34,6 +34,7 @@ mod planned_changes;
 mod planning;
 mod plugin_run;
 mod plugin_test;
+mod preview;
 mod profile_check;
 mod record;
 mod recording;
@@ -62,7 +63,7 @@ use scenegate_system::Secret;
 use tokio::sync::watch;
 
 pub use activity::Activity;
-pub use approvals::Approvals;
+pub use approvals::{Approvals, Ending};
 pub use context::ProgressSender;
 pub use destination::Source;
 pub use identity::Identity;

@@ -20,6 +20,8 @@ pub struct Normaliser<'a> {
     /// Whose links are followed.
     pub folder: Option<&'a Path>,
     pub is_plugin: &'a dyn Fn(&str) -> bool,
+    /// A preview says what a change would do to the files, whatever the rules are.
+    pub is_for_preview: bool,
 }
 
 /// Which of an Editor's particulars a call's normal form rests on.
@@ -62,7 +64,8 @@ impl Surroundings for Lookups<'_> {
 
     fn look_at(&self, path: &str) -> Option<OnDisk> {
         // Only profiles and approvals care what a change would do to the files.
-        let project = self.project().filter(|_| self.of.policy.has_profiles() || self.of.rules.asks_a_person())?;
+        let cares = self.of.policy.has_profiles() || self.of.rules.asks_a_person() || self.of.is_for_preview;
+        let project = self.project().filter(|_| cares)?;
         let target = project.check_links(path, false).ok()?;
         let real_path =
             target.strip_prefix(project.root()).unwrap_or(&target).to_string_lossy().replace(MAIN_SEPARATOR, "/");

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use scenegate_gate::{Answer, Consent, Failure, PlannedChange, catalogue, decide};
+use scenegate_gate::{Answer, Consent, Failure, PlannedChange, catalogue, decide, stock};
 use scenegate_home::Plan;
 use scenegate_system::new_id;
 use serde_json::json;
@@ -14,6 +14,7 @@ use crate::context::Context;
 use crate::destination::{Destination, Source};
 use crate::planned_changes::PlannedChanges;
 use crate::plugin_run::run_plugin;
+use crate::preview::preview;
 use crate::record::Entry;
 use crate::reply::{PlanSummary, Success};
 use crate::resolve::Subject;
@@ -31,7 +32,7 @@ pub async fn make_plan(
     entry.note_plan(&id);
     block_in_place(|| context.plans().keep(&id, &plan))?;
     if destination.is_stock() && !plan.changes.is_empty() {
-        warnings.push("The stock add-on cannot roll back: if one change fails, the others stay.".into());
+        warnings.push(stock::NO_ROLLBACK.into());
     }
     if let Some(change) = plan.changes.iter().find(|change| plan.changes.len() > 1 && !can_batch(change, &destination))
     {
@@ -40,7 +41,11 @@ pub async fn make_plan(
     if destination.source == Source::Offline && json!(plan.changes).to_string().contains("\"id:file:") {
         warnings.push("The plan names objects by their ids in saved files. Plan again once Unity is open.".into());
     }
-    Ok(Success::Planned { plan: PlanSummary { id, changes: plan.changes }, source: destination.source, warnings })
+    let steps: Vec<_> = plan.changes.iter().map(PlannedChange::command).collect();
+    let mut preview = preview(context, &context.policy, &destination, &steps).await;
+    preview.warnings.retain(|warning| !warnings.contains(warning));
+    let plan = PlanSummary { id, changes: plan.changes };
+    Ok(Success::Planned { plan, preview, source: destination.source, warnings })
 }
 
 /// Goes through the call with its reads live and its changes noted. Also gives what a plugin's tool returned.

@@ -158,6 +158,11 @@ impl Entry {
         self.line.sha256
     }
 
+    /// The id of the call that the console lists: this one, or the run that it is part of.
+    pub fn listed_id(&self) -> &str {
+        self.line.parent.as_ref().unwrap_or(&self.line.id)
+    }
+
     /// The tool whose run or plan makes this call.
     pub fn run(&self) -> Option<&str> {
         self.line.parent.as_ref().and(self.line.parent_tool.as_deref())

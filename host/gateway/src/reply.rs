@@ -1,6 +1,6 @@
 //! How a request ends, and the JSON that the entrances make of that.
 
-use scenegate_gate::{Answer, Code, Failure, Object, PlannedChange, Risk, Ruling, Verdict};
+use scenegate_gate::{Answer, Code, Failure, Object, PlannedChange, Preview, Risk, Ruling, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -18,7 +18,7 @@ pub struct Reply {
 #[derive(Debug, Deserialize, Serialize)]
 pub enum Success {
     Done { answer: Answer, source: Source },
-    Planned { plan: PlanSummary, source: Source, warnings: Vec<String> },
+    Planned { plan: PlanSummary, preview: Preview, source: Source, warnings: Vec<String> },
     Applied { answer: Answer, plan: PlanSummary, source: Source },
     DryRun(DryRun),
 }
@@ -61,13 +61,16 @@ impl Reply {
     /// In the shapes that `docs/calling.md` gives.
     pub fn into_json(self) -> Value {
         let mut reply = Object::from_iter([("success".into(), self.outcome.is_ok().into())]);
+        let mut last = None;
         let (fields, warnings) = match self.outcome {
             Ok(Success::Done { answer, source }) => (result_fields(answer.result, source), answer.warnings),
             Ok(Success::Applied { answer, plan, source }) => {
                 let applied = [("executed", json!(true)), ("plan", json!(plan))];
                 (result_fields(answer.result, source).into_iter().chain(applied).collect(), answer.warnings)
             }
-            Ok(Success::Planned { plan, source, warnings }) => {
+            Ok(Success::Planned { plan, preview, source, warnings }) => {
+                // A reply that is too long for an agent is cut from its end.
+                last = Some(("preview", json!(preview)));
                 (vec![("executed", json!(false)), ("plan", json!(plan)), ("source", json!(source))], warnings)
             }
             Ok(Success::DryRun(dry_run)) => (dry_run.fields(), dry_run.warnings),
@@ -78,7 +81,9 @@ impl Reply {
         };
         let warnings = (!warnings.is_empty()).then(|| ("warnings", json!(warnings)));
         let editor_calls = self.editor_calls.map(|calls| ("editorCalls", json!(calls)));
-        reply.extend(fields.into_iter().chain(warnings).chain(editor_calls).map(|(key, value)| (key.into(), value)));
+        reply.extend(
+            fields.into_iter().chain(warnings).chain(editor_calls).chain(last).map(|(key, value)| (key.into(), value)),
+        );
         reply.into()
     }
 }

@@ -2,7 +2,7 @@
 
 import { execFile, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -48,6 +48,12 @@ export class Rig {
     writeFileSync(this.path(relative), content);
   }
 
+  /** A copy of the demo project. Gives its folder. */
+  project() {
+    cpSync(join(repository, "examples/demo-project"), this.path("Demo"), { recursive: true });
+    return this.path("Demo");
+  }
+
   /** Gives its exit code and output. */
   run(program, ...args) {
     return new Promise((resolve) => {
@@ -75,8 +81,14 @@ export class Rig {
     return { Authorization: `Bearer ${this.read("home/caller.token")}` };
   }
 
-  async execute(request) {
-    const options = { method: "POST", headers: this.authorization, body: JSON.stringify(request) };
+  get pid() {
+    return JSON.parse(this.read("home/gateway.json")).pid;
+  }
+
+  /** `request` may be JSON text. Aborting `signal` withdraws the call. */
+  async execute(request, signal) {
+    const body = typeof request === "string" ? request : JSON.stringify(request);
+    const options = { method: "POST", headers: this.authorization, body, signal };
     return (await fetch(`${this.url}/v1/execute`, options)).json();
   }
 
@@ -90,6 +102,12 @@ export class Rig {
     const headers = { "X-OpenClaw-Bridge-Token": this.read("tokens/unity-bridge.token") };
     const body = JSON.stringify({ project: "Game", version: "6000.0.1f1", platform: "Editor", tools: [], ...registration });
     return new Editor(this.url, await (await fetch(`${this.url}/unity/register`, { method: "POST", headers, body })).json());
+  }
+
+  /** Registers as the scenegate add-on does. */
+  addon(projectPath) {
+    const scenegate = { protocol: 1, addonVersion: "0.1.0", processId: 1, projectPath, instanceId: "one", heldCalls: [], features: ["writePaths"] };
+    return this.editor({ project: "Demo", scenegate });
   }
 }
 
@@ -106,10 +124,10 @@ class Editor {
     return response.status === 204 ? undefined : response.json();
   }
 
-  /** Answers the next command, and gives its tool and arguments. */
+  /** Answers the next command, and gives its tool and arguments. `result` may be a function of those arguments. */
   async answer(result) {
     const { toolCallId, nonce, tool, arguments: parameters } = await eventually(() => this.poll(10_000));
-    const body = JSON.stringify({ sessionId: this.sessionId, toolCallId, nonce, success: true, result });
+    const body = JSON.stringify({ sessionId: this.sessionId, toolCallId, nonce, success: true, result: typeof result === "function" ? result(parameters) : result });
     await fetch(`${this.url}/unity/result`, { method: "POST", headers: this.headers, body });
     return { tool, parameters };
   }

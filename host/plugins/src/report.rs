@@ -24,6 +24,11 @@ fn way_out(editor_tool: &str) -> Option<&'static str> {
     WAYS_OUT.iter().find(|(tools, _)| tools.contains(&tool.name.as_str())).map(|(_, why)| *why)
 }
 
+pub fn ways_out(tool: &ToolEntry) -> Vec<WayOut> {
+    let way = |name: &String| Some(WayOut { tool: name.clone(), why: way_out(name)?.into() });
+    tool.editor_tools().iter().filter_map(way).collect()
+}
+
 #[derive(Clone, Default, Serialize)]
 pub struct Report {
     pub plugin: PluginEntry,
@@ -33,8 +38,7 @@ pub struct Report {
 impl Report {
     pub fn new(plugin: PluginEntry, mut tools: Vec<ToolEntry>) -> Self {
         for tool in &mut tools {
-            let way = |name: &String| Some(WayOut { tool: name.clone(), why: way_out(name)?.into() });
-            tool.leaves_sandbox = Some(tool.editor_tools().iter().filter_map(way).collect());
+            tool.leaves_sandbox = Some(ways_out(tool));
         }
         Self { plugin, tools }
     }

@@ -1,4 +1,6 @@
-//! Bounds what a plugin or a project says about its tools, since an agent will read it.
+//! Bounds what a plugin or a project says about its tools, and lets none of it hide, since people and agents read it.
+
+use std::fmt::Write;
 
 use scenegate_gate::Object;
 use serde_json::{Value, json};
@@ -12,7 +14,43 @@ pub fn prose(text: &str) -> String {
     let mut letters = text.trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter });
     let mut line: String = letters.by_ref().take(MAX_PROSE_CHARS).collect();
     line.extend(letters.next().map(|_| '…'));
-    line
+    spelled_out(&line)
+}
+
+/// Writes each character that a reader would not see as `\u{200b}`. Line ends and tabs stay.
+pub fn spelled_out(text: &str) -> String {
+    replace_hidden(text, |spelled, letter| spelled.extend(letter.escape_default()))
+}
+
+/// The same for JSON text, which keeps its meaning.
+pub fn spelled_out_json(json: &str) -> String {
+    replace_hidden(json, |spelled, letter| {
+        for unit in letter.encode_utf16(&mut [0; 2]) {
+            let _ = write!(spelled, "\\u{unit:04x}");
+        }
+    })
+}
+
+fn replace_hidden(text: &str, spell: impl Fn(&mut String, char)) -> String {
+    const AS_EMOJI: char = '\u{fe0f}';
+    let mut spelled = String::with_capacity(text.len());
+    for letter in text.chars() {
+        // It shows, as the look of the symbol before it.
+        let is_seen = letter == AS_EMOJI && spelled.ends_with(|last: char| !last.is_ascii() && last != AS_EMOJI);
+        if is_hidden(letter) && !is_seen { spell(&mut spelled, letter) } else { spelled.push(letter) }
+    }
+    spelled
+}
+
+/// Controls, line separators, and what Unicode calls default ignorable: zero-width, direction and tag characters.
+fn is_hidden(letter: char) -> bool {
+    (letter.is_control() && !matches!(letter, '\n' | '\t'))
+        || matches!(
+            u32::from(letter),
+            0xad | 0x34f | 0x61c | 0x115f..=0x1160 | 0x17b4..=0x17b5 | 0x180b..=0x180f | 0x200b..=0x200f
+                | 0x2028..=0x202e | 0x2060..=0x206f | 0x3164 | 0xfe00..=0xfe0f | 0xfeff | 0xffa0 | 0xfff0..=0xfffb
+                | 0x1bca0..=0x1bca3 | 0x1d173..=0x1d17a | 0xe0000..=0xe0fff
+        )
 }
 
 pub fn schema(schema: &Object) -> Value {
@@ -57,5 +95,27 @@ fn sample(schema: &Value) -> Value {
             let property = |name: &str| schema.get("properties")?.get(name);
             required.map(|name| (name, property(name).map_or(json!("text"), sample))).collect()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_would_hide_is_spelled_out_and_the_rest_stays() {
+        let spelled = spelled_out("a\u{200b}\u{202e}\u{e0041}\u{3164}\r\u{1b}b\u{fe0f}");
+        assert_eq!(spelled, r"a\u{200b}\u{202e}\u{e0041}\u{3164}\r\u{1b}b\u{fe0f}");
+        let plain = "Épée 剣\n\t⚠\u{fe0f}";
+        assert_eq!(spelled_out(plain), plain);
+        assert_eq!(spelled_out("⚠\u{fe0f}\u{fe0f}"), "⚠\u{fe0f}\\u{fe0f}");
+    }
+
+    #[test]
+    fn json_keeps_its_meaning() {
+        let value = json!({"na\u{200b}me": "é\u{e0041}\u{7f}"});
+        let text = spelled_out_json(&value.to_string());
+        assert_eq!(text, r#"{"na\u200bme":"é\udb40\udc41\u007f"}"#);
+        assert_eq!(serde_json::from_str::<Value>(&text).unwrap(), value);
     }
 }

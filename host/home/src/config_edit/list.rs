@@ -97,6 +97,23 @@ pub fn remove_key(table: &mut dyn TableLike, key: &str) -> String {
     above + &beside.unwrap_or_default()
 }
 
+/// Removes a key. One that has comments stays between them as a comment itself, so that they do not seem to be about
+/// the next key. Gives those lines if no key follows that could carry them.
+pub fn comment_out(table: &mut dyn TableLike, key: &str) -> String {
+    let next = table.iter().map(|(name, _)| name).skip_while(|name| *name != key).nth(1).map(str::to_owned);
+    let above = table.key(key).map(|key| comments_of(key.leaf_decor())).unwrap_or_default();
+    let Some(Item::Value(value)) = table.remove(key) else { return above };
+    if above.is_empty() && comments_of(value.decor()).is_empty() {
+        return String::new();
+    }
+    let lines = format!("{above}# {key} = {}\n", value.to_string().trim());
+    match next.and_then(|next| table.key_mut(&next)) {
+        Some(mut next) => put_before(next.leaf_decor_mut(), &lines),
+        None => return lines,
+    }
+    String::new()
+}
+
 /// Puts comments above the table that follows the one at `position`.
 pub fn put_after(document: &mut DocumentMut, position: Option<isize>, comments: &str) {
     match positions(document).into_iter().filter(|other| Some(*other) > position).min() {

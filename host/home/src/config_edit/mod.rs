@@ -6,12 +6,12 @@ mod list;
 use std::path::Path;
 use std::{fs, io};
 
-use scenegate_gate::{AllowlistEntry, Approver, Digest};
+use scenegate_gate::{AllowlistEntry, Approver, Digest, Object};
 use scenegate_system::read::BOM;
 use scenegate_system::write::{self, Readers};
 use scenegate_system::{FileContext, Lock};
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 use crate::audit::AuditLog;
 use crate::config::{self, Config};
@@ -59,6 +59,15 @@ impl ConfigEditor<'_> {
         self.edit("plugin.distrust", json!({"plugin": plugin}), |document| TRUSTED.remove(document, plugin))
     }
 
+    /// The limits that the file sets, also those that it sets to their default.
+    pub fn limits_set(self) -> Result<Object, HomeError> {
+        let text = config::read(self.file)?;
+        let document: DocumentMut =
+            text.trim_start_matches(BOM).parse().map_err(|error| config::invalid(self.file, &error))?;
+        let limits = document.get("limits").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+        Ok(limits.map(|(key, value)| (key.into(), json!(value.as_integer()))).collect())
+    }
+
     /// `None` brings back the default.
     pub fn set_limit(self, key: &str, value: Option<i64>) -> Result<(), HomeError> {
         self.edit("limits.set", json!({"key": key, "value": value}), |document| match value {
@@ -73,7 +82,7 @@ impl ConfigEditor<'_> {
             }
             None => {
                 let limits = document.get_mut("limits").and_then(Item::as_table_like_mut);
-                let comments = limits.map(|limits| list::remove_key(limits, key)).unwrap_or_default();
+                let comments = limits.map(|limits| list::comment_out(limits, key)).unwrap_or_default();
                 let position = document.get("limits").and_then(Item::as_table).and_then(Table::position);
                 list::put_after(document, position, &comments);
             }

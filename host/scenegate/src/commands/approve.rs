@@ -13,7 +13,7 @@ use super::flags::Output;
 use super::gateway_access::block_on_one_thread;
 use crate::client::Client;
 use crate::exit::Exit;
-use crate::terminal::{question, say, say_json};
+use crate::terminal::{Detail, question, say, say_json};
 
 #[derive(Args)]
 pub struct Approve {
@@ -28,11 +28,14 @@ pub struct Approve {
     /// End an approval that stands
     #[arg(long, value_name = "ID", conflicts_with = "id")]
     revoke: Option<String>,
+    /// Show every step of a big plan or batch, below its summary
+    #[arg(long, conflicts_with_all = ["id", "revoke"])]
+    all: bool,
     #[command(flatten)]
     output: Output,
 }
 
-pub fn run(Approve { id, deny, minutes, revoke, output }: Approve) -> Result<Exit> {
+pub fn run(Approve { id, deny, minutes, revoke, all, output }: Approve) -> Result<Exit> {
     let client = Client::require(&Home::locate()?)?;
     block_on_one_thread(async {
         match (id, minutes, revoke) {
@@ -42,7 +45,7 @@ pub fn run(Approve { id, deny, minutes, revoke, output }: Approve) -> Result<Exi
                 output.print(&client.revoke_standing(&id).await?, &["Revoked.".into()]);
                 Ok(())
             }
-            (None, _, None) => review(&client, output).await,
+            (None, _, None) => review(&client, if all { Detail::EveryStep } else { Detail::GraveSteps }, output).await,
         }
     })??;
     Ok(Exit::Done)
@@ -70,7 +73,7 @@ fn standing(StandingApproval { id, tool, agent, project, expires_in_ms, .. }: &S
     )
 }
 
-async fn review(client: &Client, output: Output) -> Result<()> {
+async fn review(client: &Client, detail: Detail, output: Output) -> Result<()> {
     let calls = client.waiting().await?;
     if output.json {
         say_json(&calls);
@@ -83,7 +86,7 @@ async fn review(client: &Client, output: Output) -> Result<()> {
     for call in &calls.waiting {
         let (id, seconds) = (&call.id, call.expires_in_ms / 1000);
         let options = if call.can_stand { "--deny | --for MINUTES" } else { "--deny" };
-        say(&format!("{}\n  Within {seconds} s: scenegate approve {id} [{options}]\n", question(call)));
+        say(&format!("{}\n  Within {seconds} s: scenegate approve {id} [{options}]\n", question(call, detail)));
         if let Some(approve) = ask()? {
             answer(client, id, approve, output).await?;
         }

@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use scenegate_gate::{Caller, Code, Failure, Progress};
+use scenegate_gate::{Caller, Code, Failure, Preview, Progress};
 use scenegate_gateway::{PlanSummary, Request};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -147,7 +147,7 @@ fn show(reply: &Value) {
         return show_dry_run(reply);
     }
     if let Some(Ok(plan)) = reply.get("plan").filter(|_| !is_true(reply, "executed")).map(PlanSummary::deserialize) {
-        return show_plan(&plan);
+        return show_plan(&plan, &Preview::deserialize(reply.get("preview").unwrap_or_default()).unwrap_or_default());
     }
     if let Some(result) = reply.get("result") {
         terminal::warn_of(result);
@@ -166,13 +166,13 @@ fn show(reply: &Value) {
     }
 }
 
-fn show_plan(plan: &PlanSummary) {
+fn show_plan(plan: &PlanSummary, preview: &Preview) {
     match plan.changes.as_slice() {
         [] => say("The call would change nothing."),
         changes => {
             say(&format!(
                 "Nothing has changed yet. The call would make these changes:\n{}",
-                terminal::changes(changes)
+                terminal::plan(changes, preview)
             ));
             say(&format!("To make them, repeat the call with --confirm --plan-id {} in place of --plan.", plan.id));
         }

@@ -10,7 +10,7 @@ use axum::routing::{get, post};
 use scenegate_bridge::http::HttpError;
 use scenegate_gate::{Approver, Digest, Risk, names};
 use scenegate_gateway::{Gateway, Identity};
-use scenegate_home::audit::AuditReader;
+use scenegate_plugins::report::ways_out;
 use scenegate_plugins::{Listing, ToolEntry, ToolSource, allowlist};
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -18,10 +18,8 @@ use tokio::sync::watch;
 
 use super::answers::{answer_call, revoke_standing};
 use super::exchange::{Reply, bad_request, edit_config, read, reply};
-use super::{limits, live};
+use super::{audit, history, limits, live};
 use crate::fields::merged;
-
-const AUDIT_ENTRIES: usize = 300;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -41,8 +39,12 @@ struct Choice {
 pub fn routes(gateway: Arc<Gateway>, closing: watch::Receiver<()>) -> Router {
     Router::new()
         .route("/live", get(async |State(gateway)| live::stream(gateway, closing)))
+        .route("/session/check", get(async || reply(json!({}))))
         .route("/pictures/{id}", get(picture))
-        .route("/audit", get(audit_log))
+        .route("/audit", get(audit::search))
+        .route("/history", get(history::list))
+        .route("/history/{id}/diff", get(history::diff))
+        .route("/revert", post(history::revert))
         .route("/plugins", get(plugins))
         .route("/approvals/{id}", post(answer))
         .route("/standing/{id}/revoke", post(end_standing))
@@ -59,16 +61,13 @@ async fn picture(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>) ->
     reply(json!({"url": format!("data:{kind};base64,{data}")}))
 }
 
-async fn audit_log(State(gateway): State<Arc<Gateway>>) -> Reply {
-    let latest = || AuditReader::open(gateway.settings().home())?.latest(AUDIT_ENTRIES, |_| true);
-    reply(json!(tokio::task::block_in_place(latest).map_err(bad_request)?))
-}
-
 async fn plugins(State(gateway): State<Arc<Gateway>>) -> Reply {
     let listing = listing(&gateway).await;
     let present = |tool: &ToolEntry| {
         let can_be_allowed = tool.risk != Risk::ReadOnly && allowlist::entries_for(&tool.name, &listing).is_ok();
-        merged(json!(tool), json!({"canBeAllowed": can_be_allowed}))
+        // The page shows no schema.
+        let tool = &ToolEntry { input_schema: None, output_schema: None, example: None, ..tool.clone() };
+        merged(json!(tool), json!({"canBeAllowed": can_be_allowed, "leavesSandbox": ways_out(tool)}))
     };
     let tools: Value = listing.tools.iter().filter(|tool| tool.source != ToolSource::Catalogue).map(present).collect();
     reply(json!({"plugins": listing.plugins, "tools": tools, "allowlist": gateway.status().check_allowlist(&listing)}))

@@ -28,10 +28,12 @@ const MOST: u32 = u32::MAX;
 
 pub async fn show(State(gateway): State<Arc<Gateway>>) -> Reply {
     let (defaults, in_force) = (json!(Limits::default()), json!(gateway.rules().policy.limits));
+    let in_file = edit_config(&gateway, |config| config.limits_set())?;
     let describe = |(key, label, least): (&str, &str, usize)| {
-        let default = defaults.get(key);
-        let value = in_force.get(key).filter(|value| Some(*value) != default);
-        json!({"key": key, "label": label, "least": least, "most": MOST, "default": default, "value": value})
+        json!({
+            "key": key, "label": label, "least": least, "most": MOST,
+            "default": defaults.get(key), "value": in_file.get(key), "inForce": in_force.get(key),
+        })
     };
     reply(EDITABLE.into_iter().map(describe).collect())
 }

@@ -11,16 +11,19 @@ use axum::response::{IntoResponse, Response};
 use futures_util::{StreamExt, stream};
 use scenegate_bridge::http::STREAM_TYPE;
 use scenegate_gateway::Gateway;
+use scenegate_home::audit::Record;
 use scenegate_home::{Agent, Rules};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 use tokio::time::{sleep, timeout};
 
+use super::shown;
 use crate::fields::merged;
 
 /// A burst of calls becomes one update.
 const PAUSE: Duration = Duration::from_millis(200);
-/// An Editor that falls silent, and an edit of the config, raise no event.
+/// An Editor that falls silent, and an edit of the config, raise no event. The page gets a line this often even if
+/// nothing is new, and so can tell a quiet gateway from one that has hung.
 const SECOND_LOOK: Duration = Duration::from_secs(3);
 
 struct Feed {
@@ -34,43 +37,48 @@ pub fn stream(gateway: Arc<Gateway>, mut closing: watch::Receiver<()>) -> Respon
     let feed = Feed { news: gateway.news(), gateway, sent: HashMap::new() };
     let lines = stream::unfold(feed, async |mut feed| Some((Ok::<_, Infallible>(feed.next_line().await), feed)));
     let lines = lines.take_until(async move { closing.changed().await });
+    // A stream that ends without this was cut.
+    let lines = lines.chain(stream::iter([Ok(format!("{}\n", json!({"stopped": true})))]));
     ([(header::CONTENT_TYPE, STREAM_TYPE)], Body::from_stream(lines)).into_response()
 }
 
 impl Feed {
     async fn next_line(&mut self) -> String {
-        loop {
-            if !self.sent.is_empty() {
-                sleep(PAUSE).await;
-                let _ = timeout(SECOND_LOOK, self.news.changed()).await;
-            }
-            let mut news = Vec::new();
-            for (name, part) in self.parts() {
-                let steady = without_clocks(part.clone());
-                if self.sent.get(name) != Some(&steady) {
-                    self.sent.insert(name, steady);
-                    news.push((name, part));
-                }
-            }
-            if !news.is_empty() {
-                return format!("{}\n", Value::from_iter(news));
+        if !self.sent.is_empty() {
+            sleep(PAUSE).await;
+            let _ = timeout(SECOND_LOOK, self.news.changed()).await;
+        }
+        let mut news = Vec::new();
+        for (name, part) in self.parts() {
+            let steady = without_clocks(part.clone());
+            if self.sent.get(name) != Some(&steady) {
+                self.sent.insert(name, steady);
+                news.push((name, part));
             }
         }
+        format!("{}\n", Value::from_iter(news))
     }
 
-    fn parts(&self) -> [(&'static str, Value); 6] {
+    fn parts(&self) -> [(&'static str, Value); 7] {
         let (gateway, rules) = (&self.gateway, self.gateway.rules());
         let in_force = json!({
             "allowsChanges": rules.policy.allow_changes,
             "asksForApproval": rules.asks_a_person(),
             "fault": rules.fault.clone().or_else(|| gateway.log().fault()).or_else(|| rules.notice.clone()),
         });
-        let call = |(record, has_picture)| merged(json!(record), json!({"hasPicture": has_picture}));
+        let waiting = gateway.approvals().waiting_calls();
+        let call = |(record, has_picture): (Record, bool)| {
+            let is_waiting = waiting.iter().any(|id| id == record.text("id"));
+            merged(shown::call(&record), json!({"hasPicture": has_picture, "isWaiting": is_waiting}))
+        };
+        let standing_approvals = gateway.approvals().standing().into_iter();
+        let standing_approvals = standing_approvals.map(|approval| shown::with_deadline(json!(approval), approval.expires_in_ms));
         [
             ("standing", in_force),
             ("editors", without_clocks(json!(gateway.bridge().status().sessions))),
-            ("approvals", json!(gateway.approvals().waiting())),
-            ("standingApprovals", json!(gateway.approvals().standing())),
+            ("approvals", gateway.approvals().waiting().iter().map(shown::question).collect()),
+            ("endings", gateway.approvals().ended().into_iter().map(|(id, ending)| (id, json!(ending))).collect()),
+            ("standingApprovals", standing_approvals.collect()),
             ("agents", agents(gateway, &rules)),
             ("calls", gateway.activity().recent().into_iter().map(call).collect()),
         ]
@@ -93,7 +101,7 @@ fn agents(gateway: &Gateway, rules: &Rules) -> Value {
 /// These differ at every look.
 fn without_clocks(mut part: Value) -> Value {
     for item in part.as_array_mut().into_iter().flatten().filter_map(Value::as_object_mut) {
-        item.retain(|key, _| !matches!(key.as_str(), "silentMs" | "expiresInMs"));
+        item.retain(|key, _| !matches!(key.as_str(), "silentMs" | "expiresInMs" | "expiresAt"));
     }
     part
 }

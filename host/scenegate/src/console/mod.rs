@@ -2,10 +2,13 @@
 
 mod answers;
 mod api;
+mod audit;
 mod exchange;
+mod history;
 mod limits;
 mod live;
 mod port;
+mod shown;
 
 pub use answers::{answer_call, revoke_standing};
 pub use exchange::{Reply, read, reply};

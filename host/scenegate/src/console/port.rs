@@ -7,12 +7,13 @@ use std::time::{Duration, Instant};
 
 use axum::Router;
 use axum::body::Body;
-use axum::extract::{Request, State};
+use axum::extract::{Path, Request, State};
 use axum::http::{HeaderMap, HeaderName, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use parking_lot::Mutex;
+use rust_embed::Embed;
 use scenegate_bridge::http::HttpError;
 use scenegate_gateway::Gateway;
 use scenegate_system::Secret;
@@ -27,18 +28,10 @@ use crate::listener;
 
 pub const LINK_LIFETIME: Duration = Duration::from_secs(300);
 
-const SCRIPT: &str = "text/javascript; charset=utf-8";
-const FILES: [(&str, &str, &str); 9] = [
-    ("/", "text/html; charset=utf-8", include_str!("page/index.html")),
-    ("/console.css", "text/css; charset=utf-8", include_str!("page/console.css")),
-    ("/activity.js", SCRIPT, include_str!("page/activity.js")),
-    ("/api.js", SCRIPT, include_str!("page/api.js")),
-    ("/approvals.js", SCRIPT, include_str!("page/approvals.js")),
-    ("/dom.js", SCRIPT, include_str!("page/dom.js")),
-    ("/main.js", SCRIPT, include_str!("page/main.js")),
-    ("/plugins.js", SCRIPT, include_str!("page/plugins.js")),
-    ("/settings.js", SCRIPT, include_str!("page/settings.js")),
-];
+/// Every file in the folder is served, so that a new one cannot be forgotten.
+#[derive(Embed)]
+#[folder = "src/console/page"]
+struct Page;
 
 const HEADERS: [(&str, &str); 6] = [
     (
@@ -72,11 +65,9 @@ impl ConsolePort {
     pub async fn open(gateway: Arc<Gateway>, closing: watch::Receiver<()>) -> io::Result<Arc<Self>> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
         let port = Arc::new(Self::at(listener.local_addr()?.to_string()));
-        let page = FILES.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
-            // These need no credential, so they earn nobody a lasting connection.
-            routes.route(path, get(async move || ([(header::CONTENT_TYPE, kind), (header::CONNECTION, "close")], text)))
-        });
-        let routes = page
+        let routes = Router::new()
+            .route("/", get(async || page_file("index.html")))
+            .route("/{file}", get(async |Path(file): Path<String>| page_file(&file)))
             .route("/api/session", post(sign_in).with_state(port.clone()))
             .nest(
                 "/api",
@@ -104,6 +95,17 @@ impl ConsolePort {
         tickets.retain(|(_, made)| now < *made + LINK_LIFETIME);
         tickets.extract_if(.., |(ticket, _)| ticket.matches(given.as_bytes())).count() > 0
     }
+}
+
+fn page_file(name: &str) -> Response {
+    let Some(file) = Page::get(name) else { return StatusCode::NOT_FOUND.into_response() };
+    let kind = match name.rsplit('.').next() {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        _ => "text/javascript; charset=utf-8",
+    };
+    // These need no credential, so they earn nobody a lasting connection.
+    ([(header::CONTENT_TYPE, kind), (header::CONNECTION, "close")], file.data).into_response()
 }
 
 async fn sign_in(State(port): State<Arc<ConsolePort>>, body: Body) -> Reply {

@@ -20,7 +20,7 @@ use tokio::task::JoinSet;
 use super::Server;
 use super::call::{Context, Running};
 use crate::fields::text;
-use crate::terminal;
+use crate::terminal::{self, Detail};
 
 const QUESTION_KEY: &str = "approval";
 /// Nobody reads more in a dialog, and what is approved must have been shown.
@@ -116,7 +116,7 @@ impl Parked {
 
 /// Whether the client's user may answer for this waiting call.
 pub fn can_put(waiting: &Question) -> bool {
-    waiting.by_elicitation && terminal::question(waiting).len() <= MAX_QUESTION_BYTES
+    waiting.by_elicitation && terminal::question(waiting, Detail::EveryStep).len() <= MAX_QUESTION_BYTES
 }
 
 /// Closes the client's dialog, once the call has been answered elsewhere or has ended.
@@ -134,7 +134,7 @@ fn question(waiting: &Question) -> Result<ElicitRequest, ErrorData> {
     let approve = json!({"type": "boolean", "title": "Approve this change", "default": false});
     let parameters = ElicitRequestParams::deserialize(json!({
         "mode": "form",
-        "message": format!("An agent wants to change the Unity project:\n{}", terminal::inert(&terminal::question(waiting))),
+        "message": format!("An agent wants to change the Unity project:\n{}", terminal::inert(&terminal::question(waiting, Detail::EveryStep))),
         "requestedSchema": {"type": "object", "properties": {"approve": approve}, "required": ["approve"]},
     }));
     parameters.map(ElicitRequest::new).map_err(|error| ErrorData::internal_error(error.to_string(), None))

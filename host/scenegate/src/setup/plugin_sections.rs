@@ -9,7 +9,7 @@ use scenegate_plugins::{Bundle, Found, Kind, Scope, Search, ToolEntry, third_par
 use serde_json::Value;
 
 use crate::fields::text;
-use crate::terminal::{complain, warn};
+use crate::terminal::{complain, inert, warn};
 
 const EXTRA_FOLDERS: [&str; 2] = [".scenegate", ".unityctl"];
 const EXTRA_FILE: &str = "skill-extra.md";
@@ -33,7 +33,7 @@ pub fn sections(search: Search<'_>, project: Option<&Path>, is_built_in: fn(&str
     for extra in folders.filter_map(|folder| or_warn(read_if_there(&folder, project, EXTRA_FILE))) {
         skill += &format!("\n## The project's notes\n\n{only_there}{}\n", extra.trim());
     }
-    without_commands(&skill.replace("\r\n", "\n"))
+    without_commands(&inert(&skill))
 }
 
 fn or_warn(section: Result<Option<String>>) -> Option<String> {

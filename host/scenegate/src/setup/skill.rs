@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use scenegate_home::environment::folder;
+use scenegate_plugins::third_party_text::spelled_out_json;
 use scenegate_plugins::{Listing, ToolEntry, ToolSource};
 
 use super::openclaw;
@@ -43,7 +44,7 @@ fn line(tool: &ToolEntry) -> String {
     ];
     let marks: String = marks.iter().filter(|(holds, _)| *holds).map(|(_, mark)| format!(" *{mark}*")).collect();
     // A backtick would end the code span, and in Claude Code one after `!` starts a shell command.
-    let example = tool.example.clone().unwrap_or_default().to_string().replace('`', r"\u0060");
+    let example = spelled_out_json(&tool.example.clone().unwrap_or_default().to_string()).replace('`', r"\u0060");
     let description = tool.description.replace('`', "'");
     format!("- `{} {example}`{marks} {description}\n", tool.name)
 }

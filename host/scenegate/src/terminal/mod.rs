@@ -6,6 +6,7 @@ mod question;
 
 use std::io::{self, Write};
 
+use scenegate_plugins::third_party_text::{spelled_out, spelled_out_json};
 use serde_json::Value;
 use tracing::Level;
 use tracing_subscriber::filter::Targets;
@@ -14,7 +15,7 @@ use tracing_subscriber::prelude::*;
 use crate::fields::list;
 pub use outline::outline;
 pub use progress::ProgressBar;
-pub use question::{changes, question};
+pub use question::{Detail, plan, question};
 
 pub fn start_logging(is_gateway: bool) {
     // Libraries log requests, which hold users' text.
@@ -33,7 +34,7 @@ pub fn say(text: &str) {
 }
 
 pub fn say_json(value: &impl serde::Serialize) {
-    let _ = writeln!(io::stdout(), "{}", serde_json::to_string(value).unwrap_or_default());
+    let _ = writeln!(io::stdout(), "{}", spelled_out_json(&serde_json::to_string(value).unwrap_or_default()));
 }
 
 pub fn complain(text: &str) {
@@ -74,17 +75,7 @@ pub fn table<const N: usize>(rows: impl IntoIterator<Item = [String; N]>) -> Str
 /// A longer cell pushes its own row out of line, and no other.
 const MAX_COLUMN_WIDTH: usize = 60;
 
-/// Escapes what a terminal would obey.
+/// Spells out what a terminal would obey, and what a person would not see.
 pub fn inert(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for letter in text.replace("\r\n", "\n").chars() {
-        // Those that reorder text could make a call read as another to the person who approves it.
-        let reorders = matches!(letter, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        if reorders || (letter.is_control() && !matches!(letter, '\n' | '\t')) {
-            safe.extend(letter.escape_default());
-        } else {
-            safe.push(letter);
-        }
-    }
-    safe
+    spelled_out(&text.replace("\r\n", "\n"))
 }

@@ -8,7 +8,7 @@ import { announce, button, byId, h, pill, show } from "./dom.js";
  *   projects: string[] | null, fault: string | null}} Profile
  * @typedef {{name: string | null, profiles: Profile[], fault?: string}} Agent
  * @typedef {{id: string, tool: string, agent: string | null, project: string | null, approvedBy: string,
- *   expiresInMs: number}} StandingApproval
+ *   expiresAt: number}} StandingApproval
  */
 
 const UNNAMED = "Callers without a named token";
@@ -54,7 +54,7 @@ function rulesOf({ name, changes, deny, ask: asked, writePaths, allow, projects,
 
 /** @param {StandingApproval[]} approvals */
 export function showStandingApprovals(approvals) {
-  const row = (/** @type {StandingApproval} */ { id, tool, agent, project, expiresInMs }) => {
+  const row = (/** @type {StandingApproval} */ { id, tool, agent, project, expiresAt }) => {
     const revoke = async () => {
       await ask(`standing/${id}/revoke`, {});
       announce(`${tool} needs your approval again.`);
@@ -64,7 +64,7 @@ export function showStandingApprovals(approvals) {
       "",
       h("div", "spread", h("code", "name", tool), button("Revoke", `the approval of ${tool}`, revoke)),
       h("p", "quiet", [agent ?? UNNAMED, project].filter(Boolean).join(" · ")),
-      h("p", "quiet", `Until ${new Date(Date.now() + expiresInMs).toLocaleTimeString()}`),
+      h("p", "quiet", `Until ${new Date(expiresAt).toLocaleTimeString()}`),
     );
   };
   show(byId("standing-approvals"), approvals, row, ({ id }) => id);

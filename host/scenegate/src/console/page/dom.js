@@ -1,6 +1,8 @@
 // Builds the page from nodes, so that no text is ever read as markup.
 
 const NOTICE_MS = 5000;
+/** The selector that makes a symbol an emoji shows, as that symbol's look. */
+const HIDDEN = /(?![\n\t]|(?<=[^\p{ASCII}\p{DI}])\ufe0f)[\p{Cc}\p{Cf}\p{DI}\p{Zl}\p{Zp}]/gu;
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -25,7 +27,24 @@ export function h(tag, properties, ...children) {
  */
 function revealed(text) {
   const spelled = (/** @type {string} */ letter) => `\\u{${letter.codePointAt(0)?.toString(16)}}`;
-  return text.replaceAll("\r\n", "\n").replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, spelled);
+  return text.replaceAll("\r\n", "\n").replace(HIDDEN, spelled);
+}
+
+/**
+ * A message of the gateway's, whose `commands` are between backticks.
+ * @param {string} text
+ */
+export function sentence(text) {
+  const parts = text.split(/`([^`\n]+)`/);
+  return h("span", "", ...parts.map((part, index) => (index % 2 ? h("code", "", part) : part)));
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function count(number, noun) {
+  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }
 
 /** @param {string} id */
@@ -45,7 +64,7 @@ let noticeTimer = 0;
 
 /** @param {string} text */
 export function announce(text) {
-  byId("notice").textContent = text;
+  byId("notice").replaceChildren(sentence(text));
   window.clearTimeout(noticeTimer);
   noticeTimer = window.setTimeout(() => byId("notice").replaceChildren(), NOTICE_MS + 40 * text.length);
 }
@@ -64,7 +83,27 @@ export function announceError(error) {
 export function button(label, subject, action, className = "") {
   const element = h("button", { className, ariaLabel: `${label} ${subject}` }, label);
   // The second half of a double click could land on a button that has just moved here.
-  element.onclick = (event) => event.detail > 1 || action().catch(announceError);
+  element.onclick = (event) => event.detail > 1 || element.ariaDisabled === "true" || action().catch(announceError);
+  return element;
+}
+
+/**
+ * A row that opens. What it holds is built when it is first opened.
+ * @param {Child[]} heading
+ * @param {() => Child[] | Promise<Child[]>} build
+ */
+export function fold(heading, build) {
+  const body = h("div", "");
+  const element = h("details", "", h("summary", "", ...heading), body);
+  element.ontoggle = async () => {
+    if (!element.open || body.hasChildNodes()) return;
+    try {
+      body.replaceChildren(...h("div", "", ...(await build())).childNodes);
+    } catch (error) {
+      element.open = false;
+      announceError(error);
+    }
+  };
   return element;
 }
 

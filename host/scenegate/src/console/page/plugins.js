@@ -1,17 +1,25 @@
 // Plugins with what they ask for, and the allowlist.
 
 import { ask } from "./api.js";
-import { announce, button, byId, h, pill, show } from "./dom.js";
+import { announce, button, byId, h, pill, sentence, show } from "./dom.js";
 
 /**
  * @typedef {{name: string, source: string, description: string, risk: string, why?: string, sha256?: string,
- *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean}} Tool
+ *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean,
+ *   leavesSandbox: {tool: string, why: string}[]}} Tool
  * @typedef {{name: string, origin: string, state?: string, version?: string, description?: string, error?: string,
  *   sha256?: string}} Plugin
  * @typedef {{tool: string, sha256: string | null, message: string, fix: string | null}} Entry
  */
 
 const CUSTOM_TOOLS = { name: "Editor custom tools", origin: "Project code, which no sandbox covers" };
+const NO_SANDBOX = "LEAVES THE SANDBOX: no pin is possible, so any project can put any code behind this name.";
+
+/**
+ * Each plugin's digest when this tab first showed it, by its file.
+ * @type {Map<string, string | undefined>}
+ */
+const firstSeen = new Map();
 
 export async function loadPlugins() {
   /** @type {{plugins: Plugin[], tools: Tool[], allowlist: Entry[]}} */
@@ -30,19 +38,21 @@ export async function loadPlugins() {
  * @param {Tool[]} tools
  */
 function card({ name, origin, state, version, description, error, sha256 }, tools) {
+  if (!firstSeen.has(origin)) firstSeen.set(origin, sha256);
   const header = h(
     "header",
     "",
     h("div", "line", h("h3", "", name), h("span", "quiet", version), state && state !== "loaded" && pill(state, "bad")),
     h("p", "", description),
-    h("p", "error", error),
+    error && h("p", "error", sentence(error)),
+    firstSeen.get(origin) !== sha256 && h("p", "error", "Its file has been replaced since this tab first showed it. Read it again."),
     h("p", "quiet", sha256 ? `${origin} · sha256 ${sha256.slice(0, 12)}` : origin),
   );
   return h("article", "card", header, h("ul", "rows", ...tools.map(toolRow)));
 }
 
 /** @param {Tool} tool */
-function toolRow({ name, description, risk, why, sha256, editorTools = [], readsProjectFiles, declaredAccess, canBeAllowed }) {
+function toolRow({ name, source, leavesSandbox, description, risk, why, sha256, editorTools = [], readsProjectFiles, declaredAccess, canBeAllowed }) {
   const asks = [readsProjectFiles && "to read the project's files", editorTools.length > 0 && `to call ${editorTools.join(", ")}`];
   const facts = h(
     "div",
@@ -50,7 +60,9 @@ function toolRow({ name, description, risk, why, sha256, editorTools = [], reads
     h("div", "line", h("code", "name", name), pill(risk, risk === "read-only" ? "good" : "warn")),
     h("p", "", description),
     declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks.filter(Boolean).join(", and ") || "for nothing"}.`),
-    risk !== "read-only" && !canBeAllowed && h("p", "quiet", why),
+    ...leavesSandbox.map(({ tool, why }) => h("p", "error", `LEAVES THE SANDBOX: ${tool} ${why}.`)),
+    source === "editor" && h("p", "error", NO_SANDBOX),
+    risk !== "read-only" && !canBeAllowed && why && h("p", "quiet", sentence(why)),
   );
   const allow = () => change("allow", { tool: name, sha256 }, `${name} now runs without confirmation.`);
   return h("li", "spread", facts, canBeAllowed && button("Allow", name, allow));
@@ -58,9 +70,10 @@ function toolRow({ name, description, risk, why, sha256, editorTools = [], reads
 
 /** @param {Entry} entry */
 function entryRow({ tool, sha256, message, fix }) {
-  const title = h("div", "line", h("code", "name", tool), sha256 && pill("pinned"));
+  const title = h("div", "line", h("code", "name", tool), sha256 && pill("pinned"), fix && pill("needs attention", "bad"));
   const revoke = () => change("revoke", { tool }, `${tool} counts as a change again.`);
-  return h("li", "spread", h("div", "", title, h("p", fix ? "error" : "quiet", message), h("p", "quiet", fix)), button("Revoke", tool, revoke));
+  const facts = h("div", "", title, h("p", fix ? "error" : "quiet", sentence(message)), fix && h("p", "quiet", sentence(fix)));
+  return h("li", "spread", facts, button("Revoke", tool, revoke));
 }
 
 /**

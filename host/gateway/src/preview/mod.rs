@@ -1,0 +1,92 @@
+//! Works out what a change would do, for a plan and for the person who is asked about it. It changes nothing.
+
+mod facts;
+mod fetch;
+mod files;
+mod objects;
+mod summary;
+
+use std::collections::BTreeSet;
+
+use scenegate_gate::catalogue::{self, BATCH};
+use scenegate_gate::{Call, Caution, Command, Effect, Policy, Preview, Risk, StepPreview, stock};
+use serde_json::json;
+use tokio::task::block_in_place;
+
+use crate::context::Context;
+use crate::destination::Destination;
+use facts::Facts;
+use fetch::Fetcher;
+use files::Files;
+use objects::Objects;
+
+/// It holds only what `policy` lets a caller read.
+pub async fn preview(
+    context: &Context<'_>,
+    policy: &Policy,
+    destination: &Destination,
+    commands: &[Command<'_>],
+) -> Preview {
+    let fetcher = Fetcher::new(context, policy, destination);
+    let mut facts = Facts::default();
+    // A first pass notes what each step wants to know, so that it can all be read at once.
+    let cautions: Vec<Vec<Caution>> = block_in_place(|| {
+        let cautions = |command: &Command<'_>| cautions(&fetcher.normalise(command.tool, &json!(command.parameters)));
+        let cautions: Vec<Vec<Caution>> = commands.iter().map(cautions).collect();
+        // If there is too much to read, the deletes are served first.
+        let deletes = commands.iter().zip(&cautions).filter(|(_, cautions)| cautions.contains(&Caution::Deletes));
+        describe(deletes.map(|(command, _)| command), &fetcher, &mut facts);
+        describe(commands, &fetcher, &mut facts);
+        cautions
+    });
+    let mut warnings = fetcher.fetch(&mut facts).await;
+    let steps = block_in_place(|| describe(commands, &fetcher, &mut facts));
+    let steps: Vec<_> =
+        steps.into_iter().zip(cautions).map(|(step, cautions)| StepPreview { cautions, ..step }).collect();
+
+    if destination.is_stock() {
+        let for_addon = commands.iter().filter(|command| !catalogue::is_cli_tool(command.tool));
+        warnings.extend(for_addon.copied().flat_map(stock::warnings).collect::<BTreeSet<_>>());
+    }
+    Preview {
+        project: destination.project(),
+        agent: context.identity.name().or_else(|| context.request.agent_id.clone()),
+        warnings,
+        summary: summary::of(commands, &steps),
+        steps,
+    }
+}
+
+/// In order, since a step finds things as the earlier ones leave them.
+fn describe<'a>(
+    commands: impl IntoIterator<Item = &'a Command<'a>>,
+    fetcher: &Fetcher<'_>,
+    facts: &mut Facts,
+) -> Vec<StepPreview> {
+    let (mut objects, mut files) =
+        (Objects::default(), Files::new(fetcher.project.as_ref(), &fetcher.context.services.offline));
+    let describe = |&command: &Command<'_>| {
+        let mut step = StepPreview::default();
+        if catalogue::find(command.tool).is_some_and(|tool| tool.risk == Risk::ProjectChanging) {
+            objects.describe(command, facts, &mut step);
+            files.describe(command, facts, &mut step);
+        }
+        step.notes.dedup();
+        step
+    };
+    commands.into_iter().map(describe).collect()
+}
+
+fn cautions(call: &Call) -> Vec<Caution> {
+    let tool = catalogue::find(call.tool());
+    // A nested batch's commands are steps of their own.
+    if tool.is_some_and(|tool| tool.name == BATCH || tool.risk == Risk::ReadOnly) {
+        return Vec::new();
+    }
+    let cautions = [
+        (Caution::Deletes, call.has_effect(Effect::Delete)),
+        (Caution::Code, call.has_effect(Effect::Code)),
+        (Caution::NoUndo, !tool.is_some_and(|tool| tool.undoable)),
+    ];
+    cautions.into_iter().filter_map(|(caution, holds)| holds.then_some(caution)).collect()
+}
