@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::catalogue::BATCH;
-use crate::{Caller, Command, Digest, Object, PlannedChange, Preview};
+use crate::{Caller, CannotRevert, Command, Digest, Object, PlannedChange, Preview};
 
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 pub struct Progress {
@@ -51,6 +51,8 @@ pub struct Question {
     pub changes: Option<Vec<PlannedChange>>,
     #[serde(default)]
     pub preview: Preview,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cannot_revert: Option<CannotRevert>,
     /// Whether the user of the caller's MCP client may answer.
     pub by_elicitation: bool,
     pub expires_in_ms: u64,

@@ -98,6 +98,7 @@ fn question(context: &Context<'_>, entry: &Entry, change: &Change<'_>, destinati
         sha256: entry.plugin_digest(),
         changes: change.plan.map(<[_]>::to_vec),
         preview: Preview::default(),
+        cannot_revert: context.cannot_revert.foreseen(),
         by_elicitation: rules.config.approval_by_elicitation,
         expires_in_ms: rules.policy.limits.approval_timeout().as_millis() as u64,
     }

@@ -12,6 +12,7 @@ use crate::choose::Chooser;
 use crate::clear::Clearance;
 use crate::context::Context;
 use crate::destination::{Destination, Source};
+use crate::history;
 use crate::planned_changes::PlannedChanges;
 use crate::plugin_run::run_plugin;
 use crate::preview::preview;
@@ -31,6 +32,9 @@ pub async fn make_plan(
     let (id, destination) = (new_id("plan"), chooser.destination());
     entry.note_plan(&id);
     block_in_place(|| context.plans().keep(&id, &plan))?;
+    if let Some(why) = history::foresee(context, history::touches_of_plan(&plan.changes), &destination, false).await {
+        context.cannot_revert.note(why);
+    }
     if destination.is_stock() && !plan.changes.is_empty() {
         warnings.push(stock::NO_ROLLBACK.into());
     }

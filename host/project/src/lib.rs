@@ -4,7 +4,9 @@
 
 mod cache;
 mod csharp;
+pub mod diff;
 mod disk;
+pub mod git;
 mod index;
 mod offline;
 mod project;
@@ -14,3 +16,4 @@ mod watch;
 pub use disk::Listener;
 pub use offline::OfflineEditor;
 pub use project::{Mounts, Project, ProjectError, enclosing_project};
+pub use watch::Watch;

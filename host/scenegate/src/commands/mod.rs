@@ -7,9 +7,14 @@ mod audit_filter;
 mod audit_text;
 mod call;
 mod call_options;
+mod changes;
+mod changes_filter;
+mod changes_text;
 mod completions;
 mod console;
+mod diff;
 mod doctor;
+mod doctor_editor;
 mod doctor_remote;
 mod flags;
 mod gateway_access;
@@ -28,6 +33,7 @@ mod plugin_standalone;
 mod plugin_test;
 mod plugin_trust;
 mod plugin_watch;
+mod revert;
 mod serve;
 mod setup;
 mod short_forms;
@@ -77,6 +83,8 @@ enum Command {
     Sessions(Output),
     /// List the tools, or describe one
     Tools(tools::Tools),
+    /// Show what changed between git revisions, by object, component and field
+    Diff(diff::Diff),
     /// Serve MCP on standard input and output, hosting the gateway if none is running
     Mcp(mcp::Mcp),
     /// Install the Unity add-on, or add scenegate to an agent's config
@@ -103,6 +111,10 @@ enum Command {
     Approve(approve::Approve),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
+    /// List what calls have changed in projects
+    Changes(changes::Changes),
+    /// Put files back as they were before some changes
+    Revert(revert::Revert),
     /// Show the audit log
     Audit(audit::Audit),
     /// The gateway's own child process
@@ -171,6 +183,7 @@ impl Cli {
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
             Command::Tools(arguments) => tools::run(&arguments),
+            Command::Diff(arguments) => diff::run(&arguments),
             Command::Mcp(arguments) => mcp::run(&arguments),
             Command::Setup(arguments) => setup::run(&arguments),
             Command::Skill(command) => skill::run(command),
@@ -182,6 +195,8 @@ impl Cli {
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),
             Command::Completions { shell } => Ok(completions::run(shell, Self::command())),
+            Command::Changes(arguments) => changes::run(&arguments),
+            Command::Revert(arguments) => revert::run(&arguments),
             Command::Audit(arguments) => audit::run(&arguments),
             Command::CompileComponent => {
                 scenegate_sandbox::compile_stdin_to_stdout().map(|()| Exit::Done).map_err(anyhow::Error::msg)
@@ -200,6 +215,7 @@ impl Command {
                 | Self::Status(_)
                 | Self::Sessions(_)
                 | Self::Tools(_)
+                | Self::Diff(_)
                 | Self::Mcp(_)
                 | Self::Setup(_)
                 | Self::Skill(skill::Command::Rebuild { .. })

@@ -32,7 +32,8 @@ pub fn question(waiting: &Question, detail: Detail) -> String {
         ("Plugin", json!(waiting.sha256)),
     ];
     lines.extend(fact_lines(&facts));
-    lines.extend(waiting.why.iter().chain(&preview.warnings).map(|sentence| format!("  {}", one_line(sentence))));
+    let cannot_revert = waiting.cannot_revert.iter().map(|why| &why.message);
+    lines.extend(waiting.why.iter().chain(cannot_revert).chain(&preview.warnings).map(|sentence| format!("  {}", one_line(sentence))));
     lines.extend(particulars(call, &only_step).iter().map(|line| format!("  {line}")));
     match &waiting.changes {
         Some(planned) if planned.is_empty() => {

@@ -11,7 +11,7 @@ import { diffBlock, stepRow } from "./steps.js";
  *   saved: import("./steps.js").Step[], cannotRevert?: {message: string}, warnings?: string[], reverts?: string[],
  *   revertedBy?: string}} Change
  * @typedef {{id?: string, project: string | null, changes: string[], files: File[], obstacles: string[],
- *   warnings: string[]}} Revert
+ *   warnings: string[], canSkipUnkept?: boolean}} Revert
  * @typedef {{ids?: string[], agent?: string, since?: string}} Filter
  */
 
@@ -114,11 +114,11 @@ async function offerRevert(filter, skipUnkept = false) {
 }
 
 /**
- * @param {Revert & {hasUnkept: boolean}} revert
+ * @param {Revert} revert
  * @param {Filter} filter
  * @param {boolean} skipUnkept
  */
-function showRevert({ project, changes, files, obstacles, warnings, hasUnkept }, filter, skipUnkept) {
+function showRevert({ project, changes, files, obstacles, warnings, canSkipUnkept }, filter, skipUnkept) {
   const canGoOn = obstacles.length === 0 && files.length > 0;
 
   async function confirm() {
@@ -138,7 +138,7 @@ function showRevert({ project, changes, files, obstacles, warnings, hasUnkept },
 
   const confirmation = button("Revert", count(files.length, "file"), confirm, "primary");
   const cancel = h("button", { autofocus: true, onclick: () => dialog.close() }, canGoOn ? "Cancel" : "Close");
-  const skip = hasUnkept && !skipUnkept && button("Revert the rest…", "without the files that were not kept", () => offerRevert(filter, true));
+  const skip = canSkipUnkept && button("Revert the rest…", "without the files that were not kept", () => offerRevert(filter, true));
   const title = obstacles.length > 0 ? "Nothing can be reverted" : canGoOn ? `Revert ${count(changes.length, "change")}?` : "There is nothing to revert";
   dialog.replaceChildren(
     h(
