@@ -1,6 +1,9 @@
 //! What a change would do, in the terms that a person judges it by. The gateway builds it, and the entrances print it.
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+const MAX_VALUE_CHARS: usize = 300;
 
 /// It adds to a call's arguments. Only a whole diff may stand in for one.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -93,4 +96,32 @@ pub struct StepGroup {
     /// The first few, each once.
     pub subjects: Vec<String>,
     pub more_subjects: usize,
+}
+
+impl ValueChange {
+    pub fn new(field: &str, before: &Value, after: &Value) -> Self {
+        Self { field: field.into(), before: shortened(before), after: shortened(after) }
+    }
+}
+
+/// The step's own parameters are shown whole elsewhere.
+fn shortened(value: &Value) -> String {
+    let text = in_words(value);
+    let start: String = text.chars().take(MAX_VALUE_CHARS).collect();
+    if start.len() < text.len() { start + "…" } else { start }
+}
+
+/// JSON, but for vectors, lists and references.
+fn in_words(value: &Value) -> String {
+    let joined = |items: &mut dyn Iterator<Item = &Value>| items.map(in_words).collect::<Vec<_>>().join(", ");
+    match value {
+        Value::Null => "none".into(),
+        Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
+        Value::Array(items) => format!("[{}]", joined(&mut items.iter())),
+        Value::Object(fields) if fields.keys().eq(["x", "y", "z"]) => format!("({})", joined(&mut fields.values())),
+        Value::Object(fields) if fields.contains_key("name") && fields.contains_key("type") => {
+            ["path", "assetPath", "name"].iter().find_map(|key| fields.get(*key)).unwrap_or(value).to_string()
+        }
+        other => other.to_string(),
+    }
 }

@@ -68,6 +68,7 @@ pub use activity::Activity;
 pub use approvals::{Approvals, Ending};
 pub use context::ProgressSender;
 pub use destination::Source;
+pub use history::diff_of;
 pub use identity::Identity;
 pub use profile_check::ProfileFinding;
 pub use recording::{RecordedCall, RecordedEnding};

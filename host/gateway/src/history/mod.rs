@@ -1,6 +1,7 @@
 //! The gateway's side of the history: keeping files around a change, and listing and reverting for an operator.
 
 mod baselines;
+mod diff;
 mod keep;
 mod objects;
 mod revert;
@@ -8,10 +9,12 @@ mod revert;
 use std::sync::Arc;
 
 use scenegate_gate::{Approver, Failure};
-use scenegate_home::history::{ChangedFile, Changes, Content, Filter, Revert, RevertRequest};
+use scenegate_home::history::{Change, Changes, Filter, Revert, RevertRequest};
+use scenegate_project::diff::FileDiff;
 
 use crate::Gateway;
 pub use baselines::start;
+pub use diff::diff_of;
 pub use keep::{Followed, check_required, foresee, touches_of_plan};
 
 impl Gateway {
@@ -26,9 +29,9 @@ impl Gateway {
         settled.map(drop).map_err(|error| Failure::invalid(format!("The history cannot be used: {error}.")))
     }
 
-    /// A file's content before and after its change, each of at most `max_bytes`. Blocks while it reads them.
-    pub fn contents(&self, file: &ChangedFile, max_bytes: u64) -> [Content; 2] {
-        self.services.history.contents(file, max_bytes)
+    /// Blocks while it reads the files' versions.
+    pub fn diff_of(&self, change: &Change) -> Vec<FileDiff> {
+        diff_of(change, &self.services.history, &self.services.offline, &self.rules())
     }
 
     /// Touches nothing. Fails only for a request that is wrong: what stands in the way is in `obstacles`.

@@ -7,7 +7,6 @@ use serde_json::{Value, json};
 
 use super::facts::Facts;
 
-const MAX_VALUE_CHARS: usize = 300;
 /// Each parameter of `material.modify`, and the shader properties that it may mean.
 const MATERIAL_PROPERTIES: [(&str, &[&str]); 4] = [
     ("color", &["color"]),
@@ -86,7 +85,7 @@ impl Objects {
                 }
             }
             "gameobject.destroy" | "gameobject.delete" => {
-                step.notes.extend(object.get("components").map(|list| format!("Its components: {}.", shown(list))));
+                step.notes.extend(object.get("components").map(|list| format!("Its components: {list}.")));
                 step.notes.extend(match object.get("childCount")?.as_u64()? {
                     0 => None,
                     1 => Some("Its child goes with it.".into()),
@@ -167,7 +166,7 @@ impl Objects {
             return step.notes.push(format!("The present value of {field} is not known."));
         };
         let after = after(before);
-        step.values.push(ValueChange { field: field.into(), before: shown(before), after: shown(&after) });
+        step.values.push(ValueChange::new(field, before, &after));
         self.values.insert(key, after);
     }
 }
@@ -226,26 +225,4 @@ fn field_at<'a>(fields: &'a Value, path: &str) -> Option<&'a Value> {
 
 fn file_stem(path: &str) -> Option<&str> {
     path.rsplit('/').next()?.strip_suffix(".prefab")
-}
-
-/// The step's own parameters are shown whole elsewhere.
-fn shown(value: &Value) -> String {
-    let text = in_words(value);
-    let start: String = text.chars().take(MAX_VALUE_CHARS).collect();
-    if start.len() < text.len() { start + "…" } else { start }
-}
-
-/// JSON, but for vectors, lists and references.
-fn in_words(value: &Value) -> String {
-    let joined = |items: &mut dyn Iterator<Item = &Value>| items.map(in_words).collect::<Vec<_>>().join(", ");
-    match value {
-        Value::Null => "none".into(),
-        Value::Number(number) => number.to_string().trim_end_matches(".0").into(),
-        Value::Array(items) => format!("[{}]", joined(&mut items.iter())),
-        Value::Object(fields) if fields.keys().eq(["x", "y", "z"]) => format!("({})", joined(&mut fields.values())),
-        Value::Object(fields) if fields.contains_key("name") && fields.contains_key("type") => {
-            ["path", "assetPath", "name"].iter().find_map(|key| fields.get(*key)).unwrap_or(value).to_string()
-        }
-        other => other.to_string(),
-    }
 }

@@ -1,14 +1,13 @@
 //! `scenegate changes`
 
 use std::io::{self, Write};
-use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use scenegate_gateway::diff_of;
 use scenegate_home::history::{Change, ChangedFile, Changes as Listed, Content, History};
-use scenegate_home::{Home, Settings};
-use scenegate_project::diff::{FileDiff, Kind};
-use scenegate_project::{OfflineEditor, Project};
+use scenegate_home::Home;
+use scenegate_project::OfflineEditor;
 use serde_json::json;
 
 use super::changes_filter::Selection;
@@ -19,9 +18,6 @@ use crate::client::Client;
 use crate::exit::Exit;
 use crate::fields::merged;
 use crate::terminal::{say, say_json, warn};
-
-/// Of one version of a file that is compared.
-const MAX_COMPARED_BYTES: u64 = 256 << 20;
 
 #[derive(Args)]
 pub struct Changes {
@@ -57,7 +53,7 @@ pub fn run(arguments: &Changes) -> Result<Exit> {
     }
 
     let offline = OfflineEditor::storing_in(settings.home().cache().join("index"));
-    let diffs = |change: &Change| arguments.diff.then(|| compare(&history, &offline, &settings, change));
+    let diffs = |change: &Change| arguments.diff.then(|| diff_of(change, &history, &offline, &settings.rules()));
     if arguments.output.json {
         let with_diff = |change| merged(json!(change), diffs(change).map_or(json!({}), |diff| json!({"diff": diff})));
         let rest = json!(Listed { changes: Vec::new(), warnings });
@@ -74,35 +70,6 @@ pub fn run(arguments: &Changes) -> Result<Exit> {
         }
     }
     Ok(Exit::Done)
-}
-
-fn compare(history: &History, offline: &OfflineEditor, settings: &Settings, change: &Change) -> Vec<FileDiff> {
-    let folder = change.call.project.as_ref().map(PathBuf::from);
-    let project = folder.and_then(|folder| Project::open(&folder, &settings.rules().config.linked_folders).ok());
-    let compare_file = |file: &ChangedFile| {
-        let (path, from, change) = (file.path.clone(), file.from.clone(), changes_text::kind(file.change));
-        let plain = FileDiff { path, from, change, ..FileDiff::default() };
-        let left_out = |why: &str| FileDiff { left_out: vec![why.into()], ..plain.clone() };
-        if change == Kind::Moved {
-            return plain;
-        }
-        let bytes = history.contents(file, MAX_COMPARED_BYTES).map(|content| match content {
-            Content::Absent => Ok(None),
-            Content::Bytes(bytes) => Ok(Some(bytes)),
-            Content::Unavailable { bytes } => Err(bytes),
-        });
-        match (bytes, &project) {
-            ([Err(size), _] | [_, Err(size)], _) => {
-                left_out(&format!("A version of {size} bytes was not kept, or is too large to compare."))
-            }
-            ([Ok(None), Ok(None)], _) => plain,
-            (_, None) => left_out("The project's folder is gone, and a comparison needs it."),
-            ([Ok(before), Ok(after)], Some(project)) => {
-                FileDiff { change, ..offline.compare(project, &file.path, before.as_deref(), after.as_deref()) }
-            }
-        }
-    };
-    change.files.iter().map(compare_file).collect()
 }
 
 fn print_before(history: &History, changes: &[Change], path: &str) -> Result<Exit> {

@@ -1,7 +1,7 @@
 //! A recorded change, for a terminal.
 
-use scenegate_home::history::{Change, ChangedFile, FileChange, ObjectChange, Version};
-use scenegate_project::diff::{FileDiff, Kind, render};
+use scenegate_home::history::{Change, ChangedFile, ObjectChange, Version};
+use scenegate_project::diff::{FileDiff, render};
 use serde_json::{Value, json};
 
 const MAX_VALUE_CHARS: usize = 200;
@@ -34,15 +34,6 @@ pub fn change(change: &Change, diffs: Option<&[FileDiff]>) -> String {
     lines
         .extend(change.cannot_revert.iter().map(|why| &why.message).chain(&change.warnings).map(|text| one_line(text)));
     [one_line(&title.join("  "))].into_iter().chain(lines).collect::<Vec<_>>().join("\n  ")
-}
-
-pub fn kind(change: FileChange) -> Kind {
-    match change {
-        FileChange::Added => Kind::Added,
-        FileChange::Removed => Kind::Removed,
-        FileChange::Changed => Kind::Changed,
-        FileChange::Moved => Kind::Moved,
-    }
 }
 
 /// A path, or both ends of a move.

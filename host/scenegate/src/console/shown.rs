@@ -22,9 +22,6 @@ pub fn call(record: &Record) -> Value {
 /// A card.
 pub fn question(question: &Question) -> Value {
     let Question { tool, parameters, preview, changes, .. } = question;
-    let step = |(command, step): (Command<'_>, &StepPreview)| {
-        merged(json!(step), json!({"tool": command.tool, "arguments": arguments(command, step)}))
-    };
     let kind = match changes {
         Some(_) => "plan",
         None if question.is_run() => "run",
@@ -35,7 +32,7 @@ pub fn question(question: &Question) -> Value {
         "kind": kind,
         // A single call's own are those of its one step.
         "arguments": (kind != "call").then(|| arguments(Command { tool, parameters }, &StepPreview::default())),
-        "steps": question.steps().into_iter().zip(&preview.steps).map(step).collect::<Value>(),
+        "steps": question.steps().into_iter().zip(&preview.steps).map(|(command, preview)| step(command, preview)).collect::<Value>(),
         "summary": preview.summary,
         "warnings": preview.warnings,
     });
@@ -50,7 +47,11 @@ pub fn with_deadline(item: Value, expires_in_ms: u64) -> Value {
     merged(item, json!({"expiresAt": since_epoch.map(|time| time.as_secs_f64() * 1000.0)}))
 }
 
-pub fn arguments(command: Command<'_>, step: &StepPreview) -> Value {
+pub fn step(command: Command<'_>, preview: &StepPreview) -> Value {
+    merged(json!(preview), json!({"tool": command.tool, "arguments": arguments(command, preview)}))
+}
+
+fn arguments(command: Command<'_>, step: &StepPreview) -> Value {
     let argument = |(name, value): (&String, &Value)| match value {
         Value::Array(commands) if command.tool == BATCH => json!({"name": name, "json": format!("(the next {})", commands.len())}),
         Value::String(text) if text.contains('\n') || step.has_in_diff(name) => {

@@ -16,7 +16,6 @@ import { diffBlock, stepRow } from "./steps.js";
  */
 
 const PAGE_CHANGES = 30;
-const FILES_IN_SIGHT = 6;
 /** @type {Record<File["change"], "good" | "bad" | "accent">} */
 const TONES = { added: "good", removed: "bad", changed: "accent", moved: "accent" };
 const REVERTED = { added: "comes back", removed: "goes", changed: "is restored", moved: "moves back" };
@@ -84,7 +83,7 @@ function card({ id, time, agent, agentId, tool, parentTool, project, files, file
     unsaved.length > 0 && h("p", "quiet", "These objects have changed only in the Editor's memory. Unity's Undo takes that back."),
     saved.length > 0 && h("p", "quiet", "A later change saved these objects. Reverting that one takes this back."),
   );
-  const inSight = files.slice(0, FILES_IN_SIGHT).map((file) => fileRow(file, file.change));
+  const inSight = files.map((file) => fileRow(file, file.change));
   const more = fileCount > inSight.length && h("li", "quiet", `and ${fileCount - inSight.length} more`);
   const diff = async () => [diffBlock((await ask(`history/${encodeURIComponent(id)}/diff`)).text)];
   return h(

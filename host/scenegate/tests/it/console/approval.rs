@@ -113,7 +113,7 @@ fn the_console_follows_a_call_from_its_question_to_its_picture() {
     let done = updates.find(|update| update["calls"][0]["hasPicture"] == true).unwrap()["calls"][0].take();
     assert_eq!(done["approvedBy"], "console");
     assert_eq!(page.get(&format!("pictures/{}", done["id"].as_str().unwrap()))["url"], "data:image/png;base64,AAAA");
-    assert_eq!(page.get("audit").as_array().unwrap().last().unwrap()["id"], done["id"]);
+    assert_eq!(page.get("audit")["entries"][0]["id"], done["id"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod elicitation;
 mod guards;
 mod plans;
 mod policy;
+mod previews;
 
 use std::io::{BufRead, BufReader};
 
