@@ -12,6 +12,7 @@ pub struct Facts {
     /// In the order in which they were first wanted.
     pub reads: Vec<Read>,
     index: HashMap<(&'static str, String), usize>,
+    fetched: usize,
 }
 
 pub struct Read {
@@ -29,6 +30,12 @@ impl Facts {
             self.reads.push(Read { tool, parameters, outcome: Err(NOT_READ.into()) });
         }
         self.reads.get(index).map_or(Err(NOT_READ), |read| read.outcome.as_ref().map_err(String::as_str))
+    }
+
+    /// Those that have been noted since this was last called.
+    pub fn take_new(&mut self) -> impl Iterator<Item = &mut Read> {
+        let start = std::mem::replace(&mut self.fetched, self.reads.len());
+        self.reads.iter_mut().skip(start)
     }
 
     /// The result. The step's notes get its warnings, or else the reason why there is none.

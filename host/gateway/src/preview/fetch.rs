@@ -24,6 +24,9 @@ const MAX_READS: usize = 200;
 /// Each one goes through the whole index.
 const MAX_SEARCHES: usize = 50;
 
+/// Reads to which an Editor has nothing to add.
+const ALWAYS_SAVED: [&str; 2] = ["script.read", "package.list"];
+
 const FROM_SAVED_FILES: &str =
     "Objects and their values were looked up in the saved files, so changes that Unity has not saved are not seen.";
 
@@ -65,14 +68,14 @@ impl<'a> Fetcher<'a> {
         normaliser.normalise(tool, parameters).0
     }
 
-    /// Gives the warnings that hold for all that was read.
-    pub async fn fetch(&self, facts: &mut Facts) -> Vec<String> {
+    /// Gives a warning if what it read may be out of date.
+    pub async fn fetch(&self, facts: &mut Facts) -> Option<String> {
         let (mut searches, mut of_files, mut of_editor) = (Vec::new(), Vec::new(), Vec::new());
         let editor = self.editor_to_ask(facts);
-        for read in &mut facts.reads {
+        for read in facts.take_new() {
             match read.tool {
                 tool if catalogue::is_saved_tool(tool) => searches.push(read),
-                "script.read" => of_files.push(read),
+                tool if ALWAYS_SAVED.contains(&tool) => of_files.push(read),
                 _ if editor.is_some() => of_editor.push(read),
                 _ => of_files.push(read),
             }
@@ -84,8 +87,8 @@ impl<'a> Fetcher<'a> {
             self.read_all(&mut of_editor, editor)
         );
         let may_be_stale = self.destination.editor.is_some()
-            && of_files.iter().any(|read| read.tool != "script.read" && read.outcome.is_ok());
-        may_be_stale.then(|| FROM_SAVED_FILES.into()).into_iter().collect()
+            && of_files.iter().any(|read| !ALWAYS_SAVED.contains(&read.tool) && read.outcome.is_ok());
+        may_be_stale.then(|| FROM_SAVED_FILES.into())
     }
 
     /// The stock add-on is never asked, since its reads can run the project's code. The first release of ours gets no

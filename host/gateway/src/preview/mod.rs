@@ -1,10 +1,12 @@
 //! Works out what a change would do, for a plan and for the person who is asked about it. It changes nothing.
 
+mod assets;
 mod facts;
 mod fetch;
 mod files;
 mod objects;
 mod summary;
+mod values;
 
 use std::collections::BTreeSet;
 
@@ -15,10 +17,14 @@ use tokio::task::block_in_place;
 
 use crate::context::Context;
 use crate::destination::Destination;
+use assets::Assets;
 use facts::Facts;
 use fetch::Fetcher;
 use files::Files;
 use objects::Objects;
+
+/// One read can lead to another: an object, then its scene, then its overrides there.
+const READ_ROUNDS: usize = 3;
 
 /// It holds only what `policy` lets a caller read.
 pub async fn preview(
@@ -29,29 +35,31 @@ pub async fn preview(
 ) -> Preview {
     let fetcher = Fetcher::new(context, policy, destination);
     let mut facts = Facts::default();
-    // A first pass notes what each step wants to know, so that it can all be read at once.
-    let cautions: Vec<Vec<Caution>> = block_in_place(|| {
-        let cautions = |command: &Command<'_>| cautions(&fetcher.normalise(command.tool, &json!(command.parameters)));
-        let cautions: Vec<Vec<Caution>> = commands.iter().map(cautions).collect();
-        // If there is too much to read, the deletes are served first.
-        let deletes = commands.iter().zip(&cautions).filter(|(_, cautions)| cautions.contains(&Caution::Deletes));
-        describe(deletes.map(|(command, _)| command), &fetcher, &mut facts);
-        describe(commands, &fetcher, &mut facts);
-        cautions
-    });
-    let mut warnings = fetcher.fetch(&mut facts).await;
+    let cautions_of = |command: &Command<'_>| cautions(&fetcher.normalise(command.tool, &json!(command.parameters)));
+    let cautions: Vec<Vec<Caution>> = block_in_place(|| commands.iter().map(cautions_of).collect());
+    let mut warnings = BTreeSet::new();
+    // A trial pass notes what the steps want to know, so that it can all be read at once.
+    for _ in 0..READ_ROUNDS {
+        block_in_place(|| {
+            // If there is too much to read, the deletes are served first.
+            let deletes = commands.iter().zip(&cautions).filter(|(_, cautions)| cautions.contains(&Caution::Deletes));
+            describe(deletes.map(|(command, _)| command), &fetcher, &mut facts);
+            describe(commands, &fetcher, &mut facts);
+        });
+        warnings.extend(fetcher.fetch(&mut facts).await);
+    }
     let steps = block_in_place(|| describe(commands, &fetcher, &mut facts));
     let steps: Vec<_> =
         steps.into_iter().zip(cautions).map(|(step, cautions)| StepPreview { cautions, ..step }).collect();
 
     if destination.is_stock() {
         let for_addon = commands.iter().filter(|command| !catalogue::is_cli_tool(command.tool));
-        warnings.extend(for_addon.copied().flat_map(stock::warnings).collect::<BTreeSet<_>>());
+        warnings.extend(for_addon.copied().flat_map(stock::warnings));
     }
     Preview {
         project: destination.project(),
         agent: context.identity.name().or_else(|| context.request.agent_id.clone()),
-        warnings,
+        warnings: warnings.into_iter().collect(),
         summary: summary::of(commands, &steps),
         steps,
     }
@@ -63,13 +71,14 @@ fn describe<'a>(
     fetcher: &Fetcher<'_>,
     facts: &mut Facts,
 ) -> Vec<StepPreview> {
-    let (mut objects, mut files) =
-        (Objects::default(), Files::new(fetcher.project.as_ref(), &fetcher.context.services.offline));
+    let (mut objects, mut assets) = (Objects::default(), Assets::default());
+    let mut files = Files::new(fetcher.project.as_ref(), &fetcher.context.services.offline);
     let describe = |&command: &Command<'_>| {
         let mut step = StepPreview::default();
         if catalogue::find(command.tool).is_some_and(|tool| tool.risk == Risk::ProjectChanging) {
             objects.describe(command, facts, &mut step);
             files.describe(command, facts, &mut step);
+            assets.describe(command, facts, &mut step);
         }
         step.notes.dedup();
         step

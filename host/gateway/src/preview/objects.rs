@@ -1,27 +1,24 @@
 //! Names the object of a step, and gives the values that the step would replace.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use scenegate_gate::{Command, StepPreview, ValueChange};
 use serde_json::{Value, json};
 
 use super::facts::Facts;
+use super::values::{Values, field_at};
 
-/// Each parameter of `material.modify`, and the shader properties that it may mean.
-const MATERIAL_PROPERTIES: [(&str, &[&str]); 4] = [
-    ("color", &["color"]),
-    ("metallic", &["_Metallic"]),
-    ("smoothness", &["_Smoothness", "_Glossiness"]),
-    ("emission", &["_EmissionColor"]),
-];
+/// Of a prefab instance, in one step.
+const MAX_OVERRIDES: usize = 20;
 
 /// What the steps so far would have done.
 #[derive(Default)]
 pub struct Objects {
     /// The names that they give to objects. To look one up would find another object, or none.
     new_names: HashSet<String>,
-    /// By subject and field.
-    values: HashMap<(String, String), Value>,
+    /// Whether one of them opens another scene or a prefab, whose objects cannot be looked up yet.
+    has_left_scene: bool,
+    values: Values,
 }
 
 impl Objects {
@@ -35,7 +32,6 @@ impl Objects {
                 self.describe_object(command, (name, &object), facts, step);
             }
         }
-        self.describe_asset(command, facts, step);
         name_other_ids(command, own, facts, step);
 
         let new_name = match command.tool {
@@ -44,10 +40,16 @@ impl Objects {
             _ => text("newName"),
         };
         self.new_names.extend(new_name.map(str::to_owned));
+        self.has_left_scene |=
+            matches!(command.tool, "scene.open" | "scene.create" | "scene.load" | "prefab.open" | "prefab.close");
     }
 
     fn look_up(&self, name: &str, facts: &mut Facts, step: &mut StepPreview) -> Option<Value> {
         if name.starts_with("id:plan:") || name.split('/').any(|part| self.new_names.contains(part)) {
+            return None;
+        }
+        if self.has_left_scene {
+            step.notes.push("Its present state is not known, because an earlier step changes what is open.".into());
             return None;
         }
         facts.for_step("gameobject.getData", json!({"name": name, "depth": 0}), step)
@@ -64,23 +66,23 @@ impl Objects {
         match command.tool {
             "transform.setPosition" | "transform.setRotation" | "transform.setScale" => {
                 let field = command.tool.trim_start_matches("transform.set").to_lowercase();
-                self.change(step, &field, object.get(&field), |before| {
+                self.values.change(step, &field, object.get(&field), |before| {
                     let axis = |axis| (axis, given(axis).or(before.get(axis).cloned()).unwrap_or_default());
                     ["x", "y", "z"].into_iter().map(axis).collect()
                 });
             }
             "gameobject.setActive" => {
-                self.change(step, "active", object.get("active"), |_| given("active").unwrap_or(true.into()));
+                self.values.change(step, "active", object.get("active"), |_| given("active").unwrap_or(true.into()));
             }
             "gameobject.setParent" => {
                 let parent =
                     object.get("path")?.as_str()?.strip_suffix(object.get("name")?.as_str()?)?.strip_suffix('/');
-                self.change(step, "parent", Some(&json!(parent)), |_| given("parent").unwrap_or_default());
+                self.values.change(step, "parent", Some(&json!(parent)), |_| given("parent").unwrap_or_default());
             }
             "gameobject.modify" => {
                 for (parameter, field) in [("newName", "name"), ("tag", "tag"), ("layer", "layer")] {
                     if let Some(after) = given(parameter) {
-                        self.change(step, field, object.get(field), |_| after);
+                        self.values.change(step, field, object.get(field), |_| after);
                     }
                 }
             }
@@ -95,7 +97,7 @@ impl Objects {
             "component.add" | "component.remove" => {
                 let kind = given("type")?;
                 let index = given("index").and_then(|index| index.as_u64()).unwrap_or_default() as usize;
-                self.change(step, "components", object.get("components"), |before| {
+                self.values.change(step, "components", object.get("components"), |before| {
                     with_component(
                         before,
                         kind.as_str().unwrap_or_default(),
@@ -111,64 +113,41 @@ impl Objects {
                 let which = index.map(|index| format!("[{index}]")).unwrap_or_default();
                 let label = format!("{}{which}.{}", kind.as_str()?, field.as_str()?);
                 let before = field_at(component.get("fields")?, field.as_str()?);
-                self.change(step, &label, before, |_| given("value").unwrap_or_default());
+                self.values.change(step, &label, before, |_| given("value").unwrap_or_default());
             }
             "material.assign" => {
                 let renderer =
                     facts.for_step("component.get", json!({"gameObject": name, "type": "Renderer"}), step)?;
                 let field = format!("materials[{}]", given("materialIndex").unwrap_or(0.into()));
                 let before = field_at(renderer.get("fields")?, &field);
-                self.change(step, &field, before, |_| given("material").or(given("materialName")).unwrap_or_default());
+                self.values.change(step, &field, before, |_| given("material").or(given("materialName")).unwrap_or_default());
             }
+            "prefab.apply" | "prefab.revert" => describe_overrides(command.tool == "prefab.apply", facts, step)?,
             _ => {}
         }
         Some(())
     }
+}
 
-    fn describe_asset(&mut self, command: Command<'_>, facts: &mut Facts, step: &mut StepPreview) -> Option<()> {
-        let given = |parameter: &str| command.parameters.get(parameter).cloned();
-        let only = |names: &[&str]| names.iter().filter_map(|name| Some((*name, given(name)?))).collect::<Value>();
-        match command.tool {
-            "material.modify" => {
-                let material = facts.for_step("material.getInfo", only(&["path", "name"]), step)?;
-                step.subject = material.get("path")?.as_str().map(str::to_owned);
-                for (parameter, after) in
-                    command.parameters.iter().filter(|(name, _)| !["path", "name"].contains(&name.as_str()))
-                {
-                    let meant =
-                        MATERIAL_PROPERTIES.iter().filter(|(name, _)| name == parameter).flat_map(|(_, meant)| *meant);
-                    let before = meant.filter_map(|property| material.get("properties")?.get(property)).next();
-                    self.change(step, parameter, before, |_| after.clone());
-                }
-            }
-            "scriptableobject.setField" => {
-                let field = facts.for_step("scriptableobject.getField", only(&["path", "field"]), step)?;
-                step.subject = given("path")?.as_str().map(str::to_owned);
-                self.change(step, given("field")?.as_str()?, field.get("value"), |_| {
-                    given("value").unwrap_or_default()
-                });
-            }
-            _ => {}
+/// Applying them takes the prefab to the instance's values, and reverting takes the instance to the prefab's.
+fn describe_overrides(applies: bool, facts: &mut Facts, step: &mut StepPreview) -> Option<()> {
+    let scene = facts.for_step("scene.getActive", json!({}), step)?.get("path")?.clone();
+    let wanted = json!({"scene": scene, "name": step.subject, "limit": MAX_OVERRIDES});
+    let page = facts.for_step("prefab.getOverrides", wanted, step)?;
+    let overrides = page.get("differences")?.as_array()?;
+    for row in overrides {
+        let text = |key: &str| row.get(key).and_then(Value::as_str);
+        let place = ["object", "component", "field"].into_iter().filter_map(text).collect::<Vec<_>>().join(".");
+        match (row.get("before"), row.get("after")) {
+            (Some(source), Some(own)) if applies => step.values.push(ValueChange::new(&place, source, own)),
+            (Some(source), Some(own)) => step.values.push(ValueChange::new(&place, own, source)),
+            _ => step.notes.push(format!("It overrides {}: {}.", json!(place), text("kind")?)),
         }
-        Some(())
     }
-
-    /// `present` is the value now, which counts unless an earlier step replaces it.
-    fn change(
-        &mut self,
-        step: &mut StepPreview,
-        field: &str,
-        present: Option<&Value>,
-        after: impl FnOnce(&Value) -> Value,
-    ) {
-        let key = (step.subject.clone().unwrap_or_default(), field.to_owned());
-        let Some(before) = self.values.get(&key).or(present) else {
-            return step.notes.push(format!("The present value of {field} is not known."));
-        };
-        let after = after(before);
-        step.values.push(ValueChange::new(field, before, &after));
-        self.values.insert(key, after);
-    }
+    let source = overrides.first().and_then(|row| row.get("source")).filter(|_| applies);
+    step.notes.extend(source.map(|source| format!("This rewrites {source}, and so changes every instance of it.")));
+    step.notes.push(format!("{} of its {} overrides in the saved {scene} are shown.", overrides.len(), page.get("total")?));
+    Some(())
 }
 
 /// The parameter that names the object which a tool acts on.
@@ -209,18 +188,6 @@ fn with_component(components: &Value, kind: &str, removed: Option<usize>) -> Val
         None => return json!(format!("the same, without a {kind}")),
     }
     components.into()
-}
-
-/// Follows a path such as `items[0].count`. As in the add-on, `mass` also finds `m_Mass`.
-fn field_at<'a>(fields: &'a Value, path: &str) -> Option<&'a Value> {
-    let bare = |name: &str| name.trim_start_matches("m_").trim_start_matches('_').to_lowercase();
-    path.split(['.', '[', ']']).filter(|part| !part.is_empty()).try_fold(fields, |value, part| match value {
-        Value::Array(items) => items.get(part.parse::<usize>().ok()?),
-        Value::Object(fields) => fields
-            .get(part)
-            .or_else(|| fields.iter().find(|(name, _)| bare(name) == bare(part)).map(|(_, value)| value)),
-        _ => None,
-    })
 }
 
 fn file_stem(path: &str) -> Option<&str> {

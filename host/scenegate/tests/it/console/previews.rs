@@ -22,6 +22,15 @@ fn planned_steps(scratch: &Scratch, commands: &Value) -> Value {
     reply["preview"]["steps"].take()
 }
 
+fn values(steps: &Value) -> Vec<String> {
+    let all = steps.as_array().unwrap().iter().filter_map(|step| step["values"].as_array()).flatten();
+    let line = |value: &Value| {
+        let [field, before, after] = ["field", "before", "after"].map(|key| value[key].as_str().unwrap());
+        format!("{field}: {before} → {after}")
+    };
+    all.map(line).collect()
+}
+
 #[test]
 fn each_value_is_given_as_the_earlier_steps_leave_it() {
     let steps = planned_steps(
@@ -38,10 +47,6 @@ fn each_value_is_given_as_the_earlier_steps_leave_it() {
             {"tool": "gameobject.destroy", "params": {"name": "Nobody"}},
         ]),
     );
-    let values = |number: usize| {
-        let value = &steps[number]["values"][0];
-        format!("{}: {} → {}", value["field"].as_str().unwrap(), value["before"].as_str().unwrap(), value["after"].as_str().unwrap())
-    };
     let expected = [
         "position: (0, 1, 0) → (4, 1, 0)",
         "position: (4, 1, 0) → (4, 1, 0.5)",
@@ -50,11 +55,47 @@ fn each_value_is_given_as_the_earlier_steps_leave_it() {
         "metallic: 0.8 → 0.25",
         "damage: 12 → 76561198012345679",
     ];
-    assert_eq!((0..6).map(values).collect::<Vec<_>>(), expected);
+    assert_eq!(values(&steps), expected);
     assert_eq!(steps[4]["subject"], "Assets/Materials/RedMetal.mat");
     // The saved scene has a Ground too, whose value would mislead.
     assert_eq!(steps[7], json!({"subject": "Ground"}));
     assert_mentions(&steps[8]["notes"][0], "has no object \"Nobody\"");
+}
+
+#[test]
+fn settings_packages_and_scenes_give_their_values_too() {
+    let grid = "Assets/Textures/Grid.png";
+    let steps = planned_steps(
+        &Scratch::new(),
+        &json!([
+            {"tool": "scene.save"},
+            {"tool": "texture.resize", "params": {"path": grid, "width": 32, "height": 32}},
+            {"tool": "asset.setImporter", "params": {"path": grid, "settings": {"isReadable": true, "unheardOf": 1}}},
+            {"tool": "asset.setImporter", "params": {"path": grid, "platform": "Android", "settings": {"maxTextureSize": 512}}},
+            {"tool": "scene.setBuildList", "params": {"scenes": [{"path": "Assets/Scenes/Menu.unity", "enabled": false}]}},
+            {"tool": "package.add", "params": {"package": "com.unity.cinemachine@3.1.0"}},
+            {"tool": "package.remove", "params": {"package": "com.unity.modules.audio"}},
+            {"tool": "scene.open", "params": {"path": "Assets/Scenes/Menu.unity"}},
+            {"tool": "scene.save"},
+            {"tool": "gameobject.setActive", "params": {"name": "Player", "active": false}},
+        ]),
+    );
+    let expected = [
+        "x",
+    ];
+    assert_eq!(values(&steps), expected);
+    assert_eq!(steps[2]["notes"], json!(["The present value of unheardOf is not known."]));
+    // The second save is of another scene than the one that is active now.
+    assert_eq!([&steps[0]["subject"], &steps[8]["subject"]], [&json!("Assets/Scenes/Main.unity"), &Value::Null]);
+}
+
+#[test]
+fn a_prefab_instance_gives_its_overrides_in_the_direction_in_which_they_go() {
+    let [applied, reverted] = ["prefab.apply", "prefab.revert"]
+        .map(|tool| planned_steps(&Scratch::new(), &json!([{"tool": tool, "params": {"name": "Boss"}}])));
+    assert_eq!(values(&applied), ["x"], "{applied}");
+    assert_eq!(values(&reverted), ["x"]);
+    assert_mentions(&applied[0]["notes"].to_string(), "changes every instance");
 }
 
 #[test]

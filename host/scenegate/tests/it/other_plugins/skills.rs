@@ -36,6 +36,25 @@ fn a_projects_notes_cannot_make_the_agent_run_a_command_as_it_loads_the_skill() 
     assert!(skill.contains("Keep `this`.") && !skill.contains("!`") && !skill.contains("```!"));
 }
 
+#[test]
+fn hidden_characters_are_spelled_out_in_the_help_and_the_skill() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    let text = "a\u{202e}b\u{e0041}";
+    let command = json!({
+        "name": "show", "description": text, "handler": {"type": "Script", "file": "show.cs"},
+        "arguments": [{"name": "subject", "description": text}], "options": [{"name": "format", "description": text}],
+    });
+    scratch.write("home/plugins/notes/plugin.json", json!({"name": "notes", "description": text, "commands": [command]}).to_string());
+    scratch.write("home/plugins/notes/show.cs", "");
+    scratch.write("home/plugins/probe.skill.md", text);
+    for words in ["--help", "notes --help", "notes show --help", "tools notes", "skill rebuild --print"] {
+        let printed = run_in(&scratch, &project, &words.split(' ').collect::<Vec<_>>()).stdout;
+        assert_mentions(&printed, r"a\u{202e}b\u{e0041}");
+        assert!(!printed.contains(['\u{202e}', '\u{e0041}']), "{words}: {printed}");
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_program_has_a_section_and_a_link_brings_in_no_file_from_outside() {
