@@ -48,4 +48,3 @@ fn kind(change: FileChange) -> Kind {
         FileChange::Moved => Kind::Moved,
     }
 }
-

@@ -49,7 +49,8 @@ impl Assets {
                 let settings = command.parameters.iter().filter(|(name, _)| !["path", "name"].contains(&name.as_str()));
                 for (parameter, after) in settings {
                     let meant = MATERIAL_PROPERTIES.iter().filter(|(name, _)| name == parameter);
-                    let before = meant.flat_map(|(_, meant)| *meant).find_map(|name| material.get("properties")?.get(name));
+                    let before =
+                        meant.flat_map(|(_, meant)| *meant).find_map(|name| material.get("properties")?.get(name));
                     self.values.change(step, parameter, before, |_| after.clone());
                 }
             }
@@ -111,7 +112,8 @@ impl Assets {
         let installed = list.get("packages")?.as_array()?.iter().find(|row| row.get("name") == Some(&json!(name)));
         step.subject = Some(name.into());
         let before = installed.and_then(|row| row.get("version")).unwrap_or(&Value::Null);
-        self.values.change(step, "version", Some(before), |_| json!((command.tool == "package.add").then_some(version)));
+        self.values
+            .change(step, "version", Some(before), |_| json!((command.tool == "package.add").then_some(version)));
         Some(())
     }
 

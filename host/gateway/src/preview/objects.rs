@@ -120,7 +120,8 @@ impl Objects {
                     facts.for_step("component.get", json!({"gameObject": name, "type": "Renderer"}), step)?;
                 let field = format!("materials[{}]", given("materialIndex").unwrap_or(0.into()));
                 let before = field_at(renderer.get("fields")?, &field);
-                self.values.change(step, &field, before, |_| given("material").or(given("materialName")).unwrap_or_default());
+                self.values
+                    .change(step, &field, before, |_| given("material").or(given("materialName")).unwrap_or_default());
             }
             "prefab.apply" | "prefab.revert" => describe_overrides(command.tool == "prefab.apply", facts, step)?,
             _ => {}
@@ -146,7 +147,11 @@ fn describe_overrides(applies: bool, facts: &mut Facts, step: &mut StepPreview) 
     }
     let source = overrides.first().and_then(|row| row.get("source")).filter(|_| applies);
     step.notes.extend(source.map(|source| format!("This rewrites {source}, and so changes every instance of it.")));
-    step.notes.push(format!("{} of its {} overrides in the saved {scene} are shown.", overrides.len(), page.get("total")?));
+    step.notes.push(format!(
+        "{} of its {} overrides in the saved {scene} are shown.",
+        overrides.len(),
+        page.get("total")?
+    ));
     Some(())
 }
 

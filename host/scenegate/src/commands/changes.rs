@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use scenegate_gateway::diff_of;
-use scenegate_home::history::{Change, ChangedFile, Changes as Listed, Content, History};
 use scenegate_home::Home;
+use scenegate_home::history::{Change, ChangedFile, Changes as Listed, Content, History};
 use scenegate_project::OfflineEditor;
 use serde_json::json;
 

@@ -45,7 +45,9 @@ pub async fn list(State(gateway): State<Arc<Gateway>>, Query(Choice { since, age
     let Changes { mut changes, warnings } = block_in_place(|| gateway.changes(&filter)).map_err(bad_request)?;
     let name_of = |change: &Change| change.call.agent.clone().or_else(|| change.call.agent_id.clone());
     let agents: BTreeSet<String> = changes.iter().filter_map(name_of).collect();
-    changes.retain(|change| agent.is_empty() || name_of(change).is_some_and(|name| names::fold(&name) == names::fold(&agent)));
+    changes.retain(|change| {
+        agent.is_empty() || name_of(change).is_some_and(|name| names::fold(&name) == names::fold(&agent))
+    });
     let total = changes.len();
     let changes: Value = changes.into_iter().rev().take(count).map(listed).collect();
     reply(json!({"changes": changes, "total": total, "agents": agents, "warnings": warnings}))
@@ -71,7 +73,8 @@ pub async fn revert(State(gateway): State<Arc<Gateway>>, body: Body) -> Reply {
 fn listed(mut change: Change) -> Value {
     let file_count = change.files.len();
     change.files.truncate(LISTED_FILES);
-    let [unsaved, saved] = [&change.unsaved, &change.saved].map(|objects| Value::from_iter(objects.iter().map(as_step)));
+    let [unsaved, saved] =
+        [&change.unsaved, &change.saved].map(|objects| Value::from_iter(objects.iter().map(as_step)));
     merged(json!(change), json!({"fileCount": file_count, "unsaved": unsaved, "saved": saved}))
 }
 

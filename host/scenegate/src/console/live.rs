@@ -72,7 +72,8 @@ impl Feed {
             merged(shown::call(&record), json!({"hasPicture": has_picture, "isWaiting": is_waiting}))
         };
         let standing_approvals = gateway.approvals().standing().into_iter();
-        let standing_approvals = standing_approvals.map(|approval| shown::with_deadline(json!(approval), approval.expires_in_ms));
+        let standing_approvals =
+            standing_approvals.map(|approval| shown::with_deadline(json!(approval), approval.expires_in_ms));
         [
             ("standing", in_force),
             ("editors", without_clocks(json!(gateway.bridge().status().sessions))),

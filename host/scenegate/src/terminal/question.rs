@@ -33,7 +33,14 @@ pub fn question(waiting: &Question, detail: Detail) -> String {
     ];
     lines.extend(fact_lines(&facts));
     let cannot_revert = waiting.cannot_revert.iter().map(|why| &why.message);
-    lines.extend(waiting.why.iter().chain(cannot_revert).chain(&preview.warnings).map(|sentence| format!("  {}", one_line(sentence))));
+    lines.extend(
+        waiting
+            .why
+            .iter()
+            .chain(cannot_revert)
+            .chain(&preview.warnings)
+            .map(|sentence| format!("  {}", one_line(sentence))),
+    );
     lines.extend(particulars(call, &only_step).iter().map(|line| format!("  {line}")));
     match &waiting.changes {
         Some(planned) if planned.is_empty() => {

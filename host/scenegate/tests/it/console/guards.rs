@@ -17,7 +17,8 @@ fn a_link_works_once_and_no_other_secret_opens_the_console() {
     for secret in ["", &gateway.caller_token, &unused] {
         let stranger =
             Page { bearer: format!("Bearer {secret}"), origin: page.origin.clone(), ticket: Value::Null, ..page };
-        for route in ["live", "audit", "history", "history/1/diff", "session/check", "plugins", "limits", "pictures/1"] {
+        for route in ["live", "audit", "history", "history/1/diff", "session/check", "plugins", "limits", "pictures/1"]
+        {
             assert_mentions(&stranger.get(route)["error"], "scenegate console");
         }
         for route in ["approvals/1", "revert", "allow", "revoke", "limits"] {

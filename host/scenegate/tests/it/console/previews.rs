@@ -17,7 +17,8 @@ fn with(mut request: Value, more: &Value) -> Value {
 fn planned_steps(scratch: &Scratch, commands: &Value) -> Value {
     let project = scratch.demo_project();
     let parameters = json!({"commands": commands}).to_string();
-    let mut reply = scratch.run(&["call", "batch.execute", &parameters, "--plan", "--json", "--project", &project]).json();
+    let mut reply =
+        scratch.run(&["call", "batch.execute", &parameters, "--plan", "--json", "--project", &project]).json();
     assert_eq!(reply["preview"]["project"], project, "{reply}");
     reply["preview"]["steps"].take()
 }
@@ -80,9 +81,7 @@ fn settings_packages_and_scenes_give_their_values_too() {
             {"tool": "gameobject.setActive", "params": {"name": "Player", "active": false}},
         ]),
     );
-    let expected = [
-        "x",
-    ];
+    let expected = ["x"];
     assert_eq!(values(&steps), expected);
     assert_eq!(steps[2]["notes"], json!(["The present value of unheardOf is not known."]));
     // The second save is of another scene than the one that is active now.
@@ -130,7 +129,8 @@ fn the_editor_is_asked_which_object_an_id_means_and_nothing_else_is_sent() {
     let gate = json!({"success": true, "result": {"path": "Castle/Gate\nForged\u{200b}", "childCount": 2}});
     let editor = gateway.register_addon("one", "/a", &[]);
     let editor = editor.answer_with("/a", move |_| json!({"success": true, "result": {"results": [gate]}}));
-    let _call = gateway.start_droppable(json!({"tool": "gameobject.destroy", "parameters": {"name": "id:-2460"}, "confirm": true}));
+    let _call = gateway
+        .start_droppable(json!({"tool": "gameobject.destroy", "parameters": {"name": "id:-2460"}, "confirm": true}));
     await_question(&scratch);
     let listing = scratch.run(&["approve"]).stdout;
     assert_mentions(&listing, "  Object: \"Castle/Gate\\nForged\\u{200b}\"\n  Its 2 children go with it.\n");
@@ -193,10 +193,16 @@ fn nobody_is_asked_about_a_plan_that_the_stock_addon_cannot_take() {
     let scratch = Scratch::new().opted_in().config(ASK);
     let gateway = scratch.serve(&[]);
     let editor = gateway.stand_in("/a");
-    for (tool, name, words) in [("gameobject.create", "A\\", "would misread"), ("gameobject.duplicate", "A", "cannot run")] {
+    for (tool, name, words) in
+        [("gameobject.create", "A\\", "would misread"), ("gameobject.duplicate", "A", "cannot run")]
+    {
         let call = json!({"tool": tool, "parameters": {"name": name}});
         let id = gateway.execute(with(call.clone(), &json!({"plan": true})))["plan"]["id"].take();
-        assert_failure(&gateway.execute(with(call, &json!({"planId": id, "confirm": true}))), "invalid-arguments", words);
+        assert_failure(
+            &gateway.execute(with(call, &json!({"planId": id, "confirm": true}))),
+            "invalid-arguments",
+            words,
+        );
     }
     editor.assert_untouched();
 }

@@ -45,7 +45,10 @@ fn hidden_characters_are_spelled_out_in_the_help_and_the_skill() {
         "name": "show", "description": text, "handler": {"type": "Script", "file": "show.cs"},
         "arguments": [{"name": "subject", "description": text}], "options": [{"name": "format", "description": text}],
     });
-    scratch.write("home/plugins/notes/plugin.json", json!({"name": "notes", "description": text, "commands": [command]}).to_string());
+    scratch.write(
+        "home/plugins/notes/plugin.json",
+        json!({"name": "notes", "description": text, "commands": [command]}).to_string(),
+    );
     scratch.write("home/plugins/notes/show.cs", "");
     scratch.write("home/plugins/probe.skill.md", text);
     for words in ["--help", "notes --help", "notes show --help", "tools notes", "skill rebuild --print"] {
