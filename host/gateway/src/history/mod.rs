@@ -16,6 +16,7 @@ use crate::Gateway;
 pub use baselines::start;
 pub use diff::diff_of;
 pub use keep::{Followed, check_required, foresee, touches_of_plan};
+pub use objects::ObjectCommands;
 
 impl Gateway {
     /// Blocks while it reads the history.
