@@ -103,8 +103,7 @@ fn editor_of(services: &Services, project: &Path) -> Option<Editor> {
 
 /// What would lose unsaved work, or keep Unity from reloading without a dialog.
 async fn obstacles_in(services: &Services, editor: &Editor, revert: &Revert) -> Result<Vec<String>, Failure> {
-    let mut paths = revert.files.iter().flat_map(|file| file.from.iter().chain([&file.path]));
-    if !paths.any(|path| [".unity", ".prefab"].iter().any(|end| path.to_lowercase().ends_with(end))) {
+    if !touches_scenes(revert) {
         return Ok(Vec::new());
     }
     let unanswered = |code, why: String| {
@@ -120,6 +119,11 @@ async fn obstacles_in(services: &Services, editor: &Editor, revert: &Revert) -> 
         obstacles.extend(is_playing.then(|| "Unity cannot reload a scene in Play mode. Stop the game.".into()));
     }
     Ok(obstacles)
+}
+
+fn touches_scenes(revert: &Revert) -> bool {
+    let mut paths = revert.files.iter().flat_map(|file| file.from.iter().chain([&file.path]));
+    paths.any(|path| [".unity", ".prefab"].iter().any(|end| path.to_lowercase().ends_with(end)))
 }
 
 impl OpenFiles {
