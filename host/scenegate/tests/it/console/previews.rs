@@ -4,6 +4,11 @@ use super::*;
 
 const ENEMY: &str = "Assets/Scripts/Enemy.cs";
 
+/// Nothing here is approved, so it is only read.
+fn demo_project() -> String {
+    dunce::canonicalize(repository().join("examples/demo-project")).unwrap().to_str().unwrap().into()
+}
+
 fn batch(commands: &Value) -> Value {
     json!({"tool": "batch.execute", "parameters": {"commands": commands}})
 }
@@ -14,8 +19,9 @@ fn with(mut request: Value, more: &Value) -> Value {
 }
 
 /// The preview's steps, with Unity closed.
-fn planned_steps(scratch: &Scratch, commands: &Value) -> Value {
-    let project = scratch.demo_project();
+fn planned_steps(commands: &Value) -> Value {
+    let scratch = Scratch::new().opted_in();
+    let project = demo_project();
     let parameters = json!({"commands": commands}).to_string();
     let mut reply =
         scratch.run(&["call", "batch.execute", &parameters, "--plan", "--json", "--project", &project]).json();
@@ -34,20 +40,17 @@ fn values(steps: &Value) -> Vec<String> {
 
 #[test]
 fn each_value_is_given_as_the_earlier_steps_leave_it() {
-    let steps = planned_steps(
-        &Scratch::new(),
-        &json!([
-            {"tool": "transform.setPosition", "params": {"name": "Player", "x": 4}},
-            {"tool": "transform.setPosition", "params": {"name": "player", "z": 0.5}},
-            {"tool": "component.set", "params": {"gameObject": "Player", "type": "Rigidbody", "field": "mass", "value": 9}},
-            {"tool": "gameobject.modify", "params": {"name": "Player", "newName": "Hero"}},
-            {"tool": "material.modify", "params": {"name": "RedMetal", "metallic": 0.25}},
-            {"tool": "scriptableobject.setField", "params": {"path": "Assets/Data/Sword.asset", "field": "damage", "value": 76561198012345679_u64}},
-            {"tool": "gameobject.create", "params": {"name": "Ground"}},
-            {"tool": "gameobject.setActive", "params": {"name": "Ground", "active": false}},
-            {"tool": "gameobject.destroy", "params": {"name": "Nobody"}},
-        ]),
-    );
+    let steps = planned_steps(&json!([
+        {"tool": "transform.setPosition", "params": {"name": "Player", "x": 4}},
+        {"tool": "transform.setPosition", "params": {"name": "player", "z": 0.5}},
+        {"tool": "component.set", "params": {"gameObject": "Player", "type": "Rigidbody", "field": "mass", "value": 9}},
+        {"tool": "gameobject.modify", "params": {"name": "Player", "newName": "Hero"}},
+        {"tool": "material.modify", "params": {"name": "RedMetal", "metallic": 0.25}},
+        {"tool": "scriptableobject.setField", "params": {"path": "Assets/Data/Sword.asset", "field": "damage", "value": 76561198012345679_u64}},
+        {"tool": "gameobject.create", "params": {"name": "Ground"}},
+        {"tool": "gameobject.setActive", "params": {"name": "Ground", "active": false}},
+        {"tool": "gameobject.destroy", "params": {"name": "Nobody"}},
+    ]));
     let expected = [
         "position: (0, 1, 0) → (4, 1, 0)",
         "position: (4, 1, 0) → (4, 1, 0.5)",
@@ -66,21 +69,18 @@ fn each_value_is_given_as_the_earlier_steps_leave_it() {
 #[test]
 fn settings_packages_and_scenes_give_their_values_too() {
     let grid = "Assets/Textures/Grid.png";
-    let steps = planned_steps(
-        &Scratch::new(),
-        &json!([
-            {"tool": "scene.save"},
-            {"tool": "texture.resize", "params": {"path": grid, "width": 32, "height": 32}},
-            {"tool": "asset.setImporter", "params": {"path": grid, "settings": {"isReadable": true, "unheardOf": 1}}},
-            {"tool": "asset.setImporter", "params": {"path": grid, "platform": "Android", "settings": {"maxTextureSize": 512}}},
-            {"tool": "scene.setBuildList", "params": {"scenes": [{"path": "Assets/Scenes/Menu.unity", "enabled": false}]}},
-            {"tool": "package.add", "params": {"package": "com.unity.cinemachine@3.1.0"}},
-            {"tool": "package.remove", "params": {"package": "com.unity.modules.audio"}},
-            {"tool": "scene.open", "params": {"path": "Assets/Scenes/Menu.unity"}},
-            {"tool": "scene.save"},
-            {"tool": "gameobject.setActive", "params": {"name": "Player", "active": false}},
-        ]),
-    );
+    let steps = planned_steps(&json!([
+        {"tool": "scene.save"},
+        {"tool": "texture.resize", "params": {"path": grid, "width": 32, "height": 32}},
+        {"tool": "asset.setImporter", "params": {"path": grid, "settings": {"isReadable": true, "unheardOf": 1}}},
+        {"tool": "asset.setImporter", "params": {"path": grid, "platform": "Android", "settings": {"maxTextureSize": 512}}},
+        {"tool": "scene.setBuildList", "params": {"scenes": [{"path": "Assets/Scenes/Menu.unity", "enabled": false}]}},
+        {"tool": "package.add", "params": {"package": "com.unity.cinemachine@3.1.0"}},
+        {"tool": "package.remove", "params": {"package": "com.unity.modules.audio"}},
+        {"tool": "scene.open", "params": {"path": "Assets/Scenes/Menu.unity"}},
+        {"tool": "scene.save"},
+        {"tool": "gameobject.setActive", "params": {"name": "Player", "active": false}},
+    ]));
     let expected = ["x"];
     assert_eq!(values(&steps), expected);
     assert_eq!(steps[2]["notes"], json!(["The present value of unheardOf is not known."]));
@@ -91,7 +91,7 @@ fn settings_packages_and_scenes_give_their_values_too() {
 #[test]
 fn a_prefab_instance_gives_its_overrides_in_the_direction_in_which_they_go() {
     let [applied, reverted] = ["prefab.apply", "prefab.revert"]
-        .map(|tool| planned_steps(&Scratch::new(), &json!([{"tool": tool, "params": {"name": "Boss"}}])));
+        .map(|tool| planned_steps(&json!([{"tool": tool, "params": {"name": "Boss"}}])));
     assert_eq!(values(&applied), ["x"], "{applied}");
     assert_eq!(values(&reverted), ["x"]);
     assert_mentions(&applied[0]["notes"].to_string(), "changes every instance");
@@ -101,17 +101,14 @@ fn a_prefab_instance_gives_its_overrides_in_the_direction_in_which_they_go() {
 fn a_file_gets_its_diff_and_a_delete_its_users() {
     let write = |path, content| json!({"tool": "script.write", "params": {"path": path, "content": content, "overwrite": true}});
     let delete = |path| json!({"tool": "asset.delete", "params": {"path": path}});
-    let steps = planned_steps(
-        &Scratch::new(),
-        &json!([
-            write("Assets/New.txt", "a\nb\n"),
-            write("Assets/New.txt", "a\nc\n"),
-            delete("Assets/Materials/OldGold.mat"),
-            delete("Assets/Scripts"),
-            write(ENEMY, ""),
-            delete("Assets/Absent.mat"),
-        ]),
-    );
+    let steps = planned_steps(&json!([
+        write("Assets/New.txt", "a\nb\n"),
+        write("Assets/New.txt", "a\nc\n"),
+        delete("Assets/Materials/OldGold.mat"),
+        delete("Assets/Scripts"),
+        write(ENEMY, ""),
+        delete("Assets/Absent.mat"),
+    ]));
     assert_eq!((&steps[0]["diff"], &steps[0]["notes"]), (&Value::Null, &json!(["It is a new file."])));
     assert_mentions(&steps[1]["diff"]["text"], "- b\n    + c");
     assert_eq!(steps[2]["usedBy"], json!({"files": [], "total": 0}));
@@ -144,7 +141,7 @@ fn a_caller_learns_nothing_from_a_preview_that_its_profile_hides() {
     let config = "default_profile = 'blind'\n[profiles.blind]\nchanges = 'ask'\ndeny = ['script.read']";
     let scratch = Scratch::new().opted_in().config(config);
     let gateway = scratch.serve(&[]);
-    let _editor = gateway.register_addon("one", &scratch.demo_project(), &[]);
+    let _editor = gateway.register_addon("one", &demo_project(), &[]);
     let write = json!({"tool": "script.write", "parameters": {"path": ENEMY, "content": "", "overwrite": true}});
     let planned = gateway.execute(with(write.clone(), &json!({"plan": true})));
     assert_mentions(&planned["preview"]["steps"][0]["notes"][0], "blind");
