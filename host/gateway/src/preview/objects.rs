@@ -136,7 +136,7 @@ fn describe_overrides(applies: bool, facts: &mut Facts, step: &mut StepPreview) 
     let wanted = json!({"scene": scene, "name": step.subject, "limit": MAX_OVERRIDES});
     let page = facts.for_step("prefab.getOverrides", wanted, step)?;
     let overrides = page.get("differences")?.as_array()?;
-    for row in overrides {
+    for row in overrides.iter().filter(|row| !is_the_roots_own(row)) {
         let text = |key: &str| row.get(key).and_then(Value::as_str);
         let place = ["object", "component", "field"].into_iter().filter_map(text).collect::<Vec<_>>().join(".");
         match (row.get("before"), row.get("after")) {
@@ -147,12 +147,18 @@ fn describe_overrides(applies: bool, facts: &mut Facts, step: &mut StepPreview) 
     }
     let source = overrides.first().and_then(|row| row.get("source")).filter(|_| applies);
     step.notes.extend(source.map(|source| format!("This rewrites {source}, and so changes every instance of it.")));
-    step.notes.push(format!(
-        "{} of its {} overrides in the saved {scene} are shown.",
-        overrides.len(),
-        page.get("total")?
-    ));
+    step.notes.push(match (page.get("total")?.as_u64()? as usize).saturating_sub(overrides.len()) {
+        0 => format!("These are its overrides in the saved {scene}."),
+        more => format!("It has {more} more overrides in the saved {scene}."),
+    });
     Some(())
+}
+
+/// Unity neither applies nor reverts the name, position and rotation of an instance's root.
+fn is_the_roots_own(row: &Value) -> bool {
+    let text = |key: &str| row.get(key).and_then(Value::as_str).unwrap_or_default();
+    let is_placement = ["m_LocalPosition", "m_LocalRotation"].iter().any(|field| text("field").starts_with(field));
+    text("object") == text("instance") && (text("kind") == "renamed" || is_placement)
 }
 
 /// The parameter that names the object which a tool acts on.

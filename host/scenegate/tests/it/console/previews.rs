@@ -52,18 +52,18 @@ fn each_value_is_given_as_the_earlier_steps_leave_it() {
         {"tool": "gameobject.destroy", "params": {"name": "Nobody"}},
     ]));
     let expected = [
-        "position: (0, 1, 0) → (4, 1, 0)",
-        "position: (4, 1, 0) → (4, 1, 0.5)",
-        "Rigidbody.mass: 2 → 9",
+        "position: (0.3, 1, -2.2) → (4, 1, -2.2)",
+        "position: (4, 1, -2.2) → (4, 1, 0.5)",
+        "Rigidbody.mass: 70 → 9",
         r#"name: "Player" → "Hero""#,
-        "metallic: 0.8 → 0.25",
+        "metallic: 1 → 0.25",
         "damage: 12 → 76561198012345679",
     ];
     assert_eq!(values(&steps), expected);
     assert_eq!(steps[4]["subject"], "Assets/Materials/RedMetal.mat");
     // The saved scene has a Ground too, whose value would mislead.
     assert_eq!(steps[7], json!({"subject": "Ground"}));
-    assert_mentions(&steps[8]["notes"][0], "has no object \"Nobody\"");
+    assert_mentions(&steps[8]["notes"][0].as_str().unwrap(), "has no object \"Nobody\"");
 }
 
 #[test]
@@ -81,7 +81,16 @@ fn settings_packages_and_scenes_give_their_values_too() {
         {"tool": "scene.save"},
         {"tool": "gameobject.setActive", "params": {"name": "Player", "active": false}},
     ]));
-    let expected = ["x"];
+    let expected = [
+        "width: 64 → 32",
+        "height: 64 → 32",
+        "isReadable: false → true",
+        "Android.maxTextureSize: 2048 → 512",
+        r#"scenes: ["Assets/Scenes/Main.unity", "Assets/Scenes/Menu.unity"] → ["Assets/Scenes/Menu.unity (off)"]"#,
+        r#"version: none → "3.1.0""#,
+        r#"version: "1.0.0" → none"#,
+        r#"active scene: "Assets/Scenes/Main.unity" → "Assets/Scenes/Menu.unity""#,
+    ];
     assert_eq!(values(&steps), expected);
     assert_eq!(steps[2]["notes"], json!(["The present value of unheardOf is not known."]));
     // The second save is of another scene than the one that is active now.
@@ -92,8 +101,9 @@ fn settings_packages_and_scenes_give_their_values_too() {
 fn a_prefab_instance_gives_its_overrides_in_the_direction_in_which_they_go() {
     let [applied, reverted] = ["prefab.apply", "prefab.revert"]
         .map(|tool| planned_steps(&json!([{"tool": tool, "params": {"name": "Boss"}}])));
-    assert_eq!(values(&applied), ["x"], "{applied}");
-    assert_eq!(values(&reverted), ["x"]);
+    // Its name and position are overridden too, and stay as they are.
+    assert_eq!(values(&applied), [r#"Enemies/Boss.Enemy.target: none → "Player""#]);
+    assert_eq!(values(&reverted), [r#"Enemies/Boss.Enemy.target: "Player" → none"#]);
     assert_mentions(&applied[0]["notes"].to_string(), "changes every instance");
 }
 
@@ -110,7 +120,7 @@ fn a_file_gets_its_diff_and_a_delete_its_users() {
         delete("Assets/Absent.mat"),
     ]));
     assert_eq!((&steps[0]["diff"], &steps[0]["notes"]), (&Value::Null, &json!(["It is a new file."])));
-    assert_mentions(&steps[1]["diff"]["text"], "- b\n    + c");
+    assert_mentions(&steps[1]["diff"]["text"].as_str().unwrap(), "- b\n    + c");
     assert_eq!(steps[2]["usedBy"], json!({"files": [], "total": 0}));
     assert!(steps[3]["usedBy"]["files"].as_array().unwrap().contains(&json!("Assets/Prefabs/Enemy.prefab")));
     assert_eq!(steps[3]["notes"][0], "It is a folder that holds 3 files.");
@@ -153,7 +163,7 @@ fn a_caller_learns_nothing_from_a_preview_that_its_profile_hides() {
         http.send("POST", "/v1/execute", &headers.each_ref().map(|(name, value)| (*name, value.as_str())), body).text
     });
     let id = await_question(&scratch);
-    assert_mentions(&scratch.run(&["approve"]).stdout, "│     - public class Enemy");
+    assert_mentions(&scratch.run(&["approve"]).stdout, "│     -     public class Enemy");
     scratch.run(&["approve", &id, "--deny"]);
     let heard = heard.join().unwrap();
     assert!(heard.contains(&id) && !heard.contains("MonoBehaviour"), "{heard}");
