@@ -11,6 +11,7 @@ use crate::{Effect, Object, Reach, Risk, Signature, names, result_schema};
 pub const BATCH: &str = "batch.execute";
 /// The one change that needs no Editor.
 pub const WRITE_TEXT: &str = "asset.writeText";
+pub const IMPORT_PACKAGE: &str = "asset.importPackage";
 
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]

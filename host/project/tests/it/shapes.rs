@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::game::{Game, MAIN, each};
 use crate::saved::{event, scripted};
 use crate::schema_check::faults;
+use crate::unitypackage::Package;
 
 const LOG: &str = "\
 Assets/A.cs(3,9): error CS1002: ; expected
@@ -30,6 +31,7 @@ fn with_a_faulty_prefab() -> Game {
     let game = Game::demo().committed();
     game.edit(MAIN, "m_Intensity: 1", "m_Intensity: 2");
     game.write("Assets/Stray.prefab", scripted("Stray", &"5".repeat(32), &event("onUse", &[(10, "SetActive", 6)])));
+    game.write("Downloads/Props.unitypackage", Package::new().asset("a", "Assets/A.cs", Some("")).bytes());
     game
 }
 
