@@ -9,6 +9,7 @@ const MAX_VALUE_CHARS: usize = 300;
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default)]
 pub struct Preview {
+    /// Its folder, or else the name that its Editor gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub project: Option<String>,
     /// The name of the caller's token, or else the name that the caller gave itself.

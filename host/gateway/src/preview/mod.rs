@@ -57,12 +57,18 @@ pub async fn preview(
         warnings.extend(for_addon.copied().flat_map(stock::warnings));
     }
     Preview {
-        project: destination.project(),
+        project: destination.project().or_else(|| product_name(context, destination)),
         agent: context.identity.name().or_else(|| context.request.agent_id.clone()),
         warnings: warnings.into_iter().collect(),
         summary: summary::of(commands, &steps),
         steps,
     }
+}
+
+/// All that is known of a stock add-on's project until a call needs its folder.
+fn product_name(context: &Context<'_>, destination: &Destination) -> Option<String> {
+    let mut editors = context.services.bridge.status().sessions.into_iter();
+    editors.find(|editor| Some(editor.session_id.as_str()) == destination.session_id()).map(|editor| editor.project)
 }
 
 /// In order, since a step finds things as the earlier ones leave them.

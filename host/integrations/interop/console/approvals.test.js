@@ -6,7 +6,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { binary } from "../rig.js";
-import { ASK, CREATE, button, open, photograph } from "./browser.js";
+import { ASK, CREATE, button, introducedEditor, open, photograph } from "./browser.js";
 
 async function tabTo(page, target) {
   await target.waitFor();
@@ -32,7 +32,7 @@ async function centreOf(target) {
 
 test("a change is approved by keyboard alone, and the next is denied", async (context) => {
   const { rig, page } = await open(context, ASK);
-  const editor = await rig.editor();
+  const editor = await introducedEditor(rig);
   const approved = rig.execute(CREATE);
   await tabTo(page, page.getByRole("button", { name: "Approve gameobject.create", disabled: false }));
 

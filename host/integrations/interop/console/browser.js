@@ -38,6 +38,15 @@ export async function open(context, config) {
   return { rig, page: await openTab(tabs, link), link };
 }
 
+/** A stock add-on on a copy of the demo project, which has already told the gateway its folder. */
+export async function introducedEditor(rig) {
+  const [project, editor] = [rig.project(), await rig.editor({ project: "Demo" })];
+  const read = rig.execute({ tool: "scene.list", project });
+  await editor.answer({ dataPath: join(project, "Assets"), processId: 1 });
+  await Promise.all([read, editor.answer([])]);
+  return editor;
+}
+
 export async function newLink(rig) {
   return (await rig.run(binary, "console")).stdout.trim();
 }

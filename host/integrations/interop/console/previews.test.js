@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { ASK, assertFitsAPhone, button, open, photograph } from "./browser.js";
+import { ASK, assertFitsAPhone, button, introducedEditor, open, photograph } from "./browser.js";
 
 const GATE = { name: "Gate", path: "Castle/Gate", components: ["Transform", "BoxCollider"], childCount: 3 };
 const PLAYER = { name: "Player", path: "Player", position: { x: 0, y: 1, z: 0 } };
@@ -58,9 +58,9 @@ test("a card names the project, the agent and the objects, with values, a diff a
 
 test("a big batch opens as a summary with the gravest first, and says that it cannot be rolled back", async (context) => {
   const { rig, page } = await open(context, ASK);
-  await rig.editor();
+  await introducedEditor(rig);
   const crates = Array.from({ length: 200 }, (_, number) => ({ tool: "gameobject.create", params: { name: `Crate ${number}` } }));
-  const grave = [{ tool: "scene.save" }, { tool: "script.execute", params: { code: "Run();" } }, { tool: "gameobject.destroy", params: { name: "Gate" } }];
+  const grave = [{ tool: "scene.save" }, { tool: "script.execute", params: { code: "Run();" } }, { tool: "gameobject.destroy", params: { name: "Boss" } }];
   const reply = rig.execute({ tool: "batch.execute", parameters: { commands: [...crates, ...grave] }, confirm: true });
 
   const card = page.getByRole("article");

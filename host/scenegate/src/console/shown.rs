@@ -30,6 +30,7 @@ pub fn question(question: &Question) -> Value {
     };
     let shown = json!({
         "kind": kind,
+        "projectName": preview.project,
         // A single call's own are those of its one step.
         "arguments": (kind != "call").then(|| arguments(Command { tool, parameters }, &StepPreview::default())),
         "steps": question.steps().into_iter().zip(&preview.steps).map(|(command, preview)| step(command, preview)).collect::<Value>(),

@@ -26,7 +26,7 @@ pub fn question(waiting: &Question, detail: Detail) -> String {
         ("Caller", json!(waiting.caller)),
         ("Agent", json!(waiting.agent_id)),
         ("Token", json!(waiting.agent)),
-        ("Project", json!(waiting.project)),
+        ("Project", json!(waiting.project.as_ref().or(preview.project.as_ref()))),
         ("Editor", json!(waiting.session_id)),
         ("In a run of", json!(waiting.part_of)),
         ("Plugin", json!(waiting.sha256)),

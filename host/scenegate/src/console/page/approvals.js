@@ -7,9 +7,10 @@ import { argumentList, stepList } from "./steps.js";
 
 /**
  * @typedef {{id: string, kind: "call" | "batch" | "plan" | "run", tool: string, caller: string, agentId?: string,
- *   agent?: string, project?: string, sessionId?: string, why?: string, partOf?: string, sha256?: string, canStand: boolean,
- *   arguments: import("./steps.js").Argument[] | null, steps: import("./steps.js").Step[],
- *   summary: import("./steps.js").Group[], warnings: string[], cannotRevert?: {message: string}, expiresAt: number}} Approval
+ *   agent?: string, project?: string, projectName: string | null, sessionId?: string, why?: string, partOf?: string,
+ *   sha256?: string, canStand: boolean, arguments: import("./steps.js").Argument[] | null,
+ *   steps: import("./steps.js").Step[], summary: import("./steps.js").Group[],
+ *   warnings: string[], cannotRevert?: {message: string}, expiresAt: number}} Approval
  * @typedef {"approved" | "denied" | "expired" | "withdrawn" | "ended"} Ending
  * @typedef {{element: HTMLElement, state: HTMLElement, deadline: string, deny: HTMLElement, approvals: HTMLElement[],
  *   isSettled: boolean, settling?: number, isSending?: boolean, isOffScreen?: boolean, ending?: Ending}} Card
@@ -188,7 +189,7 @@ async function send(card, { id, tool }, answer) {
 }
 
 /** @param {Approval} approval */
-function header({ kind, tool, caller, agentId, agent, why, partOf, project, sessionId, sha256, arguments: given, steps, warnings, cannotRevert }) {
+function header({ kind, tool, caller, agentId, agent, why, partOf, project, projectName, sessionId, sha256, arguments: given, steps, warnings, cannotRevert }) {
   const who = [agent && `the token ${agent}`, agentId && (agent ? `calling itself ${agentId}` : agentId)].filter(Boolean).join(", ");
   const origin = [`From ${who || "a caller"} over ${caller}`, partOf && `in a run of ${partOf}`, sha256 && `sha256 ${sha256.slice(0, 12)}`];
   const size = { plan: `a plan of ${count(steps.length, "change")}`, batch: count(steps.length, "command"), call: "", run: "" }[kind];
@@ -197,7 +198,7 @@ function header({ kind, tool, caller, agentId, agent, why, partOf, project, sess
     "",
     h("div", "line", h("h3", "", tool), size && pill(size, "accent")),
     h("p", "quiet", origin.filter(Boolean).join(" · ")),
-    h("p", "quiet", project ? `In ${project}` : sessionId && `In the Editor ${sessionId}, which has not said where its project is`),
+    h("p", "quiet", project ? `In ${project}` : sessionId && `In ${projectName}, which the Editor ${sessionId} has open`),
     why && h("p", "quiet", why),
     given && argumentList(given),
     kind === "run" && h("p", "error", "This call has no plan: once approved, the plugin chooses its changes."),

@@ -12,6 +12,7 @@ fn a_change_waits_until_a_person_approves_it_once() {
     let id = await_question(&scratch);
     let listing = scratch.run(&["approve"]).stdout;
     assert!(listing.contains(r#"gameobject.create {"name":"Crate"}"#) && listing.contains(&id), "{listing}");
+    assert_mentions(&listing, r#"Project: "Game""#);
     result_of(gateway.call("scene.list", json!({})));
     assert_eq!(editor.take_tools(), ["scene.list"]);
 
