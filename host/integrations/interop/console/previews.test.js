@@ -46,7 +46,7 @@ test("a card names the project, the agent and the objects, with values, a diff a
   assert.deepEqual(await write.locator(".removed").allTextContents(), [`    - ${line}`]);
   assert.deepEqual(await write.locator(".added").allTextContents(), ["    +     public int health = 250;"]);
   assert.deepEqual(await write.locator(".pill").allTextContents(), ["deletes or overwrites", "code", "no Undo"]);
-  await remove.getByText("Assets/Prefabs/Enemy.prefab").waitFor();
+  await remove.getByText("Assets/Prefabs/EliteEnemy.prefab").waitFor();
   await page.getByRole("button", { name: "Approve", disabled: false }).waitFor();
   await photograph(page, "preview");
   await assertFitsAPhone(page, "preview");
