@@ -43,7 +43,7 @@ fn only_reads(tool: &str, parameters: &Value) -> bool {
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let (name, text) = input.split_once('\n').unwrap_or((input, "{}"));
     let arguments = serde_json::from_str(text).unwrap_or_else(|_| json!(text));
-    let allowlist = Allowlist::new(ALLOWED.map(|tool| AllowlistEntry { tool: tool.into(), sha256: None }));
+    let allowlist = Allowlist::new(ALLOWED.map(AllowlistEntry::named));
     let policy = Policy { allow_changes: true, allowlist, ..Policy::default() };
     let world = World(["mygame.getScore", "twin.a", "twin.A"].map(String::from).into());
     let allow = |name: &str, arguments: &Value, confirmed: bool| {

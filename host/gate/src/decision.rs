@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::call::{Member, Origin};
 use crate::ruling::{self, Classified};
 use crate::{
-    Allowlist, Call, Code, Confinement, Digest, Failure, Limits, Obstacle, Permission, Profile, Ruling, names, refusal,
+    Allowlist, Call, Code, Confinement, Digest, Failure, Lapse, Limits, Obstacle, Permission, Profile, Ruling, names,
+    refusal,
 };
 
 #[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
@@ -97,7 +98,7 @@ pub(crate) enum Cause {
     NeverExempt(String),
     /// The digest is that of a plugin's tool.
     Unlisted(Option<Digest>),
-    PinnedToOtherBytes(Option<Digest>),
+    Lapsed(Lapse, Option<Digest>),
 }
 
 #[derive(Debug)]
@@ -174,12 +175,11 @@ fn why_changing(member: &Member, allowlist: &Allowlist) -> Option<Cause> {
         return Some(Cause::NeverExempt(why));
     }
     let digest = plugin_tool.map(|tool| tool.digest);
-    let holds = |pin: Digest| plugin_tool.is_some_and(|tool| tool.matches_pin(pin));
-    match allowlist.entries_for(&member.name) {
-        [] => Some(Cause::Unlisted(digest)),
-        entries if entries.iter().any(|entry| entry.sha256.is_none_or(holds)) => None,
-        _ => Some(Cause::PinnedToOtherBytes(digest)),
-    }
+    let lapses =
+        allowlist.entries_for(&member.name).iter().map(|entry| entry.lapse(plugin_tool.map(|tool| tool.build())));
+    // One entry that holds is enough.
+    let lapses: Vec<Lapse> = lapses.collect::<Option<_>>()?;
+    Some(lapses.into_iter().next().map_or(Cause::Unlisted(digest), |lapse| Cause::Lapsed(lapse, digest)))
 }
 
 impl Decision {

@@ -5,6 +5,7 @@
 
 mod allowed;
 mod allowlist;
+mod asks;
 mod batch_report;
 mod call;
 pub mod catalogue;
@@ -34,7 +35,8 @@ mod tool_rule;
 mod write_path;
 
 pub use allowed::{Allowed, Command, EditorCall, PluginRun};
-pub use allowlist::{Allowlist, AllowlistEntry};
+pub use allowlist::{Allowlist, AllowlistEntry, Build, Lapse};
+pub use asks::{Asks, Signer, ToolAsks};
 pub use batch_report::BatchReport;
 pub use call::Call;
 pub use decision::{Consent, Decision, Policy, Reason, Risk, Verdict, decide};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::names::{self, quote};
-use crate::{Digest, Object, Risk, Signature, catalogue};
+use crate::{Asks, Build, Digest, Object, Risk, Signature, Signer, ToolAsks, catalogue};
 
 /// A plugin's own words, not yet checked.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -40,15 +40,19 @@ pub struct Plugin {
     pub warnings: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PluginTool {
     pub declared: DeclaredTool,
     /// Of the component that the tool is in.
     pub digest: Digest,
     /// Earlier builds whose pins hold for this one. Only a plugin inside the binary has any.
     pub earlier_builds: Vec<Digest>,
+    /// Only the gateway knows it, and only for one call: see [`Self::signed_by`].
+    pub signer: Option<Signer>,
+    /// Of the whole component.
+    build_asks: Arc<Asks>,
     pub schema: Object,
-    pub(crate) signature: Signature,
+    pub(crate) signature: Arc<Signature>,
     /// Folded, with aliases resolved.
     reachable: HashSet<String>,
 }
@@ -63,13 +67,16 @@ impl Plugin {
                 quote(&manifest.name)
             ));
         }
+        let asks = Arc::new(Asks::of(manifest.tools.iter().map(|tool| {
+            (tool.name.as_str(), ToolAsks::new(tool.access, tool.reads_project_files, &tool.editor_tools))
+        })));
         let mut seen = HashSet::new();
         let mut tools = Vec::new();
         for declared in manifest.tools {
             if !seen.insert(names::fold(&declared.name)) {
                 return Err(format!("it declares {} twice (letter case is ignored)", quote(&declared.name)));
             }
-            tools.push(Arc::new(PluginTool::check(name, digest, earlier_builds, declared)?));
+            tools.push(Arc::new(PluginTool::check(name, digest, earlier_builds, asks.clone(), declared)?));
         }
         Ok(Self {
             name: manifest.name,
@@ -93,7 +100,13 @@ impl Plugin {
 }
 
 impl PluginTool {
-    fn check(plugin: &str, digest: Digest, earlier_builds: &[Digest], declared: DeclaredTool) -> Result<Self, String> {
+    fn check(
+        plugin: &str,
+        digest: Digest,
+        earlier_builds: &[Digest],
+        build_asks: Arc<Asks>,
+        declared: DeclaredTool,
+    ) -> Result<Self, String> {
         let name = &declared.name;
         names::check_tool_name(name)?;
         let is_verb = |verb: &str| {
@@ -118,16 +131,23 @@ impl PluginTool {
             }
             reachable.insert(names::fold(catalogue::find(editor_tool).map_or(editor_tool, |tool| &tool.name)));
         }
-        let (signature, earlier_builds) = (Signature::from_schema(&schema), earlier_builds.to_vec());
-        Ok(Self { signature, schema, declared, digest, earlier_builds, reachable })
+        let (signature, earlier_builds) = (Arc::new(Signature::from_schema(&schema)), earlier_builds.to_vec());
+        Ok(Self { signature, schema, declared, digest, earlier_builds, signer: None, build_asks, reachable })
+    }
+
+    /// The same tool, for a call to bytes whose signature has been checked.
+    pub fn signed_by(self: &Arc<Self>, signer: Option<&Signer>) -> Arc<Self> {
+        signer
+            .map_or_else(|| self.clone(), |signer| Arc::new(Self { signer: Some(signer.clone()), ..(**self).clone() }))
     }
 
     pub fn name(&self) -> &str {
         &self.declared.name
     }
 
-    pub(crate) fn matches_pin(&self, pin: Digest) -> bool {
-        pin == self.digest || self.earlier_builds.contains(&pin)
+    pub(crate) fn build(&self) -> Build<'_> {
+        let Self { digest, earlier_builds, signer, build_asks, .. } = self;
+        Build { digest: *digest, earlier_builds, signer: signer.as_ref(), asks: build_asks }
     }
 
     pub(crate) fn reaches(&self, editor_tool: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The words of a refusal: what was blocked, and how to allow it.
 
 use crate::decision::Cause;
-use crate::{Digest, Reason, Verdict};
+use crate::{Digest, Lapse, Reason, Verdict};
 
 /// A batch can hold thousands; the reply's `gate.tools` lists them all.
 const MAX_EXPLAINED_TOOLS: usize = 5;
@@ -10,11 +10,8 @@ pub(crate) fn message(tool: &str, verdict: &Verdict, causes: &[Cause]) -> String
     let mut lines = vec![format!("{tool} was refused, and nothing was run.")];
     if let Some(ruling) = verdict.ruling.as_ref().filter(|_| verdict.reason == Reason::ProfileDenied) {
         // A tool that only lacks its allowlist entry is worth explaining. The opt-in and `confirm` would not help.
-        let unlisted = verdict
-            .tools
-            .iter()
-            .zip(causes)
-            .find(|(_, cause)| matches!(cause, Cause::Unlisted(_) | Cause::PinnedToOtherBytes(_)));
+        let unlisted =
+            verdict.tools.iter().zip(causes).find(|(_, cause)| matches!(cause, Cause::Unlisted(_) | Cause::Lapsed(..)));
         lines.push(ruling.why.clone());
         lines.extend(unlisted.filter(|_| ruling.rule == "changes").map(|(tool, cause)| explain(tool, cause)));
         return lines.join("\n");
@@ -45,13 +42,18 @@ pub(crate) fn explain(tool: &str, cause: &Cause) -> String {
              this to config.toml:\n{}",
             allowlist_entry(tool, *digest)
         ),
-        Cause::PinnedToOtherBytes(Some(digest)) => format!(
+        Cause::Lapsed(Lapse::OtherBytes, Some(digest)) => format!(
             "because its allowlist entry is pinned to other bytes. An operator who has checked the new file can run \
              `scenegate allow add` again, or set the entry's sha256 to \"{digest}\"."
         ),
-        Cause::PinnedToOtherBytes(None) => {
-            "because its allowlist entry is pinned to a plugin's bytes, and this is an Editor custom tool.".into()
+        Cause::Lapsed(Lapse::NoPlugin, _) => {
+            "because its allowlist entry is pinned to a plugin's bytes or publisher, and this is an Editor custom tool."
+                .into()
         }
+        Cause::Lapsed(lapse, _) => format!(
+            "because its allowlist entry does not hold: {lapse}. An operator who has checked this build can run \
+             `scenegate allow add` again."
+        ),
     };
     format!("{tool} counts as project-changing, {why}")
 }

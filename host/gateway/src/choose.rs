@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use scenegate_bridge::{Editor, Target};
 use scenegate_gate::{Call, Code, Failure, Site, catalogue, pipeline};
+use scenegate_home::studio::Reached;
 use scenegate_sandbox::Origin;
 use serde_json::Value;
 
@@ -32,6 +33,24 @@ impl<'a> Chooser<'a> {
 
     pub fn for_test(context: &'a Context<'a>, plugin: &'a str, backend: Arc<dyn Backend>) -> Self {
         Self { context, project: None, chosen: Some(backend), has_used_cli: false, plugin_under_test: Some(plugin) }
+    }
+
+    /// The project that a request will reach, which the gate must know first if any project has a studio file. This
+    /// may ask a stock add-on for its folder. A fault is left for the call itself to meet.
+    pub async fn foresee(context: &'a Context<'a>) -> Reached {
+        let chooser = (!context.rules.studios.is_empty()).then(|| Self::new(context).ok()).flatten();
+        let Some(chooser) = chooser else { return Reached::NoProject };
+        if chooser.project.is_some() {
+            return chooser.named_project().into();
+        }
+        if catalogue::is_cli_tool(&context.request.tool) && chooser.session_id().is_none() {
+            return chooser.default_for_cli().map_or(Reached::Unknown, Reached::Project);
+        }
+        match context.services.bridge.select(chooser.target(true, &|| None)).await {
+            Ok(Some(editor)) => editor.folder.map_or(Reached::Unknown, Reached::Project),
+            Ok(None) => chooser.saved_project().into(),
+            Err(_) => Reached::Unknown,
+        }
     }
 
     /// As far as it is known by now.
@@ -64,7 +83,8 @@ impl<'a> Chooser<'a> {
 
     pub fn find_plugin(&self, name: &str) -> Option<Origin> {
         let Context { services, rules, .. } = self.context;
-        let project = if rules.config.trusted.is_empty() { None } else { self.plugin_project() };
+        let has_own_plugins = !rules.config.trusted.is_empty() || !rules.studios.is_empty();
+        let project = has_own_plugins.then(|| self.plugin_project()).flatten();
         services.finder.search(rules, project.as_deref()).component(name)
     }
 
@@ -160,6 +180,7 @@ impl<'a> Chooser<'a> {
                 return Err(Failure::new(Code::NoEditor, message));
             }
         };
+        context.check_reached(backend.destination().folder.as_deref())?;
         Ok(self.chosen.insert(backend).clone())
     }
 
@@ -169,10 +190,14 @@ impl<'a> Chooser<'a> {
             return Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project."));
         }
         if self.destination().folder.is_none() {
-            let default = self.context.rules.config.unity_cli.project_path().or(self.saved_project());
-            self.project = default.map(|folder| dunce::canonicalize(folder).unwrap_or_else(|_| folder.into()));
+            self.project = self.default_for_cli();
         }
-        Ok(())
+        self.context.check_reached(self.destination().folder.as_deref())
+    }
+
+    fn default_for_cli(&self) -> Option<PathBuf> {
+        let default = self.context.rules.config.unity_cli.project_path().or(self.saved_project());
+        default.map(|folder| dunce::canonicalize(folder).unwrap_or_else(|_| folder.into()))
     }
 
     fn target<'t>(&'t self, needs_folder: bool, product_name: &'t (dyn Fn() -> Option<String> + Sync)) -> Target<'t> {

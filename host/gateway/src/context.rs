@@ -4,6 +4,7 @@ use std::path::Path;
 
 use scenegate_bridge::Deliveries;
 use scenegate_gate::{Code, Failure, Policy, Progress};
+use scenegate_home::studio::Reached;
 use scenegate_home::{Plans, Rules};
 use scenegate_project::Project;
 use tokio::sync::watch;
@@ -20,7 +21,9 @@ pub struct Context<'a> {
     pub rules: &'a Rules,
     pub request: &'a Request,
     pub identity: Identity,
-    /// That of `rules`, with the caller's profiles.
+    /// The project whose studio file counts.
+    pub reached: Reached,
+    /// That of `rules`, with the caller's profiles and that studio file's.
     pub policy: Policy,
     pub waits_for_person: watch::Sender<bool>,
     pub deliveries: Deliveries,
@@ -33,18 +36,42 @@ impl<'a> Context<'a> {
     /// With nobody listening, and nothing recorded for the caller.
     pub fn new(services: &'a Services, rules: &'a Rules, request: &'a Request) -> Self {
         let identity = request.identity();
-        let (policy, (waits_for_person, deliveries)) = (identity.policy(rules), Default::default());
+        let (reached, waits_for_person, deliveries) = Default::default();
+        let policy = identity.policy(rules, &reached);
         Self {
             services,
             rules,
             request,
             identity,
+            reached,
             policy,
             waits_for_person,
             deliveries,
             progress: None,
             recording: None,
         }
+    }
+
+    /// Under the studio file of the project that the request is expected to reach.
+    pub fn reaching(self, reached: Reached) -> Self {
+        if reached == self.reached {
+            return self;
+        }
+        Self { policy: self.identity.policy(self.rules, &reached), reached, ..self }
+    }
+
+    /// Editors come and go, so a request can end up in another project than the one that it was judged for.
+    pub fn check_reached(&self, folder: Option<&Path>) -> Result<(), Failure> {
+        let reached = folder.map_or(Reached::Unknown, |folder| Reached::Project(folder.into()));
+        if self.rules.studios.is_empty() || reached == self.reached {
+            return Ok(());
+        }
+        let there = self.identity.policy(self.rules, &reached);
+        let is_as_strict = there.profiles.iter().all(|profile| self.policy.profiles.contains(profile))
+            && self.policy.allowlist.entries().all(|entry| there.allowlist.entries_for(&entry.tool).contains(entry));
+        let message = "Nothing was sent: the call would reach another project than it was judged for, and a studio file \
+                       gives the two different rules. Name the project (project, --project), and call again.";
+        if is_as_strict { Ok(()) } else { Err(Failure::new(Code::Refused, message)) }
     }
 
     /// A token can be revoked while its call waits for a person, or between the changes of a run.

@@ -6,8 +6,7 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, stream};
 use scenegate_bridge::Target;
-use scenegate_gate::{Call, Obstacle, Permission, PluginTool, Policy, Risk, Ruling, Site, catalogue, decide};
-use scenegate_home::Rules;
+use scenegate_gate::{Call, Obstacle, Permission, PluginTool, Policy, Risk, Ruling, Signer, Site, catalogue, decide};
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{
     Found, Listing, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, third_party_text,
@@ -19,7 +18,7 @@ use crate::availability::{Availability, is_answered_offline};
 use crate::destination::Destination;
 use crate::identity::Identity;
 use crate::normalise::Normaliser;
-use crate::services::Services;
+use crate::services::{Services, SignedPlugin};
 
 /// Each compile is a process that uses every core.
 const MAX_LOADS_AT_ONCE: usize = 4;
@@ -38,21 +37,33 @@ pub async fn listing(services: &Services, project: Option<&Path>, identity: &Ide
     let project = project.map(|named| rules.config.path_map.apply(named));
     let project = project.map(|mapped| dunce::canonicalize(&mapped).unwrap_or(mapped));
     let project = project.as_deref();
-    let (policy, site) = (&identity.policy(rules), likely_site(services, project));
-    let search = services.finder.search(rules, project.or(services.settings.project()));
-    let (components, untrusted) = load_components(services, rules, search).await;
+    let site = likely_site(services, project);
+    // As for a call, an Editor's project comes before the gateway's own.
+    let editors = site.as_ref().and_then(|site| site.project.as_deref());
+    let reached = project.or(editors).or(services.settings.project());
+    let policy = &identity.policy(rules, &reached.into());
+    let has_studio = |project: &&Path| rules.studios.of(project).is_some();
+    let own_project = services.settings.project().filter(|own| reached == Some(own) || !has_studio(own));
+    let search = services.finder.search(rules, project.or(reached.filter(has_studio)).or(own_project));
+    let (components, untrusted) = load_components(services, search).await;
     let describer =
         Describer { policy, site: site.as_ref(), availability: Availability::now(services, rules, project) };
 
     let mut listing =
         Listing { profiles: policy.profiles.iter().map(|profile| profile.summary()).collect(), ..Listing::default() };
+    listing.studio_allowlist.extend(search.studio().into_iter().flat_map(|studio| studio.read_only.clone()));
     listing.tools.extend(catalogue::tools().iter().map(|tool| describer.catalogued(tool)));
     let mut reserved = HashSet::new();
     for (found, loaded) in components {
-        let tools = loaded.iter().flat_map(|loaded| &loaded.plugin.tools);
-        listing.tools.extend(tools.map(|tool| describer.sandboxed(tool, found.scope != Scope::Bundled)));
-        let refused = |why| PluginEntry::unusable(PluginState::Refused, why);
-        listing.plugins.push(loaded.map_or_else(refused, |loaded| PluginEntry::loaded(&loaded.plugin)).at(&found));
+        let entry = match loaded {
+            Ok((loaded, signer)) => {
+                let tools = loaded.plugin.tools.iter().map(|tool| tool.signed_by(signer.as_ref()));
+                listing.tools.extend(tools.map(|tool| describer.sandboxed(&tool, found.scope != Scope::Bundled)));
+                PluginEntry { signer, ..PluginEntry::loaded(&loaded.plugin) }
+            }
+            Err(why) => PluginEntry::unusable(PluginState::Refused, why),
+        };
+        listing.plugins.push(entry.at(&found));
         reserved.insert(found.name);
     }
     listing.plugins.extend(untrusted.iter().map(untrusted_entry));
@@ -89,20 +100,21 @@ fn likely_site(services: &Services, project: Option<&Path>) -> Option<Site> {
 }
 
 /// Of a plugin that is not installed.
-pub fn report(services: &Services, loaded: &Loaded) -> Report {
+pub fn report(services: &Services, loaded: &Loaded, signer: Option<Signer>) -> Report {
     let rules = &*services.rules();
-    let describer =
-        Describer { policy: &rules.policy, site: None, availability: Availability::now(services, rules, None) };
-    let tools = loaded.plugin.tools.iter().map(|tool| describer.sandboxed(tool, true));
-    Report::new(PluginEntry::loaded(&loaded.plugin), tools.collect())
+    let allowlist = rules.policy_in(&services.settings.project().into(), None, None).allowlist;
+    let policy = &Policy { allowlist, ..rules.policy.clone() };
+    let describer = Describer { policy, site: None, availability: Availability::now(services, rules, None) };
+    let tools = loaded.plugin.tools.iter().map(|tool| describer.sandboxed(&tool.signed_by(signer.as_ref()), true));
+    let tools = tools.collect();
+    Report::new(PluginEntry { signer, ..PluginEntry::loaded(&loaded.plugin) }, tools)
 }
 
 /// The WASM plugins in use, by name, and those of the project that are not trusted.
 async fn load_components(
     services: &Services,
-    rules: &Rules,
     search: Search<'_>,
-) -> (Vec<(Found, Result<Arc<Loaded>, String>)>, Vec<Found>) {
+) -> (Vec<(Found, Result<SignedPlugin, String>)>, Vec<Found>) {
     let (mut in_use, mut untrusted, mut taken) = (Vec::new(), Vec::new(), HashSet::new());
     for found in search.components() {
         match search.usable_origin(&found) {
@@ -112,7 +124,7 @@ async fn load_components(
         }
     }
     let loads = stream::iter(in_use).map(|(found, origin)| async move {
-        let loaded = services.sandbox.plugin(&found.name, &origin, &rules.policy.limits).await;
+        let loaded = services.load(search, &found.name, origin).await;
         (found, loaded.map_err(|failure| failure.to_string()))
     });
     let mut loaded: Vec<_> = loads.buffer_unordered(MAX_LOADS_AT_ONCE).collect().await;

@@ -1,4 +1,5 @@
 use scenegate_gate::{Digest, Policy};
+use scenegate_home::studio::Reached;
 use scenegate_home::{Agent, Rules};
 
 /// Who asks, as far as that bears on what may be done.
@@ -11,8 +12,8 @@ pub struct Identity {
 }
 
 impl Identity {
-    pub(crate) fn policy(&self, rules: &Rules) -> Policy {
-        rules.policy_for(self.agent.as_ref(), self.profile.as_deref())
+    pub(crate) fn policy(&self, rules: &Rules, reached: &Reached) -> Policy {
+        rules.policy_in(reached, self.agent.as_ref(), self.profile.as_deref())
     }
 
     /// What its plans, `callId`s and standing approvals belong to. `None` is the home's own token.

@@ -51,7 +51,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use scenegate_bridge::Bridge;
-use scenegate_gate::Failure;
+use scenegate_gate::{Failure, Signer};
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
@@ -115,8 +115,8 @@ impl Gateway {
         self.services.sandbox.examine(name, bytes, &self.rules().policy.limits).await
     }
 
-    pub fn report(&self, loaded: &Loaded) -> Report {
-        discovery::report(&self.services, loaded)
+    pub fn report(&self, loaded: &Loaded, signer: Option<Signer>) -> Report {
+        discovery::report(&self.services, loaded, signer)
     }
 
     /// Runs a test case, and gives each way in which the plugin departs from it. `project` is for a case that names none.

@@ -28,7 +28,9 @@ pub async fn reply_to(
 ) -> Reply {
     let rules = &*services.rules();
     let recording = request.record.then(|| Recording::within(rules.policy.limits.body_bytes()));
-    let context = &Context { deliveries, progress, recording, ..Context::new(services, rules, request) };
+    let context = Context { deliveries, progress, recording, ..Context::new(services, rules, request) };
+    let reached = Chooser::foresee(&context).await;
+    let context = &context.reaching(reached);
     let mut entry = services.recorder.begin(request, rules, &context.policy);
     let mut elsewhere = None;
     let outcome = match (request.intent(), Chooser::new(context)) {

@@ -56,8 +56,7 @@ pub async fn run(
 
 /// As under the most willing operator, so that a case means the same on every machine.
 fn most_willing(rules: &Rules, tool: &PluginTool) -> Rules {
-    let custom_tools =
-        tool.declared.editor_tools.iter().map(|tool| AllowlistEntry { tool: tool.clone(), sha256: None });
+    let custom_tools = tool.declared.editor_tools.iter().map(|tool| AllowlistEntry::named(tool));
     Rules {
         policy: Policy { allow_changes: true, allowlist: Allowlist::new(custom_tools), ..rules.policy.clone() },
         config: Config { linked_folders: rules.config.linked_folders.clone(), ..Config::default() },

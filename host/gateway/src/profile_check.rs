@@ -20,7 +20,7 @@ pub struct ProfileFinding {
 pub fn unusable(services: &Services, rules: &Rules) -> Vec<ProfileFinding> {
     let finding = |holder: String, profile: &str| {
         // A broken config is reported once, as that.
-        let fault = rules.profiles.fault_of(profile).filter(|_| rules.fault.is_none())?;
+        let fault = rules.fault_of_profile(profile).filter(|_| rules.fault.is_none())?;
         let (message, fix) = (
             format!("Every call {holder} is refused. {fault}"),
             "Define that profile in the config, or name another.".into(),

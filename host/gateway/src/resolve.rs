@@ -40,8 +40,10 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     let for_editor = Subject::Editor(EditorTool::new(tool, parameters));
     let Some(name) = plugin_name(tool) else { return for_editor };
     let served = if let Some(origin) = chooser.find_plugin(&name) {
-        services.sandbox.plugin(&name, &origin, &rules.policy.limits).await.and_then(|loaded| {
-            let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.clone();
+        let project = (!rules.studios.is_empty()).then(|| chooser.plugin_project()).flatten();
+        let search = services.finder.search(rules, project.as_deref());
+        services.load(search, &name, origin).await.and_then(|(loaded, signer)| {
+            let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.signed_by(signer.as_ref());
             entry.note_plugin(tool.digest);
             Ok(Subject::Plugin(loaded, tool))
         })

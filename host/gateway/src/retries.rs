@@ -66,7 +66,7 @@ impl Retries {
         let looked_up = inherited.and_then(|()| self.memory.lock().look_up(&id, fingerprint, Instant::now()));
         let entry = || {
             let rules = services.rules();
-            let mut entry = services.recorder.begin(&request, &rules, &identity.policy(&rules));
+            let mut entry = services.recorder.begin(&request, &rules, &identity.policy(&rules, &Default::default()));
             entry.note_given(&request.parameters);
             entry
         };

@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
-use scenegate_gate::Failure;
+use scenegate_gate::{Failure, Signer};
 use scenegate_home::{Rules, Settings, Tokens};
-use scenegate_plugins::Finder;
+use scenegate_plugins::{Finder, Search, Verified};
 use scenegate_project::OfflineEditor;
-use scenegate_sandbox::{Compiler, Sandbox};
+use scenegate_sandbox::{Compiler, Loaded, Origin, Sandbox};
 use scenegate_system::Secret;
 use scenegate_unity_cli::UnityCli;
 use tokio::sync::watch;
@@ -16,6 +16,8 @@ use tokio::sync::watch;
 use crate::approvals::Approvals;
 use crate::in_flight::InFlight;
 use crate::record::Recorder;
+
+pub type SignedPlugin = (Arc<Loaded>, Option<Signer>);
 
 pub struct Services {
     pub settings: Settings,
@@ -66,6 +68,12 @@ impl Services {
             *applied = rules.clone();
         }
         rules
+    }
+
+    /// An installed WASM plugin, and who has signed those very bytes. Nothing is compiled before that is checked.
+    pub async fn load(&self, search: Search<'_>, name: &str, origin: Origin) -> Result<SignedPlugin, Failure> {
+        let Verified { origin, signer } = search.verify(name, origin)?;
+        Ok((self.sandbox.plugin(name, &origin, &search.rules().policy.limits).await?, signer))
     }
 
     pub fn close(&self) {

@@ -50,7 +50,10 @@ impl Status {
     pub(crate) fn of(services: &Services) -> Self {
         let (settings, rules) = (&services.settings, services.rules());
         let (allowlist, audit_error) = (&rules.policy.allowlist, services.recorder.log.fault());
-        let faults = [&rules.fault, &audit_error, &rules.notice].into_iter().flatten().chain(allowlist.ignored());
+        let faults = [&rules.fault, &audit_error, &rules.notice, &rules.studios.fault]
+            .into_iter()
+            .flatten()
+            .chain(allowlist.ignored());
         let profile_faults = profile_check::unusable(services, &rules);
         let unusable = profile_faults.iter().map(|finding| finding.message.clone());
         Self {
@@ -77,10 +80,12 @@ impl Status {
         }
     }
 
-    /// The state of every entry that the gateway was given, from its config and its environment.
+    /// The state of every entry that the gateway was given, from its config, its environment and the project's studio file.
     pub fn check_allowlist(&self, listing: &Listing) -> Vec<Finding> {
         let entries = self.allowlist.iter().chain(&self.ignored_allowlist);
-        entries.map(|entry| allowlist::check(entry, &self.trusted_digests, listing)).collect()
+        let own = entries.map(|entry| allowlist::check(entry, &self.trusted_digests, listing));
+        let of_studio = listing.studio_allowlist.iter();
+        own.chain(of_studio.map(|entry| allowlist::check_of_studio(entry, &self.trusted_digests, listing))).collect()
     }
 
     /// Profiles that refuse every call, and rules that match nothing which is here now.

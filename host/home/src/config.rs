@@ -12,6 +12,7 @@ use crate::error::HomeError;
 use crate::host_name::HostName;
 use crate::outside_projects::ensure_outside_projects;
 use crate::profiles::Profiles;
+use crate::publishers::Publisher;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,6 +20,9 @@ use crate::profiles::Profiles;
 pub struct Config {
     pub read_only: Vec<AllowlistEntry>,
     pub trusted: Vec<Trusted>,
+    pub publishers: Vec<Publisher>,
+    /// Whether a WASM plugin loads only with a known publisher's signature.
+    pub require_signatures: bool,
     pub limits: Limits,
     /// Folders outside a project that its links and `file:` packages may lead to.
     pub linked_folders: Vec<PathBuf>,
@@ -114,6 +118,7 @@ impl Config {
             }
             *socket = file.parent().unwrap_or(file).join(&socket);
         }
+        Publisher::check_all(&config.publishers).map_err(|why| invalid(file, &why))?;
         config.profiles(file).map(|_| config)
     }
 

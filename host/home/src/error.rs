@@ -23,6 +23,13 @@ pub enum HomeError {
     InsideProject { what: &'static str, path: PathBuf, project: PathBuf },
     #[error("--plugins takes a folder of .wasm files, and {} is not one.", .0.display())]
     NoPluginFolder(PathBuf),
+    #[error(
+        "{} is damaged ({why}). Delete it, then run `scenegate sync` in each project that has a studio file.",
+        .file.display()
+    )]
+    StudiosDamaged { file: PathBuf, why: String },
+    #[error("The path {} is not Unicode, so it cannot be recorded. Rename the folder.", .0.display())]
+    NotUnicode(PathBuf),
 }
 
 impl From<FileError> for HomeError {

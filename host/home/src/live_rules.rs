@@ -44,6 +44,9 @@ pub struct LiveRules {
     /// What vouches for `text` without reading the file again. `Some(None)`: there is no file.
     seen: Option<Option<Stamp>>,
     text: Option<String>,
+    /// Of the accepted studio files: their record, and what vouches for the rules without reading it again.
+    studio_record: Option<PathBuf>,
+    studios_seen: Option<Option<Stamp>>,
     /// Set while this is the running gateway.
     saved_in: Option<PathBuf>,
 }
@@ -137,7 +140,9 @@ impl LiveRules {
     }
 
     fn of(sources: Sources) -> Self {
-        let mut live = Self { sources, rules: Arc::default(), seen: None, text: None, saved_in: None };
+        let studio_record = sources.own.studio_store().map(|store| store.record());
+        let (rules, seen, text, studios_seen, saved_in) = Default::default();
+        let mut live = Self { sources, rules, seen, text, studio_record, studios_seen, saved_in };
         live.apply(config::read(live.sources.own.config_file()));
         live
     }
@@ -160,7 +165,21 @@ impl LiveRules {
                 self.apply(text);
             }
         }
+        self.refresh_studios();
         self.rules.clone()
+    }
+
+    fn refresh_studios(&mut self) {
+        let stamp = self.studio_record.as_deref().and_then(Stamp::of);
+        if self.studios_seen == Some(stamp) {
+            return;
+        }
+        let is_settled = stamp.is_none_or(Stamp::is_settled);
+        let now = self.sources.rules();
+        self.studios_seen = Some(stamp).filter(|_| is_settled && now.studios.fault.is_none());
+        if now.studios != self.rules.studios {
+            self.apply(config::read(self.sources.own.config_file()));
+        }
     }
 
     fn apply(&mut self, text: Result<String, HomeError>) {

@@ -85,6 +85,11 @@ impl Profiles {
         vec![Arc::new(Profile::unusable(&name.chars().take(MAX_NAME_CHARS).collect::<String>(), why))]
     }
 
+    /// Whether these profiles can be read, and none has this name.
+    pub(crate) fn lacks(&self, name: &str) -> bool {
+        self.fault.is_none() && self.fault_of(name).is_some()
+    }
+
     /// Why a name would refuse every call, if it would.
     pub fn fault_of(&self, name: &str) -> Option<String> {
         self.named(name).iter().find_map(|profile| profile.fault.clone())
@@ -93,7 +98,7 @@ impl Profiles {
 
 const MAX_NAME_CHARS: usize = 64;
 
-/// `what` is "profile" or "token". Names appear in logs and on command lines, so they are plain words.
+/// `what` is "profile", "token" or "publisher". Names appear in logs and on command lines, so they are plain words.
 pub(crate) fn check_name(what: &str, name: &str) -> Result<(), String> {
     let is_plain = |letter: char| letter.is_alphanumeric() || "-_.".contains(letter);
     if name.starts_with(char::is_alphanumeric) && name.chars().all(is_plain) && name.chars().count() <= MAX_NAME_CHARS {

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::config::{Approval, Config};
 use crate::error::HomeError;
 use crate::rules::Rules;
+use crate::studio::{StudioStore, Studios};
 
 /// Its paths are `OsString`s, since a `PathBuf` that is not Unicode cannot be saved.
 #[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
@@ -21,6 +22,9 @@ pub struct RuleSource {
     pub is_legacy: bool,
     pub plugin_folders: Vec<OsString>,
     pub config_file: OsString,
+    /// The folder of accepted studio files. `None` for a gateway that knew nothing of them.
+    #[serde(default)]
+    pub studios: Option<OsString>,
     pub last_good: LastGood,
 }
 
@@ -30,7 +34,7 @@ pub struct LastGood {
     text: String,
     /// The text is blank, and the one before it asked for approval.
     pub keeps_approval: bool,
-    /// While the text is blank, the one before it, whose profiles still hold.
+    /// While the text is blank, the one before it, whose profiles and checks of signatures still hold.
     #[serde(default)]
     before_blank: String,
 }
@@ -46,6 +50,10 @@ impl RuleSource {
         Path::new(&self.config_file)
     }
 
+    pub fn studio_store(&self) -> Option<StudioStore> {
+        self.studios.as_ref().map(|folder| StudioStore::at(folder.into()))
+    }
+
     /// Makes `text` the last good config, if it is valid.
     pub fn take_up(&mut self, text: &str) -> Result<(), HomeError> {
         Config::parse(text, self.config_file())?;
@@ -59,14 +67,18 @@ impl RuleSource {
     /// A config that another version took up, and this one cannot read, allows nothing.
     pub fn rules(&self) -> Rules {
         let file = self.config_file();
-        let profiles = Config::parse(self.last_good.with_profiles(), file).and_then(|config| config.profiles(file));
-        let (Ok(mut config), Ok(profiles)) = (Config::parse(&self.last_good.text, file), profiles) else {
+        let (Ok(mut config), Ok(written)) =
+            (Config::parse(&self.last_good.text, file), Config::parse(self.last_good.with_profiles(), file))
+        else {
             return Rules::default();
         };
+        let Ok(profiles) = written.profiles(file) else { return Rules::default() };
         if self.last_good.keeps_approval {
             config.approval = Approval::Ask;
         }
-        let unpinned = self.read_only_tools.iter().map(|tool| AllowlistEntry { tool: tool.clone(), sha256: None });
+        config.require_signatures |= written.require_signatures;
+        let lapsed_publishers = written.publishers.into_iter().filter(|known| !config.publishers.contains(known));
+        let unpinned = self.read_only_tools.iter().map(|tool| AllowlistEntry::named(tool));
         let allowlist = Allowlist::new(config.read_only.iter().cloned().chain(unpinned));
         Rules {
             policy: Policy {
@@ -75,6 +87,8 @@ impl RuleSource {
                 limits: config.limits,
                 profiles: Vec::new(),
             },
+            lapsed_publishers: lapsed_publishers.collect(),
+            studios: self.studio_store().map(|store| Studios::load(&store, &config.publishers)).unwrap_or_default(),
             config,
             profiles,
             plugin_folders: self.plugin_folders.iter().map(PathBuf::from).collect(),

@@ -15,6 +15,7 @@ use crate::folder::Home;
 use crate::live_rules::{LiveRules, Predecessor};
 use crate::rule_source::RuleSource;
 use crate::rules::Rules;
+use crate::studio::StudioStore;
 
 const SAVED_RULES: &str = "rules.json";
 
@@ -62,6 +63,7 @@ impl Launch {
             is_legacy: environment::switch("ALLOW_LEGACY_UNAUTHENTICATED"),
             plugin_folders: plugin_folders.collect::<Result<_, _>>()?,
             config_file: config_file.into(),
+            studios: Some(StudioStore::new(&home).folder().into()),
             ..RuleSource::default()
         };
         Ok(Self { home, project, source, is_config_named: options.config.is_some() })

@@ -1,7 +1,7 @@
 //! What an allowlist entry should be, and whether those in force hold. Both are read from a gateway's listing.
 
 use scenegate_gate::names::{self, quote};
-use scenegate_gate::{AllowlistEntry, Digest, Failure, Risk, pipeline};
+use scenegate_gate::{AllowlistEntry, Build, Digest, Failure, Lapse, Risk, pipeline};
 use serde::Serialize;
 
 use crate::listing::{Listing, PluginEntry, ToolEntry, ToolSource};
@@ -10,7 +10,7 @@ use crate::listing::{Listing, PluginEntry, ToolEntry, ToolSource};
 #[serde(rename_all = "kebab-case")]
 pub enum State {
     Holds,
-    /// Pinned to other bytes.
+    /// Pinned to other bytes, or given to a publisher for another kind of build.
     Stale,
     /// No digest would make it hold.
     Ignored,
@@ -24,6 +24,8 @@ pub enum State {
 pub struct Finding {
     pub tool: String,
     pub sha256: Option<Digest>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
     pub state: State,
     pub message: String,
     /// Only an entry that is at fault has one.
@@ -57,7 +59,21 @@ fn entry_for(name: &str, listing: &Listing) -> Result<AllowlistEntry, Failure> {
     if let Some(why) = why_ignored(name, listing).or_else(unserved) {
         return Err(cannot_be_allowed(name, &why));
     }
-    Ok(AllowlistEntry { tool: tool.map_or(name, |tool| &tool.name).into(), sha256: tool.and_then(|tool| tool.sha256) })
+    let named = AllowlistEntry::named(tool.map_or(name, |tool| &tool.name));
+    Ok(AllowlistEntry { sha256: tool.and_then(|tool| tool.sha256), ..named })
+}
+
+/// The same entry for the publisher of the build that it is pinned to, with what that build asks for.
+pub fn by_publisher(pinned: &AllowlistEntry, listing: &Listing) -> Result<AllowlistEntry, Failure> {
+    let signed = pinned.sha256.and_then(|build| Some((listing.signer(build)?, listing.asks(build))));
+    let why = "no known publisher has signed it. `scenegate publisher list` shows the known ones. Without --publisher, \
+               the entry is pinned to the present bytes.";
+    let (signer, asks) = signed.ok_or_else(|| cannot_be_allowed(&pinned.tool, why))?;
+    Ok(AllowlistEntry {
+        publisher: Some(signer.publisher.clone()),
+        asks: Some(asks),
+        ..AllowlistEntry::named(&pinned.tool)
+    })
 }
 
 fn cannot_be_allowed(name: &str, why: &str) -> Failure {
@@ -70,6 +86,7 @@ pub fn check(entry: &AllowlistEntry, trusted_digests: &[Digest], listing: &Listi
     let finding = |state, message: &str, fix| Finding {
         tool: name.into(),
         sha256: pin,
+        publisher: entry.publisher.clone(),
         state,
         message: message.into(),
         fix,
@@ -88,6 +105,9 @@ pub fn check(entry: &AllowlistEntry, trusted_digests: &[Digest], listing: &Listi
                 finding(State::Unchecked, "It is pinned to another project's trusted plugin.", None)
             }
             None if pin.is_some() => finding(State::Unmatched, "It is pinned, and no plugin has that tool.", remove()),
+            None if entry.has_conditions() => {
+                finding(State::Unmatched, "It is for a signed plugin, and no plugin has that tool.", remove())
+            }
             None if pipeline::is_allowlist_name(name) => {
                 finding(State::Unchecked, "It is for a command of Unity's Pipeline.", None)
             }
@@ -97,25 +117,52 @@ pub fn check(entry: &AllowlistEntry, trusted_digests: &[Digest], listing: &Listi
             },
         };
     };
+    let plugin = names::family(name).unwrap_or_default();
+    let allow_again = |flag: &str| {
+        Some(format!("Read `scenegate plugin inspect {plugin}`, then run `scenegate allow add {name}{flag}`."))
+    };
+    if let Some(lapse) = lapse(entry, tool, listing)
+        .filter(|lapse| pin.is_none() || !matches!(lapse, Lapse::OtherBytes | Lapse::NoPlugin))
+    {
+        let flag = if matches!(lapse, Lapse::AsksForMore | Lapse::AsksUnknown) { " --publisher" } else { "" };
+        return finding(State::Stale, &format!("It does not hold: {lapse}."), allow_again(flag));
+    }
     match (pin, tool.sha256) {
         (Some(pin), _) if tool.earlier_builds.contains(&pin) && tool.risk == Risk::ReadOnly => finding(
             State::Holds,
             "It is pinned to an earlier build of the bundled plugin, and holds for this one.",
             None,
         ),
-        (Some(pin), Some(present)) if pin != present => {
-            let plugin = names::family(name).unwrap_or_default();
-            let fix = format!("Read `scenegate plugin inspect {plugin}`, then run `scenegate allow add {name}`.");
-            finding(State::Stale, &format!("It is pinned to other bytes: the plugin is now {present}."), Some(fix))
-        }
+        (Some(pin), Some(present)) if pin != present => finding(
+            State::Stale,
+            &format!("It is pinned to other bytes: the plugin is now {present}."),
+            allow_again(""),
+        ),
         (Some(_), None) => finding(State::Stale, "It is pinned, and the tool is now an Editor's custom one.", remove()),
         _ if tool.risk != Risk::ReadOnly => {
             finding(State::Ignored, "It is ignored: another tool's name differs from it only by case.", remove())
         }
         (Some(_), _) => finding(State::Holds, "It is pinned to the plugin's present bytes.", None),
+        (None, Some(_)) if let Some(publisher) = &entry.publisher => {
+            finding(State::Holds, &format!("It holds for builds by {publisher} that ask for nothing new."), None)
+        }
         (None, Some(_)) => finding(State::Holds, "It is not pinned, so it holds for any bytes of that name.", None),
         (None, None) => finding(State::Holds, "It is for an Editor custom tool, which no sandbox covers.", None),
     }
+}
+
+/// For an entry of the project's studio file, which no command of this machine can mend.
+pub fn check_of_studio(entry: &AllowlistEntry, trusted_digests: &[Digest], listing: &Listing) -> Finding {
+    let finding = check(entry, trusted_digests, listing);
+    let fix =
+        finding.fix.map(|_| "Have the studio file corrected, or add its publisher. Then run `scenegate sync`.".into());
+    Finding { message: format!("From the studio file. {}", finding.message), fix, ..finding }
+}
+
+fn lapse(entry: &AllowlistEntry, tool: &ToolEntry, listing: &Listing) -> Option<Lapse> {
+    let Some(digest) = tool.sha256 else { return entry.lapse(None) };
+    let (signer, asks) = (listing.signer(digest), &listing.asks(digest));
+    entry.lapse(Some(Build { digest, earlier_builds: &tool.earlier_builds, signer, asks }))
 }
 
 fn why_ignored(name: &str, listing: &Listing) -> Option<String> {

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use parking_lot::Mutex;
-use scenegate_gate::{Digest, Failure, names};
+use scenegate_gate::{Asks, Digest, Failure, names};
+use scenegate_home::studio::Studio;
 use scenegate_home::{Home, Rules};
 use scenegate_project::enclosing_project;
 use scenegate_sandbox::Origin;
@@ -15,31 +16,41 @@ use scenegate_system::Stamp;
 use crate::executables::{self, Executable};
 use crate::found::{BUNDLED, Found, Kind, Scope, project_plugins};
 use crate::scripts::{self, Script};
+use crate::signature::{Claim, Signature};
 
 const UNITYCTL_FOLDER: &str = ".unityctl/plugins";
 
 /// The folders are looked at for each call, so what was made of them is remembered while their stamps stay.
 pub struct Finder {
-    user_folder: PathBuf,
+    pub(crate) user_folder: PathBuf,
     listings: Remembered<Arc<Vec<(String, PathBuf)>>>,
     digests: Remembered<Option<Digest>>,
+    pub(crate) signatures: Remembered<Option<Claim>>,
+    /// By plugin: the signature that was last checked, the digest of the bytes, and whether the two matched.
+    pub(crate) checks: Remembered<Option<(Signature, (Digest, bool))>>,
+    pub(crate) first_asks: Remembered<Option<Asks>>,
 }
 
 /// The plugins that count under some rules, in some project. Each list is in order of precedence.
 #[derive(Clone, Copy)]
 pub struct Search<'a> {
-    finder: &'a Finder,
-    rules: &'a Rules,
+    pub(crate) finder: &'a Finder,
+    pub(crate) rules: &'a Rules,
     project: Option<&'a Path>,
 }
 
 #[derive(Default)]
-struct Remembered<T>(Mutex<HashMap<PathBuf, (Stamp, T)>>);
+pub(crate) struct Remembered<T>(Mutex<HashMap<PathBuf, (Stamp, T)>>);
 
 impl<T: Clone + Default> Remembered<T> {
-    fn get(&self, path: &Path, make: impl FnOnce() -> T) -> T {
+    pub fn get(&self, path: &Path, make: impl FnOnce() -> T) -> T {
+        self.get_if(path, |_| true, make)
+    }
+
+    /// For a value that also rests on something other than the file.
+    pub fn get_if(&self, path: &Path, holds: impl Fn(&T) -> bool, make: impl FnOnce() -> T) -> T {
         let Some(stamp) = Stamp::of(path) else { return T::default() };
-        if let Some((_, value)) = self.0.lock().get(path).filter(|(seen, _)| *seen == stamp) {
+        if let Some((_, value)) = self.0.lock().get(path).filter(|(seen, value)| *seen == stamp && holds(value)) {
             return value.clone();
         }
         let is_settled = stamp.is_settled();
@@ -53,7 +64,8 @@ impl<T: Clone + Default> Remembered<T> {
 
 impl Finder {
     pub fn new(home: &Home) -> Self {
-        Self { user_folder: home.plugins(), listings: Remembered::default(), digests: Remembered::default() }
+        let (listings, digests, signatures, checks, first_asks) = Default::default();
+        Self { user_folder: home.plugins(), listings, digests, signatures, checks, first_asks }
     }
 
     pub fn search<'a>(&'a self, rules: &'a Rules, project: Option<&'a Path>) -> Search<'a> {
@@ -61,7 +73,16 @@ impl Finder {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn rules(self) -> &'a Rules {
+        self.rules
+    }
+
+    /// What the project's accepted studio file adds.
+    pub fn studio(self) -> Option<&'a Studio> {
+        self.rules.studios.of(self.project?)
+    }
+
     /// Those that are untrusted or shadowed too.
     pub fn all(self) -> Vec<Found> {
         let executables = self.in_plugin_folders(Kind::Executable, executables::claimed_name);
@@ -88,13 +109,16 @@ impl Search<'_> {
     pub fn components(self) -> impl Iterator<Item = Found> {
         let named = self.rules.plugin_folders.iter().map(|folder| (Scope::Named, folder.clone()));
         let own = self.project.map(|project| (Scope::Project, project_plugins(project)));
-        let folders = named.chain(own).chain([(Scope::User, self.finder.user_folder.clone())]);
-        let files = folders.flat_map(move |(scope, folder)| {
+        let files_in = move |(scope, folder): (Scope, PathBuf)| {
             let files = self.finder.listings.get(&folder, || Arc::new(component_files(&folder)));
             (0..files.len()).filter_map(move |index| Some((scope, files.get(index)?.clone())))
-        });
+        };
+        let of_studio = self.studio().into_iter().flat_map(|studio| &studio.plugins);
+        let of_studio = of_studio.map(|(plugin, file)| (Scope::Studio, (plugin.name.clone(), file.clone())));
+        let of_user = [(Scope::User, self.finder.user_folder.clone())].into_iter().flat_map(files_in);
         let bundled = BUNDLED.iter().map(|(name, _)| (Scope::Bundled, ((*name).to_owned(), PathBuf::new())));
-        files.chain(bundled).map(move |(scope, (name, path))| {
+        let all = named.chain(own).flat_map(files_in).chain(of_studio).chain(of_user).chain(bundled);
+        all.map(move |(scope, (name, path))| {
             let project = self.project.filter(|_| scope == Scope::Project).map(Path::to_owned);
             Found { name, kind: Kind::Wasm, scope, path, project }
         })
@@ -133,6 +157,9 @@ impl Search<'_> {
 
     /// Of a WASM plugin. `None` for a project's that is not trusted.
     pub fn usable_origin(self, found: &Found) -> Option<Origin> {
+        if found.scope == Scope::Studio {
+            return Some(Origin::Project(found.path.clone(), self.studio()?.plugin(&found.path)?.sha256));
+        }
         if found.scope != Scope::Project {
             return Some(origin_of(found));
         }

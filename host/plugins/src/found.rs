@@ -29,6 +29,8 @@ pub enum Scope {
     /// From `--plugins`.
     Named,
     Project,
+    /// From the project's studio file, and stored in the home.
+    Studio,
     User,
     Bundled,
 }

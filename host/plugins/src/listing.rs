@@ -1,7 +1,8 @@
 //! What is said of tools and plugins: the body of `GET /v1/tools`, and the reports of `plugin inspect`.
 
 use scenegate_gate::{
-    Digest, Effect, Object, Obstacle, Plugin, PluginTool, ProfileSummary, Reach, Risk, Ruling, catalogue, names,
+    AllowlistEntry, Asks, Digest, Effect, Object, Obstacle, Plugin, PluginTool, ProfileSummary, Reach, Risk, Ruling,
+    Signer, ToolAsks, catalogue, names,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,6 +17,9 @@ pub struct Listing {
     /// Those that bind the caller.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub profiles: Vec<ProfileSummary>,
+    /// The allowlist entries that the project's studio file adds.
+    #[serde(default, rename = "studioAllowlist", skip_serializing_if = "Vec::is_empty")]
+    pub studio_allowlist: Vec<AllowlistEntry>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -124,6 +128,9 @@ pub struct PluginEntry {
     pub sha256: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warnings: Option<Vec<String>>,
+    /// The known publisher whose signature matches it.
+    #[serde(flatten)]
+    pub signer: Option<Signer>,
     /// Where `plugin add` got it. `Some(None)`: that is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Option<String>>,
@@ -139,6 +146,16 @@ impl Listing {
 
     pub fn plugin(&self, name: &str) -> Option<&PluginEntry> {
         self.plugins.iter().find(|plugin| plugin.name == name)
+    }
+
+    /// What a WASM plugin's build asks for.
+    pub fn asks(&self, build: Digest) -> Asks {
+        ToolEntry::asks_of(self.tools.iter().filter(|tool| tool.sha256 == Some(build)))
+    }
+
+    /// Who has signed a WASM plugin's build.
+    pub fn signer(&self, build: Digest) -> Option<&Signer> {
+        self.plugins.iter().find(|plugin| plugin.sha256 == Some(build))?.signer.as_ref()
     }
 
     /// Keeps the tool of that name, or else those whose name or description holds every word.
@@ -194,6 +211,14 @@ impl ToolEntry {
             earlier_builds: tool.earlier_builds.iter().copied().filter(|build| *build != tool.digest).collect(),
             ..Self::new(tool.name(), source, risk, third_party_text::prose(&declared.description))
         }
+    }
+
+    /// Takes all the tools of one build.
+    pub fn asks_of<'a>(tools: impl IntoIterator<Item = &'a Self>) -> Asks {
+        Asks::of(tools.into_iter().map(|tool| {
+            let access = tool.declared_access.unwrap_or(Risk::ProjectChanging);
+            (tool.name.as_str(), ToolAsks::new(access, tool.reads_project_files == Some(true), tool.editor_tools()))
+        }))
     }
 
     pub fn is_named(&self, name: &str) -> bool {

@@ -1,6 +1,6 @@
 //! What a plugin can do, for the person who decides whether to allow it.
 
-use scenegate_gate::{Risk, catalogue, names};
+use scenegate_gate::{Asks, catalogue, names};
 use serde::Serialize;
 
 use crate::listing::{PluginEntry, ToolEntry, WayOut};
@@ -55,6 +55,8 @@ impl Report {
             ("sha256", plugin.sha256.map(String::from)),
             ("place", plugin.origin.clone()),
             ("source", plugin.source.clone().flatten()),
+            ("signed", plugin.signer.as_ref().map(|signer| format!("by {}", signer.publisher))),
+            ("error", plugin.error.clone()),
         ];
         let known = facts.into_iter().filter_map(|(label, fact)| Some((label, fact.filter(|fact| !fact.is_empty())?)));
         lines.extend(known.map(|(label, fact)| line(label, &fact)));
@@ -67,24 +69,24 @@ impl Report {
         lines.join("\n")
     }
 
-    /// One sentence for each thing that this may do and `old` may not.
-    pub fn newly_asked(&self, old: &Self) -> Vec<String> {
-        let mut asked = Vec::new();
-        for tool in &self.tools {
+    pub fn asks(&self) -> Asks {
+        ToolEntry::asks_of(&self.tools)
+    }
+
+    /// One sentence for each thing that this asks for and `old` does not.
+    pub fn newly_asked(&self, old: &Asks) -> Vec<String> {
+        let (own, mut asked) = (self.asks(), Vec::new());
+        for (tool, now) in self.tools.iter().filter_map(|tool| Some((tool, own.tool(&tool.name)?))) {
             let (name, before) = (&tool.name, old.tool(&tool.name));
-            let changes = |tool: &ToolEntry| tool.declared_access == Some(Risk::ProjectChanging);
-            let reads_files = |tool: &ToolEntry| tool.reads_project_files == Some(true);
             if before.is_none() {
                 asked.push(format!("{name} is a new tool, and declares {}.", names::word(&tool.declared_access)));
-            } else if changes(tool) && !before.is_some_and(changes) {
+            } else if now.changes && !before.is_some_and(|before| before.changes) {
                 asked.push(format!("{name} now declares project-changing."));
             }
-            if reads_files(tool) && !before.is_some_and(reads_files) {
+            if now.files && !before.is_some_and(|before| before.files) {
                 asked.push(format!("{name} reads the project's files."));
             }
-            let canonical = |name: &String| names::fold(catalogue::find(name).map_or(name, |tool| &tool.name));
-            let known: Vec<String> = before.into_iter().flat_map(ToolEntry::editor_tools).map(canonical).collect();
-            for call in tool.editor_tools().iter().filter(|call| !known.contains(&canonical(call))) {
+            for call in tool.editor_tools().iter().filter(|call| !before.is_some_and(|before| before.calls(call))) {
                 let flag = way_out(call).map(|why| format!(", which LEAVES THE SANDBOX: it {why}")).unwrap_or_default();
                 asked.push(format!("{name} calls {call}{flag}."));
             }

@@ -4,7 +4,9 @@ use std::error::Error;
 use std::fmt::Display;
 use std::time::Duration;
 
+use reqwest::{ClientBuilder, Response};
 use scenegate_gate::{Code, Failure};
+use scenegate_system::read;
 
 pub const USER_AGENT: &str = concat!("scenegate/", env!("CARGO_PKG_VERSION"));
 /// How long a server may be silent.
@@ -32,6 +34,20 @@ pub async fn transfer<T>(
     let outcome = tokio::time::timeout(TRANSFER_TIME, work).await.unwrap_or_else(|_| Err("it took too long".into()));
     outcome
         .map_err(|error| Failure::new(Code::ToolFailed, format!("{place} cannot be {verb}: {}", with_causes(&*error))))
+}
+
+pub(crate) fn http_client() -> ClientBuilder {
+    ClientBuilder::new().connect_timeout(PATIENCE).read_timeout(PATIENCE).referer(false).user_agent(USER_AGENT)
+}
+
+pub(crate) async fn body(mut response: Response, max_bytes: usize) -> Result<Vec<u8>, TransferError> {
+    read::check_size(response.content_length().unwrap_or_default(), max_bytes)?;
+    let mut bytes = Vec::new();
+    while let Some(chunk) = response.chunk().await.map_err(reqwest::Error::without_url)? {
+        bytes.extend_from_slice(&chunk);
+        read::check_size(bytes.len() as u64, max_bytes)?;
+    }
+    Ok(bytes)
 }
 
 /// An HTTP client's own message rarely says what went wrong.

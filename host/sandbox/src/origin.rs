@@ -10,7 +10,7 @@ use scenegate_system::{Stamp, read};
 #[derive(Clone, PartialEq)]
 pub enum Origin {
     File(PathBuf),
-    /// A project's file, which is loaded only while it has the digest that the operator trusted.
+    /// A project's, a studio's or a signed file, which is loaded only while it has the digest that was trusted.
     Project(PathBuf, Digest),
     Bundled(Bundled),
 }

@@ -64,7 +64,8 @@ impl World {
     }
 
     pub fn allowing(mut self, entries: &[(&str, Option<Digest>)]) -> Self {
-        let entries = entries.iter().map(|(tool, sha256)| AllowlistEntry { tool: tool.to_string(), sha256: *sha256 });
+        let entries =
+            entries.iter().map(|(tool, sha256)| AllowlistEntry { sha256: *sha256, ..AllowlistEntry::named(tool) });
         self.policy.allowlist = Allowlist::new(entries);
         self
     }

@@ -1,42 +1,43 @@
-//! A list of `{name, sha256}` entries, written as `[[tables]]` or inline.
+//! A list of named entries, written as `[[tables]]` or inline.
 //!
 //! toml_edit ties a comment to the item below it, so whatever is removed first hands its comments on.
 
-use scenegate_gate::{Digest, names};
+use scenegate_gate::names;
 use toml_edit::visit_mut::{VisitMut, visit_table_mut};
-use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, RawString, Table, TableLike, Value};
-
-const DIGEST_KEY: &str = "sha256";
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, InlineTable, Item, RawString, Table, TableLike, Value};
 
 pub struct List {
     pub table: &'static str,
     pub name_key: &'static str,
+    /// The keys that an entry may have besides.
+    pub keys: &'static [&'static str],
 }
 
 impl List {
-    /// Leaves one entry of this name, in the place of the first.
-    pub fn set(&self, document: &mut DocumentMut, name: &str, digest: Option<Digest>) {
-        let found = self.indices(document, name);
-        let Some((&first, others)) = found.split_first() else { return self.append(document, name, digest) };
+    /// Leaves one entry of this name, in the place of the first, with the keys of `fields` and no others.
+    pub fn set(&self, document: &mut DocumentMut, name: &str, fields: &InlineTable) {
+        let found = self.indices(document, self.name_key, name);
+        let Some((&first, others)) = found.split_first() else { return self.append(document, name, fields) };
         others.iter().rev().for_each(|&index| self.remove_at(document, index));
         let Some(item) = document.get_mut(self.table).and_then(|list| list.get_mut(first)) else { return };
         let position = item.as_table().and_then(Table::position);
         let Some(entry) = item.as_table_like_mut() else { return };
-        match digest {
-            Some(digest) => set_value(entry, DIGEST_KEY, digest.to_string().into()),
-            None => {
-                let comments = remove_key(entry, DIGEST_KEY);
-                put_after(document, position, &comments);
+        let mut comments = String::new();
+        for key in self.keys {
+            match fields.get(key) {
+                Some(value) => set_value(entry, key, value.clone()),
+                None => comments += &remove_key(entry, key),
             }
         }
+        put_after(document, position, &comments);
     }
 
-    pub fn append(&self, document: &mut DocumentMut, name: &str, digest: Option<Digest>) {
+    pub fn append(&self, document: &mut DocumentMut, name: &str, fields: &InlineTable) {
         let is_first = !document.contains_key(self.table);
         let mut entry = if is_first { table_at_end(document) } else { Table::new() };
         set_value(&mut entry, self.name_key, name.into());
-        if let Some(digest) = digest {
-            set_value(&mut entry, DIGEST_KEY, digest.to_string().into());
+        for (key, value) in self.keys.iter().filter_map(|key| Some((key, fields.get(key)?))) {
+            set_value(&mut entry, key, value.clone());
         }
         match document.entry(self.table).or_insert(Item::ArrayOfTables(ArrayOfTables::new())) {
             Item::ArrayOfTables(entries) => entries.push(entry),
@@ -47,14 +48,19 @@ impl List {
     }
 
     pub fn remove(&self, document: &mut DocumentMut, name: &str) -> bool {
-        let found = self.indices(document, name);
+        self.remove_where(document, self.name_key, name)
+    }
+
+    /// Removes the entries whose `key` is this name. False if there are none.
+    pub fn remove_where(&self, document: &mut DocumentMut, key: &str, name: &str) -> bool {
+        let found = self.indices(document, key, name);
         found.iter().rev().for_each(|&index| self.remove_at(document, index));
         !found.is_empty()
     }
 
-    fn indices(&self, document: &DocumentMut, name: &str) -> Vec<usize> {
+    fn indices(&self, document: &DocumentMut, key: &str, name: &str) -> Vec<usize> {
         let entries = (0..).map_while(|index: usize| Some((index, document.get(self.table)?.get(index)?)));
-        let name_of = |entry: &Item| entry.get(self.name_key)?.as_str().map(names::fold);
+        let name_of = |entry: &Item| entry.get(key)?.as_str().map(names::fold);
         entries.filter(|(_, entry)| name_of(entry) == Some(names::fold(name))).map(|(index, _)| index).collect()
     }
 
@@ -63,7 +69,7 @@ impl List {
             Some(Item::ArrayOfTables(entries)) => {
                 let mut entry = entries.remove(index);
                 let mut comments = comments_of(entry.decor());
-                comments.extend([self.name_key, DIGEST_KEY].map(|key| remove_key(&mut entry, key)));
+                comments.extend([self.name_key].iter().chain(self.keys).map(|key| remove_key(&mut entry, key)));
                 put_after(document, entry.position(), &comments);
             }
             Some(Item::Value(Value::Array(entries))) => {

@@ -10,17 +10,20 @@ use scenegate_gate::{AllowlistEntry, Approver, Digest};
 use scenegate_system::read::BOM;
 use scenegate_system::write::{self, Readers};
 use scenegate_system::{FileContext, Lock};
+use serde::Serialize;
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, InlineTable, Item, Table};
 
 use crate::audit::AuditLog;
 use crate::config::{self, Config};
 use crate::error::HomeError;
 use crate::outside_projects::ensure_outside_projects;
+use crate::publishers::Publisher;
 use list::{List, set_value};
 
-const ALLOWLIST: List = List { table: "read_only", name_key: "tool" };
-const TRUSTED: List = List { table: "trusted", name_key: "plugin" };
+const ALLOWLIST: List = List { table: "read_only", name_key: "tool", keys: &["sha256", "publisher", "asks"] };
+const TRUSTED: List = List { table: "trusted", name_key: "plugin", keys: &["sha256"] };
+const PUBLISHERS: List = List { table: "publishers", name_key: "name", keys: &["key", "studio"] };
 
 #[derive(Clone, Copy)]
 pub struct ConfigEditor<'a> {
@@ -32,8 +35,9 @@ pub struct ConfigEditor<'a> {
 impl ConfigEditor<'_> {
     /// Replaces the entries that have these names.
     pub fn allow(self, entries: &[AllowlistEntry]) -> Result<(), HomeError> {
+        let tables = entries.iter().map(|entry| self.fields(entry)).collect::<Result<Vec<_>, _>>()?;
         self.edit("allow.add", json!({"entries": entries}), |document| {
-            entries.iter().for_each(|entry| ALLOWLIST.set(document, &entry.tool, entry.sha256));
+            entries.iter().zip(&tables).for_each(|(entry, fields)| ALLOWLIST.set(document, &entry.tool, fields));
         })
     }
 
@@ -45,18 +49,37 @@ impl ConfigEditor<'_> {
     /// The bytes that were trusted under this name no longer are.
     pub fn trust(self, plugin: &str, digest: Digest) -> Result<(), HomeError> {
         let details = json!({"plugin": plugin, "sha256": digest});
-        self.edit("plugin.trust", details, |document| TRUSTED.set(document, plugin, Some(digest)))
+        self.edit("plugin.trust", details, |document| TRUSTED.set(document, plugin, &pin(digest)))
     }
 
     /// For another project's or branch's plugin of the same name.
     pub fn trust_also(self, plugin: &str, digest: Digest) -> Result<(), HomeError> {
         let details = json!({"plugin": plugin, "sha256": digest, "keepEarlier": true});
-        self.edit("plugin.trust", details, |document| TRUSTED.append(document, plugin, Some(digest)))
+        self.edit("plugin.trust", details, |document| TRUSTED.append(document, plugin, &pin(digest)))
     }
 
     /// False if nothing is trusted under this name.
     pub fn distrust(self, plugin: &str) -> Result<bool, HomeError> {
         self.edit("plugin.distrust", json!({"plugin": plugin}), |document| TRUSTED.remove(document, plugin))
+    }
+
+    /// Replaces the publisher that has this name.
+    pub fn add_publisher(self, publisher: &Publisher) -> Result<(), HomeError> {
+        let details = json!({"name": publisher.name, "key": publisher.key.to_string(), "studio": publisher.studio});
+        let fields = self.fields(publisher)?;
+        self.edit("publisher.add", details, |document| PUBLISHERS.set(document, &publisher.name, &fields))
+    }
+
+    /// Its allowlist entries go too, or they would pass to the next key that is given its name. False if there is no
+    /// such publisher.
+    pub fn remove_publisher(self, name: &str) -> Result<bool, HomeError> {
+        self.edit("publisher.remove", json!({"name": name}), |document| {
+            let was_there = PUBLISHERS.remove(document, name);
+            if was_there {
+                ALLOWLIST.remove_where(document, "publisher", name);
+            }
+            was_there
+        })
     }
 
     /// `None` brings back the default.
@@ -80,6 +103,10 @@ impl ConfigEditor<'_> {
         })
     }
 
+    fn fields(self, entry: &impl Serialize) -> Result<InlineTable, HomeError> {
+        inline_table(entry).map_err(|why| config::invalid(self.file, &why))
+    }
+
     fn edit<T>(
         self,
         action: &str,
@@ -93,6 +120,19 @@ impl ConfigEditor<'_> {
         }
         Ok(outcome)
     }
+}
+
+pub(crate) fn inline_table(entry: &impl Serialize) -> Result<InlineTable, String> {
+    let mut text = String::new();
+    entry.serialize(toml::ser::ValueSerializer::new(&mut text)).map_err(|error| error.to_string())?;
+    match text.parse() {
+        Ok(toml_edit::Value::InlineTable(fields)) => Ok(fields),
+        _ => Err(format!("{text} is not a table")),
+    }
+}
+
+fn pin(digest: Digest) -> InlineTable {
+    InlineTable::from_iter([("sha256", digest.to_string())])
 }
 
 /// Also says whether the file has changed.

@@ -28,6 +28,9 @@ pub enum Command {
         /// Allow whatever bytes have that name, as an author does who rebuilds often
         #[arg(long, conflicts_with = "sha256")]
         no_pin: bool,
+        /// Allow the later builds of the publisher that signed this one, while they ask for nothing new
+        #[arg(long, conflicts_with = "no_pin")]
+        publisher: bool,
         #[command(flatten)]
         common: Common,
     },
@@ -53,16 +56,27 @@ pub struct Common {
     flags: GatewayFlags,
 }
 
+/// Which builds an entry holds for.
+#[derive(Clone, Copy, PartialEq)]
+enum Terms {
+    Pinned,
+    Publisher,
+    AnyBytes,
+}
+
 pub fn run(command: Command) -> Result<Exit> {
     match command {
-        Command::Add { names, sha256, no_pin, common } => add(&names, sha256, no_pin, &common),
+        Command::Add { names, sha256, no_pin: true, common, .. } => add(&names, sha256, Terms::AnyBytes, &common),
+        Command::Add { names, sha256, publisher: true, common, .. } => add(&names, sha256, Terms::Publisher, &common),
+        Command::Add { names, sha256, common, .. } => add(&names, sha256, Terms::Pinned, &common),
         Command::Remove { names, common } => remove(&names, &common),
         Command::List(common) => show(&common),
         Command::Check(common) => check(&common),
     }
 }
 
-fn add(names: &[String], expected: Option<Digest>, no_pin: bool, common: &Common) -> Result<Exit> {
+fn add(names: &[String], expected: Option<Digest>, terms: Terms, common: &Common) -> Result<Exit> {
+    let no_pin = terms == Terms::AnyBytes;
     let installation = Installation::locate(&common.flags)?;
     let (listing, config) = (installation.listing()?, installation.config());
     let (mut entries, mut notes) = (Vec::new(), Vec::new());
@@ -71,22 +85,22 @@ fn add(names: &[String], expected: Option<Digest>, no_pin: bool, common: &Common
             let changed = format!("{} is not a tool of the plugin with that digest. Nothing was allowed.", entry.tool);
             ensure!(expected.is_none() || expected == entry.sha256, Failure::new(Code::Refused, changed));
             let is_pinned =
-                |old: &AllowlistEntry| old.sha256.is_some() && names::fold(&old.tool) == names::fold(&entry.tool);
+                |old: &AllowlistEntry| old.has_conditions() && names::fold(&old.tool) == names::fold(&entry.tool);
             ensure!(
                 no_pin || entry.sha256.is_some() || !installation.rules.config.read_only.iter().any(is_pinned),
                 "{} is pinned to a plugin that is not here. Run this in that plugin's project, or drop the pin with --no-pin.",
                 entry.tool
             );
+            let entry = if terms == Terms::Publisher { allowlist::by_publisher(&entry, &listing)? } else { entry };
             notes.push(explain(&entry, no_pin, &listing));
             entries.push(AllowlistEntry { sha256: entry.sha256.filter(|_| !no_pin), ..entry });
         }
     }
     config.allow(&entries)?;
 
-    let added = entries
-        .iter()
-        .zip(&notes)
-        .map(|(entry, note)| json!({"tool": entry.tool, "sha256": entry.sha256, "note": note}));
+    let added = entries.iter().zip(&notes).map(
+        |(entry, note)| json!({"tool": entry.tool, "sha256": entry.sha256, "publisher": entry.publisher, "note": note}),
+    );
     let outcome = json!({"added": Value::from_iter(added), "config": config.file.to_string_lossy()});
     notes.push(format!("Saved in {}.", config.file.display()));
     common.output.print(&outcome, &notes);
@@ -98,6 +112,9 @@ fn explain(entry: &AllowlistEntry, no_pin: bool, listing: &Listing) -> String {
     let terms = match entry.sha256 {
         Some(_) if no_pin => " without a pin: any plugin or Editor custom tool of that name is exempt".into(),
         Some(digest) => format!(", pinned to {digest}"),
+        None if let Some(publisher) = &entry.publisher => {
+            format!(" for the builds that {publisher} signs, while they ask for nothing new")
+        }
         None if pipeline::is_allowlist_name(&entry.tool) => {
             format!(". It is a command of Unity's Pipeline, so {CUSTOM}")
         }
@@ -124,7 +141,7 @@ fn remove(names: &[String], common: &Common) -> Result<Exit> {
         ensure!(
             removed.len() > before,
             "{} has no entry {}, so nothing was changed. One from OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS lasts until the \
-             gateway starts without it.",
+             gateway starts without it, and one from a studio file until `scenegate studio forget`.",
             config.file.display(),
             quote(name)
         );
@@ -139,6 +156,11 @@ fn remove(names: &[String], common: &Common) -> Result<Exit> {
     let mut remaining: Vec<&str> = status.allowlist.iter().map(|entry| entry.tool.as_str()).collect();
     remaining.retain(|tool| names.iter().any(|name| is_named(tool, name)));
     lines.extend(remaining.iter().map(|tool| format!("{tool} is STILL allowed, by the gateway's environment.")));
+    let of_studio = installation.search().studio().into_iter().flat_map(|studio| &studio.read_only);
+    for entry in of_studio.filter(|entry| names.iter().any(|name| is_named(&entry.tool, name))) {
+        lines.push(format!("{} is STILL allowed in this project, by its studio file.", entry.tool));
+        remaining.push(&entry.tool);
+    }
     let outcome = json!({"removed": removed, "stillAllowed": remaining, "config": config.file.to_string_lossy()});
     common.output.print(&outcome, &lines);
     Ok(if remaining.is_empty() { Exit::Done } else { Exit::Failed })

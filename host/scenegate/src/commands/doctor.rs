@@ -80,6 +80,7 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
     }
     if let Some(project) = project {
         report.addon(project)?;
+        super::studio_drift::check(report, &arguments.flags, project, !is_silent);
     }
     report.agents(project)?;
     let survey = async |access: Access| Ok((access.status().await?, access.tools(project).await?));

@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::Result;
-use scenegate_gate::{Approver, names};
+use scenegate_gate::{Approver, Digest, Signer, names};
 use scenegate_gateway::Gateway;
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{ConfigEditor, Home, Launch, Rules, Settings};
 use scenegate_plugins::report::Report;
+use scenegate_plugins::source::{Fetched, Source};
 use scenegate_plugins::{Finder, Listing, Search};
 use scenegate_sandbox::{Loaded, Origin};
 use serde_json::Value;
@@ -36,7 +37,12 @@ impl Installation {
         let Some(client) = Client::find(&Home::locate()?)?.filter(|_| flags.config.is_none()) else {
             return Self::as_named(flags);
         };
-        let config = block_on_one_thread(client.status())??.config.map(PathBuf::from).filter(|file| file.is_file());
+        Self::beside_gateway(flags, block_on_one_thread(client.status())??.config.map(PathBuf::from))
+    }
+
+    /// `config` is the running gateway's.
+    pub fn beside_gateway(flags: &GatewayFlags, config: Option<PathBuf>) -> Result<Self> {
+        let config = config.filter(|file| file.is_file());
         Self::new(flags, GatewayFlags { config, ..flags.clone() }.launch()?, true)
     }
 
@@ -70,6 +76,10 @@ impl Installation {
         self.finder.search(&self.rules, self.project())
     }
 
+    pub fn search_in<'a>(&'a self, project: &'a Path) -> Search<'a> {
+        self.finder.search(&self.rules, Some(project))
+    }
+
     pub fn config(&self) -> ConfigEditor<'_> {
         ConfigEditor { file: self.launch.config_file(), log: &self.log, by: Approver::Terminal }
     }
@@ -87,9 +97,27 @@ impl Installation {
         self.rules.policy.limits.component_bytes()
     }
 
+    pub fn fetch(&self, source: &Source, expected: Option<Digest>) -> Result<Fetched> {
+        Ok(block_on_one_thread(source.fetch(expected, &self.rules))??)
+    }
+
     /// Compiles and checks a component. Without a name, its manifest's counts.
     pub fn examine(&self, name: Option<&str>, bytes: &[u8]) -> Result<Report> {
-        with_own_gateway(self.settings()?, async |gateway| Ok(gateway.report(&gateway.examine(name, bytes).await?)))
+        self.examine_signed(name, bytes, |_| None)
+    }
+
+    /// `signer` is shown the report of the same bytes unsigned.
+    pub fn examine_signed(
+        &self,
+        name: Option<&str>,
+        bytes: &[u8],
+        signer: impl FnOnce(&Report) -> Option<Signer>,
+    ) -> Result<Report> {
+        with_own_gateway(self.settings()?, async |gateway| {
+            let loaded = gateway.examine(name, bytes).await?;
+            let unsigned = gateway.report(&loaded, None);
+            Ok(signer(&unsigned).map_or(unsigned, |signer| gateway.report(&loaded, Some(signer))))
+        })
     }
 }
 

@@ -7,6 +7,7 @@ mod audit_filter;
 mod audit_text;
 mod call;
 mod call_options;
+mod candidate;
 mod completions;
 mod console;
 mod doctor;
@@ -24,10 +25,12 @@ mod plugin_inspect;
 mod plugin_list;
 mod plugin_push;
 mod plugin_remove;
+mod plugin_sign;
 mod plugin_standalone;
 mod plugin_test;
 mod plugin_trust;
 mod plugin_watch;
+mod publisher;
 mod serve;
 mod setup;
 mod short_forms;
@@ -35,6 +38,10 @@ mod skill;
 mod skill_fetch;
 mod status;
 mod stop;
+mod studio;
+mod studio_drift;
+mod sync;
+mod sync_plugins;
 mod token;
 mod tools;
 
@@ -95,6 +102,14 @@ enum Command {
     /// Give each agent a token of its own, with a profile
     #[command(subcommand)]
     Token(token::Command),
+    /// Choose whose signatures count
+    #[command(subcommand)]
+    Publisher(publisher::Command),
+    /// Set up this machine as the project's studio file says
+    Sync(sync::Sync),
+    /// Write and sign the project's studio file
+    #[command(subcommand)]
+    Studio(studio::Command),
     #[command(flatten)]
     Short(short_forms::Command),
     /// Print a one-time link to the operator's console
@@ -126,6 +141,8 @@ enum Plugin {
     Add(plugin_add::Add),
     /// Publish a WASM plugin to an OCI registry
     Push(plugin_push::Push),
+    /// Sign a WASM plugin with an SSH key
+    Sign(plugin_sign::Sign),
     /// List the plugins of every kind, with those that are untrusted, refused or shadowed
     List(plugin_list::List),
     /// Show what a plugin can do, installed or not
@@ -178,6 +195,9 @@ impl Cli {
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
             Command::Token(command) => token::run(command),
+            Command::Publisher(command) => publisher::run(command),
+            Command::Sync(arguments) => sync::run(&arguments),
+            Command::Studio(command) => studio::run(&command),
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),
@@ -221,6 +241,7 @@ impl Plugin {
             Self::Standalone(arguments) => plugin_standalone::run(&arguments),
             Self::Add(arguments) => plugin_add::run(&arguments),
             Self::Push(arguments) => plugin_push::run(&arguments),
+            Self::Sign(arguments) => plugin_sign::run(&arguments),
             Self::List(arguments) => plugin_list::run(&arguments),
             Self::Inspect(arguments) => plugin_inspect::run(&arguments),
             Self::Remove(arguments) => plugin_remove::run(&arguments),

@@ -16,7 +16,7 @@ use super::gateway_access::with_own_gateway;
 use super::installation::{Installation, load_component};
 use super::plugin_watch;
 use crate::exit::Exit;
-use crate::terminal::{complain, say, table, warn};
+use crate::terminal::{complain, say, shell_word, table, warn};
 
 #[derive(Args)]
 #[command(after_help = "A build runs the folder's own scripts with your rights, outside the sandbox.")]
@@ -43,7 +43,7 @@ pub fn run(build: &Build) -> Result<Exit> {
         let component = toolchain::compile(&source, complain)?;
         let (report, bytes) = with_own_gateway(installation.settings()?, async |gateway| {
             let (loaded, bytes) = load_component(&gateway, &component).await?;
-            Ok((gateway.report(&loaded), bytes))
+            Ok((gateway.report(&loaded, None), bytes))
         })?;
         report.plugin.warnings().iter().for_each(warn);
         let Some(output) = &build.output else { return install(build, &source, &installation, &bytes, &report) };
@@ -63,7 +63,7 @@ fn install(
 ) -> Result<()> {
     let (owner, name, digest) = (source.owner(), &report.plugin.name, Digest::of(bytes));
     let folder = owner.as_deref().map_or_else(|| installation.home().plugins(), project_plugins);
-    let file = scenegate_plugins::install(&folder, name, bytes)?;
+    let file = scenegate_plugins::install(&folder, name, bytes, None)?;
     installation.record("plugin.build", &json!({"plugin": name, "sha256": digest, "file": file.to_string_lossy()}));
     say(&format!("Installed {}.", file.display()));
     say(&table(report.tools.iter().map(|tool| [format!("  {}", tool.name), risk_now(tool)])));
@@ -75,6 +75,12 @@ fn install(
         } else {
             say(&format!("It is the project's, so it is not loaded until you run: scenegate plugin trust {name}"));
         }
+    }
+    if installation.rules.config.require_signatures {
+        say(&format!(
+            "It is not loaded until it is signed: scenegate plugin sign {} --key KEY",
+            shell_word(&file.to_string_lossy())
+        ));
     }
     if report.tools.iter().any(ToolEntry::awaits_allowing) {
         say(&format!("To allowlist this build: scenegate allow add {name}   # with --no-pin, later builds too"));

@@ -20,7 +20,7 @@ use crate::exit::Exit;
 use crate::terminal::{table, warn};
 
 /// Those that an earlier release lacked, and whose names an installed plugin may therefore have.
-const LATER_COMMANDS: [&str; 2] = ["stop", "token"];
+const LATER_COMMANDS: [&str; 5] = ["publisher", "stop", "studio", "sync", "token"];
 
 #[derive(Args)]
 pub struct Run {

@@ -8,13 +8,13 @@ use scenegate_plugins::report::Report;
 use scenegate_plugins::scripts::Script;
 use scenegate_plugins::source::{self, Source};
 use scenegate_plugins::{Found, Kind, Listing, PluginEntry, PluginState, Scope};
-use serde_json::{Value, json};
+use scenegate_sandbox::Origin;
 
+use super::candidate::Candidate;
 use super::flags::{GatewayFlags, Output, parse_digest};
-use super::gateway_access::block_on_one_thread;
 use super::installation::{Installation, no_such_plugin};
 use crate::exit::Exit;
-use crate::fields::merged;
+use crate::terminal::warn;
 
 #[derive(Args)]
 pub struct Inspect {
@@ -33,8 +33,10 @@ pub struct Inspect {
 pub fn run(arguments: &Inspect) -> Result<Exit> {
     let installation = Installation::locate(&arguments.flags)?;
     if arguments.plugin.contains(['/', '\\', '.']) {
-        let candidate = Candidate::fetch(&installation, &Source::parse(&arguments.plugin)?, arguments.sha256)?;
+        let source = Source::parse(&arguments.plugin)?;
+        let candidate = Candidate::examine(&installation, &source, installation.fetch(&source, arguments.sha256)?)?;
         arguments.output.print(&candidate.to_json(), &candidate.lines());
+        candidate.concerns.iter().for_each(|concern| warn(&concern.message));
         return Ok(Exit::Done);
     }
     let (search, name) = (installation.search(), names::fold(&arguments.plugin));
@@ -71,10 +73,24 @@ pub fn examine(installation: &Installation, found: &Found) -> Result<(Digest, Re
     let (digest, plugin, tools) = match found.kind {
         Kind::Wasm => {
             let bytes = installation.search().component_bytes(found)?;
-            let (digest, report) = (Digest::of(&bytes), installation.examine(Some(&found.name), &bytes)?);
-            // A project could write its own receipt.
-            let source = source::recorded(&found.path, digest).filter(|_| found.scope == Scope::User);
-            (digest, PluginEntry { source: Some(source), ..report.plugin }, report.tools)
+            let digest = Digest::of(&bytes);
+            let origin = Origin::Project(found.path.clone(), digest);
+            let verified = (found.scope != Scope::Bundled).then(|| installation.search().verify(&found.name, origin));
+            let (signer, error) = match verified.transpose() {
+                Ok(verified) => (verified.and_then(|verified| verified.signer), None),
+                Err(failure) => (None, Some(failure.message)),
+            };
+            let report = installation.examine_signed(Some(&found.name), &bytes, |_| signer)?;
+            let source = match found.scope {
+                Scope::User => source::recorded(&found.path, digest),
+                Scope::Studio => {
+                    let listed = installation.search().studio().and_then(|studio| studio.plugin(&found.path));
+                    listed.filter(|listed| listed.sha256 == digest).map(|listed| listed.source.clone())
+                }
+                // A project could write its own receipt.
+                Scope::Named | Scope::Project | Scope::Bundled => None,
+            };
+            (digest, PluginEntry { source: Some(source), error, ..report.plugin }, report.tools)
         }
         Kind::Script => {
             let script = Script::load(found).map_err(|failure| anyhow::anyhow!("{failure}"))?;
@@ -86,49 +102,10 @@ pub fn examine(installation: &Installation, found: &Found) -> Result<(Digest, Re
             (digest, PluginEntry { sha256: Some(digest), files: Some(files), ..PluginEntry::default() }, Vec::new())
         }
     };
-    let state = if installation.search().trusts(found, digest) { PluginState::Loaded } else { PluginState::Untrusted };
+    let state = match installation.search().trusts(found, digest) {
+        false => PluginState::Untrusted,
+        true if plugin.error.is_some() => PluginState::Refused,
+        true => PluginState::Loaded,
+    };
     Ok((digest, Report::new(PluginEntry { state: Some(state), ..plugin.at(found) }, tools)))
-}
-
-/// A component that is not installed, compared with the one that it would replace.
-pub struct Candidate {
-    pub bytes: Vec<u8>,
-    pub report: Report,
-    pub replaces: Option<Digest>,
-    newly_asked: Vec<String>,
-}
-
-impl Candidate {
-    pub fn fetch(installation: &Installation, source: &Source, expected: Option<Digest>) -> Result<Self> {
-        let bytes = block_on_one_thread(source.fetch(expected, installation.max_component_bytes()))??;
-        let mut report =
-            installation.examine(None, &bytes).with_context(|| format!("{source} is not a usable plugin"))?;
-        let source = Some(Some(source.to_string()));
-        report.plugin =
-            PluginEntry { kind: Some(Kind::Wasm), sandboxed: Some(true), source, state: None, ..report.plugin };
-
-        let (search, name) = (installation.search(), &report.plugin.name);
-        let is_replaced =
-            |found: &Found| found.kind == Kind::Wasm && matches!(found.scope, Scope::User | Scope::Bundled);
-        let old = search.named(name).into_iter().find(is_replaced);
-        let old = old.and_then(|old| search.component_bytes(&old).ok());
-        // Beside a file that does not load, everything is new.
-        let old_report = old.as_ref().map(|old| installation.examine(Some(name), old).unwrap_or_default());
-        let newly_asked = old_report.map(|old| report.newly_asked(&old)).unwrap_or_default();
-        Ok(Self { replaces: old.as_deref().map(Digest::of), newly_asked, bytes, report })
-    }
-
-    pub fn to_json(&self) -> Value {
-        merged(json!(self.report), json!({"replaces": self.replaces, "newlyAsks": self.newly_asked}))
-    }
-
-    pub fn lines(&self) -> Vec<String> {
-        let mut lines = vec![self.report.to_text()];
-        if let Some(old) = self.replaces.filter(|old| *old != Digest::of(&self.bytes)) {
-            let verdict = if self.newly_asked.is_empty() { "asks for nothing new." } else { "newly asks for this:" };
-            lines.push(format!("\nBeside the build {old}, it {verdict}"));
-            lines.extend(self.newly_asked.iter().map(|asked| format!("  {asked}")));
-        }
-        lines
-    }
 }

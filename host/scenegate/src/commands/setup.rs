@@ -83,7 +83,7 @@ pub fn run(arguments: &Setup) -> Result<Exit> {
 fn fault_of_profile(name: &str) -> Result<Option<String>> {
     let flags = GatewayFlags::default();
     if remote(&flags)?.is_none() {
-        return Ok(Installation::locate(&flags)?.rules.profiles.fault_of(name));
+        return Ok(Installation::locate(&flags)?.rules.fault_of_profile(name));
     }
     let identity = Identity { profile: Some(name.into()), agent: None };
     let listing = with_access(&flags, async |access| Ok(access.tools_for(None, &identity).await?))?;

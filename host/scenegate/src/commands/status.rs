@@ -16,7 +16,8 @@ use crate::remote::Remote;
 use crate::terminal::{say_json, table, warn};
 
 pub fn gateway(output: Output) -> Result<Exit> {
-    let (status, client) = fetch(output)?;
+    let (mut status, client) = fetch(output)?;
+    status.warnings.extend(super::studio_drift::warnings(&status));
     let process = client.address.as_ref().map(|_| format!(", {}", client.process())).unwrap_or_default();
     let address = merged(json!({"url": client.url}), json!(client.address));
     let or_none = |value: &Option<String>| value.clone().unwrap_or_else(|| "none".into());

@@ -51,7 +51,7 @@ pub fn run(command: Command) -> Result<Exit> {
 
 fn create(Create { name, profile, config, output }: Create) -> Result<()> {
     let installation = Installation::locate(&GatewayFlags { config, ..GatewayFlags::default() })?;
-    if let Some(fault) = installation.rules.profiles.fault_of(&profile) {
+    if let Some(fault) = installation.rules.fault_of_profile(&profile) {
         bail!("No token was made. {fault}");
     }
     let token = Tokens::new(installation.home()).create(&name, &profile)?;
