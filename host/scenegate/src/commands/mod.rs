@@ -11,6 +11,7 @@ mod candidate;
 mod completions;
 mod console;
 mod doctor;
+mod doctor_editor;
 mod doctor_remote;
 mod flags;
 mod gateway_access;
