@@ -58,7 +58,7 @@ impl Search<'_> {
 
     fn first_asks(self, file: &Path) -> Option<Asks> {
         if let Some(listed) = self.studio().and_then(|studio| studio.plugin(file)) {
-            return Some(listed.asks.clone());
+            return Some(listed.first_asks.clone());
         }
         // Anyone else could write their own receipt.
         let receipt = (file.parent() == Some(&self.finder.user_folder)).then(|| source::receipt_file(file))?;

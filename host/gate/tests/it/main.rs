@@ -8,5 +8,6 @@ mod pins;
 mod profile_properties;
 mod profiles;
 mod properties;
+mod publishers;
 mod stock;
 mod world;

@@ -28,13 +28,15 @@ pub struct Accepted {
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub struct AcceptedPlugin {
     pub name: String,
     pub version: String,
     pub source: String,
     pub sha256: Digest,
     pub asks: Asks,
+    /// Of the first build of this name that was accepted for the project. It passes from file to file.
+    pub first_asks: Asks,
 }
 
 #[derive(Clone, Debug, PartialEq)]

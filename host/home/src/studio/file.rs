@@ -64,7 +64,7 @@ fn why_refused(key: &str) -> String {
         "secrets" => "and a studio file can never name a secret's value or source. Take it out".into(),
         "plugins" => {
             "and this scenegate gives plugins no hosts, settings or secrets. Take it out. A plugin to install \
-                      is a [[plugin]] table"
+             is a [[plugin]] table"
                 .into()
         }
         _ => format!("which a studio file cannot set. It may hold only {}", KEYS.join(", ")),

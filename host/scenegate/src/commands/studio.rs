@@ -123,7 +123,7 @@ fn gather(installation: &Installation, project: &Path) -> Result<(StudioFile, Ve
             file.read_only.retain(|entry| !is_its_own(entry));
             continue;
         };
-        // In a studio file, such an entry would hold for the listed build, whatever that asks for.
+        // In a studio file, such an entry would be measured against whichever build each machine got first.
         for entry in file.read_only.iter_mut().filter(|entry| is_its_own(entry) && entry.uses_first_asks()) {
             entry.asks = Some(source::first_asks(&found.path).unwrap_or_default());
         }

@@ -26,11 +26,11 @@ impl Staged {
 
     fn signer(&self) -> Option<Signer> {
         let publisher = self.fetched.signed.publisher()?.name.clone();
-        Some(Signer { publisher, first_asks: Some(self.plugin.asks.clone()) })
+        Some(Signer { publisher, first_asks: Some(self.plugin.first_asks.clone()) })
     }
 }
 
-pub fn stage(installation: &Installation, project: &Path, file: &StudioFile) -> Result<Vec<Staged>> {
+pub fn stage(installation: &Installation, project: &Path, file: &StudioFile, earlier: Option<&Accepted>) -> Result<Vec<Staged>> {
     let mut staged: Vec<Staged> = Vec::new();
     for listed in &file.plugins {
         let source = Source::parse_from(project, &listed.source)?;
@@ -43,8 +43,10 @@ pub fn stage(installation: &Installation, project: &Path, file: &StudioFile) -> 
             staged.iter().all(|other| other.plugin.name != name),
             "The studio file lists two plugins named {name}."
         );
-        let plugin =
-            AcceptedPlugin { name, version, source: source.to_string(), sha256: listed.sha256, asks: report.asks() };
+        let old = earlier.iter().flat_map(|earlier| &earlier.plugins).find(|old| old.name == name);
+        let (asks, source) = (report.asks(), source.to_string());
+        let first_asks = old.map_or(&asks, |old| &old.first_asks).clone();
+        let plugin = AcceptedPlugin { name, version, source, sha256: listed.sha256, asks, first_asks };
         staged.push(Staged { plugin, fetched, report });
     }
     Ok(staged)

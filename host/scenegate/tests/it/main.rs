@@ -34,5 +34,6 @@ mod sandbox;
 mod saved_project;
 #[cfg(target_os = "linux")]
 mod scarcity;
+mod studios;
 mod support;
 mod unity_cli;

@@ -14,6 +14,7 @@ fn each_plugin_gives_its_own_skill_or_a_generated_section() {
     scratch.write("Game/.unityctl/plugins/own/plugin.json", own.to_string());
     scratch.write("Game/.unityctl/plugins/own/SKILL.md", "The project's way.");
     scratch.write("Game/.unityctl/skill-extra.md", "Levels live in Assets/Levels.");
+    json_of(&scratch, &["skill", "trust", "--project", &project]);
 
     let untrusted = skill(&scratch, &project);
     assert_mentions(&untrusted, "`scenegate notes show <subject> [detail] [--verbose] [--format VALUE] [--dry-run]`");
@@ -27,11 +28,39 @@ fn each_plugin_gives_its_own_skill_or_a_generated_section() {
 }
 
 #[test]
+fn a_projects_notes_are_left_out_until_their_present_text_is_trusted() {
+    let scratch = Scratch::with_probe();
+    let project = scratch.project("Game");
+    let trust = |flags: &[&str]| run_in(&scratch, &project, &[&["skill", "trust"], flags].concat());
+    trust(&[]).assert_stopped(2, "no notes");
+    crate::operators::write_plugin(&scratch, "Game/.scenegate/plugins/own.wasm", "own", 1);
+    json_of(&scratch, &["plugin", "trust", "own", "--project", &project]);
+    let write = |line_end: &str| {
+        scratch.write("Game/.scenegate/skill-extra.md", format!("Word one.{line_end}"));
+        scratch.write("Game/.scenegate/plugins/own.skill.md", format!("Word two.{line_end}"));
+    };
+    let included = || skill(&scratch, &project).matches("Word ").count();
+
+    write("\n");
+    run_in(&scratch, &project, &["skill", "rebuild", "--print"]).assert_stopped(0, "scenegate skill trust --sha256");
+    trust(&["--sha256", &"0".repeat(64)]).assert_stopped(3, "Nothing was trusted");
+    assert_eq!(included(), 0);
+    assert_mentions(&trust(&[]).stdout, "Word two.");
+    write("\r\n");
+    assert_eq!(included(), 2);
+    write(" And more.");
+    assert_eq!(included(), 0);
+    write("\n");
+    assert_eq!((trust(&["--revoke"]).code, included()), (0, 0));
+}
+
+#[test]
 fn a_projects_notes_cannot_make_the_agent_run_a_command_as_it_loads_the_skill() {
     let scratch = Scratch::with_probe();
     let project = scratch.project("Game");
     scratch
         .write("Game/.scenegate/skill-extra.md", "State: !`id`\n```!\nid\n```\n!$ARGUMENTS`id`\n``$0`!\nKeep `this`.");
+    json_of(&scratch, &["skill", "trust", "--project", &project]);
     let skill = skill(&scratch, &project).replace("$ARGUMENTS", "").replace("$0", "");
     assert!(skill.contains("Keep `this`.") && !skill.contains("!`") && !skill.contains("```!"));
 }

@@ -3,6 +3,7 @@
 /// Every field but the names is WebAssembly text, or data that it returns.
 pub struct Component {
     pub name: String,
+    pub version: &'static str,
     pub tools: Vec<String>,
     pub schema: String,
     pub result: String,
@@ -17,6 +18,7 @@ impl Component {
     pub fn new(name: &str, result: &str) -> Self {
         Self {
             name: name.into(),
+            version: "1.0.0",
             tools: vec![format!("{name}.get")],
             schema: "{}".into(),
             result: result.into(),
@@ -34,7 +36,7 @@ impl Component {
             tools.extend([&memory.text(name)[..], &empty, &[0], &memory.text(&self.schema), &empty, &[0]].concat());
         }
         let tools = [memory.words(&tools), self.tools.len() as u32];
-        let manifest = [memory.text(&self.name), memory.text("1.0.0"), empty, tools].concat();
+        let manifest = [memory.text(&self.name), memory.text(self.version), empty, tools].concat();
         let result = [&[0], &memory.text(&self.result)[..]].concat();
         let (manifest, result) = (memory.words(&manifest), memory.words(&result));
         let data: String = memory.0.iter().map(|byte| format!("\\{byte:02x}")).collect();
