@@ -20,6 +20,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
+BUILT_PLUGINS = Path("guest-tools/built")
 # The slowest command is a plugin's first build, which downloads its toolchain.
 COMMAND_SECONDS = 600
 BACKGROUND_SECONDS = 60
@@ -132,6 +133,7 @@ class Terminal:
         shutil.copytree(
             EXAMPLES, checkout / "examples", ignore=shutil.ignore_patterns("target", "node_modules", ".venv")
         )
+        shutil.copytree(EXAMPLES.parent / BUILT_PLUGINS, checkout / BUILT_PLUGINS)
         (scratch / "bin").mkdir()
         (scratch / "bin" / "scenegate").symlink_to(binary)
         foreign = ("SCENEGATE_", "OPENCLAW_", "UNITYCTL_", "XDG_", "CLAUDE_", "CODEX_", "RUST_LOG")

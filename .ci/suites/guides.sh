@@ -2,6 +2,7 @@
 # The commands of docs/guides, against the output that they show. Arguments name the guides to run.
 source "$(dirname "$0")/../common.sh"
 
+debian_packages docker-registry openssh-client
 use_node
 # A guide has a scratch HOME. Its npm still needs this user's registry, and the downloads that authors.sh has made.
 npm_config_userconfig="$(npm config get userconfig)"

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# plugin add and plugin push, against Debian's registry and an HTTPS server, both on loopback.
+# plugin add, plugin push and sync, against Debian's registry and an HTTPS server, both on loopback.
 source "$(dirname "$0")/../common.sh"
 
-debian_packages docker-registry apache2-utils curl jq openssl
+debian_packages docker-registry apache2-utils curl jq openssh-client openssl
+project=$PWD/examples/demo-project
 plugin=$PWD/guest-tools/built/probe.wasm
 scratch=$(mktemp -d)
 servers=()
@@ -130,6 +131,91 @@ plugin=$scratch/large.wasm publish other/large application/wasm
 printf '[limits]\nmax_component_mib = 1\n' >small.toml
 refuses "larger than the limit of 1 MiB" add "$registry/other/large:1" --config small.toml
 
+# on HOME CODE WORDS ARGUMENTS...: scenegate, run in that home's clone of the game, exits so and says those words.
+on() {
+    local code=0
+    (cd "$1/Game" && SCENEGATE_HOME=$scratch/$1/home exec "$SCENEGATE_BIN" "${@:4}") >said 2>&1 || code=$?
+    if [[ $code != "$2" ]] || ! grep --quiet --fixed-strings "$3" said; then fail "${*:4} exited with $code: $(cat said)"; fi
+}
+
+# rebuild FILE LETTER: gives a component other bytes and the same manifest, by adding a custom section.
+rebuild() {
+    printf '\0\2\1%s' "$2" >>"$1"
+}
+
+# The lead lists what is installed in the studio file, and the developer pulls that commit.
+roll_out() {
+    on lead 0 "Signed it" studio write --key "$scratch/studio"
+    cp -R lead/Game/.scenegate developer/Game
+}
+
+for name in studio stranger; do ssh-keygen -q -t ed25519 -N '' -f "$name"; done
+for machine in lead developer; do
+    mkdir "$machine"
+    cp -R "$project" "$machine/Game"
+    on "$machine" 0 "Added" publisher add studio "$scratch/studio.pub" --studio
+done
+build=$scratch/build.wasm
+tool=$registry/studio/probe
+cp "$plugin" "$build"
+rebuild "$build" a
+
+on lead 0 "signed with the key" plugin push "$build" "$tool:1" --sign "$scratch/studio"
+api --header "Accept: $manifest_type" "http://$registry/v2/studio/probe/manifests/1" >manifest.json
+jq --exit-status '[.layers[].mediaType] == ["application/wasm"]' manifest.json >/dev/null
+jq --join-output '.annotations["scenegate.signature"]' manifest.json >pushed.sig
+ssh-keygen -q -Y verify -f <(echo "me $(cat studio.pub)") -I me -n scenegate-plugin -s pushed.sig <"$build"
+on lead 0 "by studio" plugin add "$tool:1"
+on lead 0 "Allowed probe.echo" allow add probe.echo --publisher
+roll_out
+on developer 1 "not been accepted" sync --check
+on developer 0 "Installed probe" sync
+on developer 0 "hello" probe echo --text hello
+echo "ok an author signs and pushes, and an empty home syncs and runs the tool"
+
+rebuild "$build" b
+on lead 0 "Pushed" plugin push "$build" "$tool:2" --sign "$scratch/studio"
+on lead 0 "probe.echo stays allowed" plugin add "$tool:2"
+roll_out
+on developer 0 "Updated probe" sync
+on developer 0 "hello" probe echo --text hello
+echo "ok a signed update keeps its entry"
+
+cp "$build" "$scratch/tampered.wasm"
+rebuild tampered.wasm c
+on lead 0 "Pushed" plugin push "$scratch/tampered.wasm" "$tool:3" --sign "$scratch/stranger"
+on lead 3 "by an unknown key" plugin add "$tool:3"
+# The stranger's bytes, under the signature that the studio made of its own.
+api --header "Accept: $manifest_type" "http://$registry/v2/studio/probe/manifests/3" |
+    jq --rawfile signature pushed.sig '.annotations["scenegate.signature"] = $signature' |
+    api --request PUT --header "Content-Type: $manifest_type" --data-binary @- "http://$registry/v2/studio/probe/manifests/4"
+on lead 3 "does not match its signature" plugin add "$tool:4" --force
+on lead 0 "probe.echo is no longer exempt" plugin add "$tool:3" --force
+roll_out
+on developer 0 "no known publisher named \"studio\" has signed" sync
+on developer 3 "was refused" probe echo --text hello
+echo "ok a tampered file and a stranger's key get no entry"
+
+perl -pi -e 's/script\.read/package.add/' "$build"
+on lead 0 "has moved to other bytes" plugin push "$build" "$tool:3" --sign "$scratch/studio"
+on developer 0 "Already up to date" sync
+on lead 0 "LEAVES THE SANDBOX" plugin add "$tool:3"
+roll_out
+on developer 0 "asks for more" sync
+on developer 3 "asks for more than the one that was allowed" probe echo --text hello
+echo "ok an update that asks for more loses its entry"
+
+on lead 0 "was signed, and no longer is" plugin push "$build" "$tool:3"
+on lead 0 "Signed probe" plugin sign "$build" --key "$scratch/studio"
+on lead 0 "signed with the key" plugin push "$build" "$tool:3"
+# One custom section of 5 MiB, which is more than one chunk.
+{ printf '\0\x80\x80\xc0\2\1x' && head --bytes $((5 * 1024 * 1024 - 2)) /dev/zero; } >>"$build"
+on lead 3 "signature of other bytes" plugin push "$build" "$tool:5"
+on lead 0 "Pushed" plugin push "$build" "$tool:5" --sign "$scratch/studio"
+grep --quiet '"PUT /v2/studio/probe/blobs/' registry.log
+if grep --quiet '"PATCH ' registry.log; then fail "a file was uploaded in chunks"; fi
+echo "ok a signature beside a file is pushed with it, and each file goes up in one piece"
+
 printf 'X' | dd of="storage/docker/registry/v2/blobs/sha256/${digest:0:2}/$digest/data" bs=1 seek=5000 conv=notrunc status=none
 refuses "invalid digest" add "$reference"
 
@@ -170,3 +256,13 @@ refuses "404 Not Found" add "https://$site/missing" --sha256 "$digest"
 refuses "cannot be downloaded" add "https://$site/cut" --sha256 "$digest"
 refuses "larger than the limit of 64 MiB" add "https://$site/huge" --sha256 "$digest"
 refuses "larger than the limit of 1 MiB" add "https://$site/unsized" --sha256 "$digest" --config small.toml
+
+cp "$plugin" signed.wasm
+ssh-keygen -q -Y sign -f studio -n scenegate-plugin signed.wasm
+"$SCENEGATE_BIN" publisher add studio studio.pub >/dev/null
+respond whole.sig "404 Not Found" "Content-Length: 0"
+refuses "add --sha256" add "https://$site/whole"
+respond whole.sig "200 OK" "Content-Type: text/plain" signed.wasm.sig
+installs "from a URL, by the signature beside it" "https://$site/whole"
+cp whole.sig unsized.sig
+refuses "does not match its signature" add "https://$site/unsized"
