@@ -59,7 +59,9 @@ fn what_is_left_of_two_allowlists_holds_only_where_both_did() {
     for (own, theirs) in entries.iter().flat_map(|own| entries.iter().map(move |theirs| (own, theirs))) {
         let mut left = Allowlist::new([own.clone()]);
         left.narrow_to(&Allowlist::new([theirs.clone()]));
-        for (signer, asks) in [None, Some("studio"), Some("vendor")].into_iter().flat_map(|x| [(x, &narrow), (x, &wide)]) {
+        for (signer, asks) in
+            [None, Some("studio"), Some("vendor")].into_iter().flat_map(|x| [(x, &narrow), (x, &wide)])
+        {
             let holds = |entry: &AllowlistEntry| lapse(entry, signer, asks).is_none();
             assert_eq!(left.entries().any(holds), holds(own) && holds(theirs), "{own:?} {theirs:?} {signer:?} {asks}");
         }

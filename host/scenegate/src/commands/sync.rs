@@ -112,7 +112,8 @@ fn sync(installation: &Installation, project: &Path, arguments: &Sync) -> Result
     })?;
 
     // Nothing is downloaded before this: a file that nobody vouches for must not get to name a server.
-    let staged = sync_plugins::stage(installation, project, &parsed, earlier.as_ref()).context("Nothing was installed")?;
+    let staged =
+        sync_plugins::stage(installation, project, &parsed, earlier.as_ref()).context("Nothing was installed")?;
     let voucher = signed.publisher().filter(|publisher| publisher.studio).map(|publisher| publisher.key.clone());
     let accepted = Accepted {
         project: project.into(),

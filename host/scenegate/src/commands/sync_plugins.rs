@@ -30,7 +30,12 @@ impl Staged {
     }
 }
 
-pub fn stage(installation: &Installation, project: &Path, file: &StudioFile, earlier: Option<&Accepted>) -> Result<Vec<Staged>> {
+pub fn stage(
+    installation: &Installation,
+    project: &Path,
+    file: &StudioFile,
+    earlier: Option<&Accepted>,
+) -> Result<Vec<Staged>> {
     let mut staged: Vec<Staged> = Vec::new();
     for listed in &file.plugins {
         let source = Source::parse_from(project, &listed.source)?;

@@ -8,7 +8,8 @@ fn a_signed_plugin_names_its_publisher_and_its_signature_survives_git_on_windows
     publish(&scratch, "new build.wasm", &census("1.0.0"), None);
     scratch.write("keys/crlf", format!("\u{feff}{}", scratch.read("keys/studio").replace('\n', "\r\n")));
     json_of(&scratch, &["plugin", "sign", "new build.wasm", "--key", "keys/crlf"]);
-    scratch.write("new build.wasm.sig", format!("\u{feff}{}", scratch.read("new build.wasm.sig").replace('\n', "\r\n")));
+    scratch
+        .write("new build.wasm.sig", format!("\u{feff}{}", scratch.read("new build.wasm.sig").replace('\n', "\r\n")));
     assert_eq!(json_of(&scratch, &["plugin", "add", "new build.wasm"])["plugin"]["publisher"], "studio");
     assert_said(&scratch.run(&["plugin", "inspect", "census"]), "by studio");
     json_of(&scratch, &["plugin", "remove", "census"]);
