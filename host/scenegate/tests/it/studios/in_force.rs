@@ -85,3 +85,13 @@ fn a_damaged_record_refuses_every_call_and_says_how_to_mend_it() {
     in_game(&scratch, &["sync"]);
     assert_eq!(served(&scratch), "1.0.0");
 }
+
+#[test]
+fn a_check_can_name_its_tools_after_a_sync() {
+    let scratch = machine();
+    let rules = Component::new("rules", r#"{"findings": [{"message": "Too many lights"}]}"#);
+    assert_said(&sync(&scratch, &listed(&scratch, &rules)), "Installed rules");
+    let check = in_game(&scratch, &["check", "rules.get"]);
+    assert_eq!(check.code, 1, "{}", check.stderr);
+    assert_mentions(&check.stdout, "Too many lights");
+}
