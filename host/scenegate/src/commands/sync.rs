@@ -17,7 +17,7 @@ use super::studio_drift::{drift, studio_project};
 use super::sync_plugins::{self, Staged};
 use crate::exit::Exit;
 use crate::fields::merged;
-use crate::terminal::{say, say_json, warn};
+use crate::terminal::{agrees, say, say_json, warn};
 
 #[derive(Args)]
 pub struct Sync {
@@ -144,17 +144,16 @@ fn consent(signed: &Signed, digest: Digest, arguments: &Sync) -> Result<&'static
         Signed::By(publisher) | Signed::Mismatch(publisher) => format!("{} was added without --studio", publisher.name),
         Signed::Missing(why) => why.clone(),
     };
-    if arguments.output.json || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
-        return Err(refused(format!(
+    // Whoever is asked must have seen what the file sets up.
+    let was_shown = !arguments.output.json && io::stdout().is_terminal();
+    let question = format!("\nNo studio publisher vouches for the file: {why}.\nAccept it?");
+    match was_shown.then(|| agrees(&question).unwrap_or(Some(false))).flatten() {
+        Some(true) => Ok("terminal"),
+        Some(false) => Err(refused("You did not accept the file.".into())),
+        None => Err(refused(format!(
             "No studio publisher vouches for the file: {why}. Add its signer with `scenegate publisher add NAME KEY \
              --studio`. Or read it, and run `scenegate sync` at a terminal or with --sha256 {digest}."
-        )));
-    }
-    say(&format!("\nNo studio publisher vouches for the file: {why}.\nAccept it? [y]es or [n]o"));
-    let answer = io::stdin().lines().next().and_then(Result::ok).unwrap_or_default();
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok("terminal"),
-        _ => Err(refused("You did not accept the file.".into())),
+        ))),
     }
 }
 
