@@ -91,7 +91,7 @@ pub fn drift(file: Option<&ProjectFile>, accepted: Option<&Accepted>, search: Se
     let faults = search.studio().into_iter().flat_map(|studio| &studio.plugins).filter_map(|(plugin, file)| {
         let origin = Origin::Project(file.clone(), plugin.sha256);
         match origin.read(search.rules.policy.limits.component_bytes()) {
-            Ok(_) => search.verify(&plugin.name, origin).err().map(|failure| failure.message),
+            Ok(_) => search.verify(&plugin.name, origin).err().map(|failure| failure.message.clone()),
             Err(why) => Some(format!("The studio's plugin {} cannot be loaded: {why}.", plugin.name)),
         }
     });

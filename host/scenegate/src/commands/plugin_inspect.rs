@@ -78,7 +78,7 @@ pub fn examine(installation: &Installation, found: &Found) -> Result<(Digest, Re
             let verified = (found.scope != Scope::Bundled).then(|| installation.search().verify(&found.name, origin));
             let (signer, error) = match verified.transpose() {
                 Ok(verified) => (verified.and_then(|verified| verified.signer), None),
-                Err(failure) => (None, Some(failure.message)),
+                Err(failure) => (None, Some(failure.message.clone())),
             };
             let report = installation.examine_signed(Some(&found.name), &bytes, |_| signer)?;
             let source = match found.scope {

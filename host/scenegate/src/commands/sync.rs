@@ -56,7 +56,7 @@ fn check(installation: &Installation, project: &Path, output: Output) -> Result<
         (Some(_), true) => lines.push("This machine is as the studio file says.".into()),
         (Some(file), false) => match file.parse() {
             Ok(parsed) => differences = studio::differences(&earlier_file(accepted.as_ref()), &parsed)?,
-            Err(fault) => lines.push(fault.message),
+            Err(fault) => lines.push(fault.message.clone()),
         },
         (None, false) => {}
     }
