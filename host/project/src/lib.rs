@@ -12,6 +12,7 @@ mod offline;
 mod project;
 mod revision_copy;
 mod scan;
+pub mod unitypackage;
 mod watch;
 
 pub use check::{Check, OwnAsset};
