@@ -43,7 +43,7 @@ pub async fn listing(services: &Services, project: Option<&Path>, identity: &Ide
     let reached = project.or(editors).or(services.settings.project());
     let policy = &identity.policy(rules, &reached.into());
     let has_studio = |project: &&Path| rules.studios.of(project).is_some();
-    let own_project = services.settings.project().filter(|own| reached == Some(own) || !has_studio(own));
+    let own_project = services.settings.project().filter(|own| reached == Some(*own) || !has_studio(own));
     let search = services.finder.search(rules, project.or(reached.filter(has_studio)).or(own_project));
     let (components, untrusted) = load_components(services, search).await;
     let describer =
