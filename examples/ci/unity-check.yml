@@ -10,6 +10,8 @@ env:
   # Set these two variables in the repository's settings: where scenegate's source is, and the commit to use.
   SOURCE: ${{ vars.SCENEGATE_SOURCE }}
   COMMIT: ${{ vars.SCENEGATE_COMMIT }}
+  # If the project has a studio file, also set this one, to the SSH public key that signs it.
+  STUDIO_KEY: ${{ vars.SCENEGATE_STUDIO_KEY }}
 
 jobs:
   check:
@@ -29,5 +31,12 @@ jobs:
           key: scenegate-${{ runner.os }}-${{ env.COMMIT }}
       - if: steps.cache.outputs.cache-hit != 'true'
         run: cargo install --locked --git "$SOURCE" --rev "$COMMIT" scenegate
-      # Add --project FOLDER if the Unity project is not at the repository's root.
+      - if: env.STUDIO_KEY != ''
+        run: |
+          printenv STUDIO_KEY > "$RUNNER_TEMP/studio.pub"
+          scenegate publisher add studio "$RUNNER_TEMP/studio.pub" --studio
+      # Add --project FOLDER to the last two steps if the Unity project is not at the repository's root.
+      # sync installs the studio's plugins, so that check can name their tools.
+      - if: env.STUDIO_KEY != ''
+        run: scenegate sync
       - run: scenegate check --since HEAD^ --format github

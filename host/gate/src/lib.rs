@@ -5,6 +5,7 @@
 
 mod allowed;
 mod allowlist;
+mod asks;
 mod batch_report;
 mod call;
 mod cannot_revert;
@@ -38,7 +39,8 @@ mod touches;
 mod write_path;
 
 pub use allowed::{Allowed, Command, EditorCall, PluginRun, RevertCall};
-pub use allowlist::{Allowlist, AllowlistEntry};
+pub use allowlist::{Allowlist, AllowlistEntry, Build, Lapse};
+pub use asks::{Asks, Signer, ToolAsks};
 pub use batch_report::BatchReport;
 pub use call::Call;
 pub use cannot_revert::{CannotRevert, NotKept};
