@@ -24,7 +24,7 @@ pub struct Create {
     /// Lower-case letters, digits and inner hyphens
     name: String,
     /// The language to write it in
-    #[arg(long)]
+    #[arg(long, default_value = "csharp")]
     lang: Lang,
     /// Make it in SCENEGATE_HOME, for all your projects
     #[arg(short, long, conflicts_with = "project")]

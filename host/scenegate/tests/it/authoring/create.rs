@@ -107,3 +107,13 @@ fn csharp_makes_a_script_plugin_that_the_printed_steps_reach() {
     called.assert_stopped(3, "greeter.hello");
     assert_mentions(&scratch.read("home/config.toml"), "plugin = \"greeter\"");
 }
+
+#[test]
+fn with_no_language_it_makes_a_script_plugin_as_unityctl_does() {
+    let scratch = Scratch::new();
+    let project = scratch.project("Game");
+    stdout_of(scratch.run(&["plugin", "create", "my-tool", "--project", &project]));
+    stdout_of(scratch.run(&["plugin", "create", "mine", "--global"]));
+    assert_mentions(&scratch.read("Game/.scenegate/plugins/my-tool/plugin.json"), "\"my-tool\"");
+    assert_mentions(&scratch.read("home/plugins/mine/hello.cs"), "Main");
+}
