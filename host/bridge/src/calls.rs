@@ -78,6 +78,10 @@ impl Editor {
         if self.is_stock { stock::check(call) } else { Ok(Vec::new()) }
     }
 
+    pub fn resolves_placeholders(&self) -> bool {
+        self.features.iter().any(|feature| feature == scenegate_gate::placeholder::FEATURE)
+    }
+
     /// Whether its add-on holds a change to the paths that it is sent.
     pub fn confines_changes(&self) -> bool {
         self.features.iter().any(|feature| feature == features::WRITE_PATHS)

@@ -1,6 +1,6 @@
 //! What a call needs of our add-on beyond what its first release had. The add-on lists these when it registers.
 
-use scenegate_gate::{Command, EditorCall, Failure, catalogue};
+use scenegate_gate::{Command, EditorCall, Failure, catalogue, placeholder};
 
 pub(crate) const WRITE_PATHS: &str = "writePaths";
 
@@ -12,7 +12,8 @@ pub(crate) fn needed_by(call: &EditorCall) -> Vec<String> {
         let parameters = parameters.keys().filter(is_announced).map(|name| format!("{tool}.{name}"));
         entry.announced.then(|| tool.to_owned()).into_iter().chain(parameters).collect()
     };
-    call.command().flatten().into_iter().flat_map(of_command).collect()
+    let placeholders = placeholder::first_in(call.command().parameters).map(|_| placeholder::FEATURE.into());
+    call.command().flatten().into_iter().flat_map(of_command).chain(placeholders).collect()
 }
 
 pub(crate) fn check(call: &EditorCall, offered: &[String]) -> Result<(), Failure> {

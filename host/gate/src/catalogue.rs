@@ -42,6 +42,9 @@ pub struct Tool {
     /// Whether Unity's Undo restores all that it changes.
     #[serde(default)]
     pub undoable: bool,
+    /// Whether its result's `id` is that of a new object, for which a plan has a placeholder.
+    #[serde(default)]
+    pub makes_object: bool,
     /// Whether Unity's own CLI runs it. Such a tool is never sent to an add-on.
     #[serde(default)]
     pub cli: bool,

@@ -21,6 +21,7 @@ mod outcome;
 mod parties;
 mod paths;
 pub mod pipeline;
+pub mod placeholder;
 mod plan;
 mod profile;
 mod progress;

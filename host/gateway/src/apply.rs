@@ -11,6 +11,7 @@ use scenegate_home::Plan;
 use serde_json::{Value, json};
 use tokio::task::block_in_place;
 
+use crate::applied_result;
 use crate::ask;
 use crate::choose::Chooser;
 use crate::clear::{Cleared, Summary, Turn, Work, clear};
@@ -84,8 +85,11 @@ pub async fn apply_plan(
         spent.has_run = Some(outcome.as_ref().err().is_none_or(|failure| may_have_run(failure.code)));
         warnings_of(&mut outcome).append(&mut answer.warnings);
         let sent = outcome?;
-        let is_plugin = matches!(subject, Subject::Plugin(..));
-        answer = Answer { result: if is_plugin { answer.result } else { sent.result }, warnings: sent.warnings };
+        answer.warnings = sent.warnings;
+        match subject {
+            Subject::Plugin(..) => applied_result::correct(&mut answer.result, &sent.result),
+            _ => answer.result = sent.result,
+        }
     }
     let plan = PlanSummary { id: id.into(), changes: plan.changes.clone() };
     Ok(Success::Applied { answer, plan, source: chooser.destination().source })
@@ -139,10 +143,10 @@ fn as_one_call<'a>(changes: &'a [PlannedChange], subject: &Subject<'a>, destinat
             (BATCH, json!({"commands": commands, "atomic": true, "stopOnError": true}))
         }
     };
-    EditorTool { name, parameters: Cow::Owned(parameters), script: subject.script() }
+    EditorTool { name, parameters: Cow::Owned(parameters), script: subject.script(), applies_plan: true }
 }
 
-/// The result is in the shape that the planned call's own would have.
+/// The result is in the shape that the planned call's own would have. For a plugin, it is the batch's.
 async fn send_changes(
     context: &Context<'_>,
     chooser: &mut Chooser<'_>,
@@ -159,7 +163,7 @@ async fn send_changes(
         Ok(answer) if call.name == BATCH => {
             let results = BatchReport::of(Some(&answer.result)).results;
             answer.warnings.extend(results.into_iter().flat_map(|command| command.warnings).take(MAX_WARNINGS));
-            if planned_tool != BATCH {
+            if planned_tool != BATCH && !matches!(subject, Subject::Plugin(..)) {
                 answer.result = answer.result.pointer_mut("/results/0/result").map(Value::take).unwrap_or_default();
             }
         }

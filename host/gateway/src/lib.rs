@@ -14,6 +14,7 @@
 //! To follow one call, start at `reply_to` in `path.rs`.
 
 mod activity;
+mod applied_result;
 mod apply;
 mod approvals;
 mod ask;

@@ -1,7 +1,7 @@
 //! A request, from its name to its reply.
 
 use scenegate_bridge::Deliveries;
-use scenegate_gate::{Allowed, Consent, Failure, Reason, catalogue};
+use scenegate_gate::{Allowed, Consent, Failure, Reason, catalogue, placeholder};
 use scenegate_home::audit::Outcome;
 
 use crate::apply::apply_plan;
@@ -114,6 +114,7 @@ async fn dry_run(
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
+        (Allowed::Editor(call), _) if let Err(failure) = placeholder::refuse_in(call.command()) => Err(failure),
         (Allowed::Editor(call), Some(editor)) if !catalogue::is_saved_tool(&tool) => editor.check(&call),
         _ => Ok(Vec::new()),
     });

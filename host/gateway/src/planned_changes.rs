@@ -1,5 +1,5 @@
-use scenegate_gate::{Code, Failure, Limits, PlannedCall, PlannedChange};
-use serde_json::json;
+use scenegate_gate::{Code, Failure, Limits, PlannedCall, PlannedChange, placeholder};
+use serde_json::{Value, json};
 
 /// The changes that a request has asked for while planning.
 #[derive(Default)]
@@ -11,7 +11,8 @@ pub struct PlannedChanges {
 }
 
 impl PlannedChanges {
-    pub fn add(&mut self, call: &PlannedCall, limits: &Limits) -> Result<(), Failure> {
+    /// Gives what the call answers in place of its result.
+    pub fn add(&mut self, call: &PlannedCall, limits: &Limits) -> Result<Value, Failure> {
         let changes = call.changes();
         self.bytes += json!(changes).to_string().len();
         let most = limits.changes_per_run().min(limits.batch_commands());
@@ -19,8 +20,13 @@ impl PlannedChanges {
             let message = format!("A plan holds at most {most} changes (max_changes_per_run), within max_body_mib.");
             return Err(self.overflow.insert(Failure::new(Code::LimitExceeded, message)).clone());
         }
-        self.changes.extend(changes);
-        Ok(())
+        let mut id = None;
+        for change in changes {
+            placeholder::check(&change, &self.changes)?;
+            id = placeholder::of(&change, self.changes.len() + 1);
+            self.changes.push(change);
+        }
+        Ok(id.map_or_else(|| json!({"planned": true}), |id| json!({"planned": true, "id": id})))
     }
 
     pub fn finish(self) -> Result<Vec<PlannedChange>, Failure> {

@@ -2,7 +2,7 @@
 
 use std::time::SystemTime;
 
-use scenegate_gate::{Answer, Consent, Failure, PlannedChange, catalogue, decide};
+use scenegate_gate::{Answer, Consent, Failure, PlannedChange, catalogue, decide, placeholder};
 use scenegate_home::Plan;
 use scenegate_system::new_id;
 use serde_json::json;
@@ -36,6 +36,11 @@ pub async fn make_plan(
     if let Some(change) = plan.changes.iter().find(|change| plan.changes.len() > 1 && !can_batch(change, &destination))
     {
         warnings.push(format!("This plan cannot be applied, because no batch can hold {}.", change.tool));
+    }
+    let has_placeholders = plan.changes.iter().any(|change| placeholder::first_in(&change.parameters).is_some());
+    if has_placeholders && destination.editor.as_ref().is_some_and(|editor| !editor.resolves_placeholders()) {
+        let advice = "Run `scenegate setup unity` to install the present one.";
+        warnings.push(format!("This plan cannot be applied, because this add-on resolves no placeholder ids. {advice}"));
     }
     if destination.source == Source::Offline && json!(plan.changes).to_string().contains("\"id:file:") {
         warnings.push("The plan names objects by their ids in saved files. Plan again once Unity is open.".into());

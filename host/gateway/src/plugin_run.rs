@@ -125,12 +125,12 @@ impl Port<'_, '_> {
         allow: &mut (impl FnMut(Call) -> Result<Allowed, Failure> + Send),
     ) -> (Result<Answer, Failure>, Option<PlannedCall>) {
         let mut entry = self.parent.begin(tool);
-        let planned = || Answer { result: json!({"planned": true}), warnings: Vec::new() };
+        let planned = |result| Answer { result, warnings: Vec::new() };
         let (outcome, batch) =
             match address(self.context, self.chooser, &mut entry, &EditorTool::new(tool, parameters), allow).await {
-                Ok(Next::Plan(call)) if call.command().tool == BATCH => (Ok(planned()), Some(call)),
+                Ok(Next::Plan(call)) if call.command().tool == BATCH => (Ok(planned(Value::Null)), Some(call)),
                 Ok(Next::Plan(call)) => {
-                    (self.planned.add(&call, &self.context.rules.policy.limits).map(|()| planned()), None)
+                    (self.planned.add(&call, &self.context.rules.policy.limits).map(planned), None)
                 }
                 Ok(Next::Send(addressed)) => (self.send(&mut entry, addressed).await, None),
                 Err(failure) => (Err(failure), None),

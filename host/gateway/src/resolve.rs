@@ -26,11 +26,13 @@ pub struct EditorTool<'a> {
     pub parameters: Cow<'a, Value>,
     /// The script plugin's command that this `script.execute` runs.
     pub script: Option<&'a str>,
+    /// Whether it is the batch that applies a plan, which alone may hold placeholder ids.
+    pub applies_plan: bool,
 }
 
 impl<'a> EditorTool<'a> {
     pub fn new(name: &'a str, parameters: &'a Value) -> Self {
-        Self { name, parameters: Cow::Borrowed(parameters), script: None }
+        Self { name, parameters: Cow::Borrowed(parameters), script: None, applies_plan: false }
     }
 }
 
@@ -52,6 +54,7 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
                 name: "script.execute",
                 parameters: Cow::Owned(parameters),
                 script: Some(tool),
+                applies_plan: false,
             })
         })
     } else {

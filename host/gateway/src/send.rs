@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use scenegate_bridge::Editor;
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Allowed, Answer, Call, Consent, EditorCall, Failure, PlannedCall, decide};
+use scenegate_gate::{Allowed, Answer, Call, Consent, EditorCall, Failure, PlannedCall, decide, placeholder};
 use serde_json::json;
 
 use crate::backends::{Backend, Step};
@@ -50,6 +50,9 @@ pub async fn address(
     let (call, needs) = chooser.normalise(tool.name, &tool.parameters, None);
     let is_batch = call.tool() == BATCH;
     let mut allowed = pass_gate(call)?;
+    if let (Allowed::Editor(call), false) = (&allowed, tool.applies_plan) {
+        placeholder::refuse_in(call.command())?;
+    }
     let backend = chooser.backend_for(tool.name, needs.folder || context.policy.names_projects()).await?;
     if tool.script.is_some() && backend.destination().is_stock() {
         let message =

@@ -89,6 +89,9 @@ fn section(tool: &Tool) -> String {
     if tool.undoable {
         text += " Unity's Undo restores it.";
     }
+    if tool.makes_object {
+        text += " In a plan, it answers with a [placeholder id](calling.md#objects-that-a-plan-makes).";
+    }
     if tool.job {
         text += " Its time limit is `job_timeout_ms`.";
     }

@@ -1,4 +1,5 @@
 using System.IO;
+using System.Threading.Tasks;
 using UnityDouble;
 using UnityEditor;
 using UnityEngine;
@@ -15,6 +16,10 @@ namespace Scenegate.Tests
 
         static object Nested(params object[] commands) => Command("batch.execute", new { commands });
 
+        static Reply Execute(object request) => Calls.Finish(Task.Run(() => Calls.Gateway.Execute(request)));
+
+        static string PlanIdOf(object request) => new Node(Execute(request).Succeeded().Body)["plan"]["id"].Text;
+
         [Test]
         static void ABatchIsOneUndoStep()
         {
@@ -24,6 +29,32 @@ namespace Scenegate.Tests
 
             Calls.Ok("editor.undo")["names"].Is(new[] { "scenegate: batch.execute" });
             Check.Equal(new[] { "Before" }, EditorTests.RootNames);
+        }
+
+        [Test]
+        static void OnlyAnAppliedPlanCanUseTheObjectsThatItMakes()
+        {
+            var commands = new[]
+            {
+                Create("Twin"),
+                Create("Twin"),
+                Command("component.add", new { gameObject = "id:plan:2", type = "BoxCollider" }),
+                Command("gameobject.duplicate", new { name = "id:plan:2", newName = "Copy" }),
+                Command("gameobject.setParent", new { child = "id:plan:4", parent = "id:plan:1" }),
+                Command("editor.setSelection", new { objects = new[] { "id:plan:4" } }),
+            };
+            var parameters = new { commands, atomic = true };
+            Calls.Fails("batch.execute", parameters, "only that plan's later changes");
+            Check.Equal(0, EditorTests.RootNames.Length);
+
+            var planId = PlanIdOf(new { tool = "batch.execute", parameters, plan = true });
+            var applied = Execute(new { tool = "batch.execute", parameters, planId, confirm = true }).Succeeded();
+            var first = applied["results"][0]["result"]["id"].Text;
+            var copy = Calls.Ok("gameobject.getData", new { name = first, depth = 1 })["children"][0];
+            copy["name"].Is("Copy");
+            copy["components"].Is(new[] { "Transform", "BoxCollider" });
+            Check.Equal("Copy", Selection.activeObject.name);
+            Check.Equal(1, Undo.StepCount);
         }
 
         [Test]

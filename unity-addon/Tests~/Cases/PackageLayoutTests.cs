@@ -59,7 +59,7 @@ namespace Scenegate.Tests
                 .Append((Name: tool.Text("name"), Entry: tool))
                 .Where(part => part.Entry.Flag("announced"))
                 .Select(part => part.Name));
-            Check.Equal(announced.Append("writePaths").OrderBy(name => name), Features.All.OrderBy(name => name));
+            Check.Equal(announced.Append("writePaths").Append("placeholderIds").OrderBy(name => name), Features.All.OrderBy(name => name));
         }
 
 #if SCENEGATE_TEST_FRAMEWORK

@@ -60,6 +60,16 @@ namespace Scenegate.Tests
         }
 
         [Test]
+        static void APluginsPlanConfiguresWhatItCreatesAndAnswersWithRealIds()
+        {
+            var child = Command("gameobject.create", new { name = "Child", parent = "id:plan:1" });
+            var parameters = new { calls = new[] { Create("A"), child } };
+            var applied = Execute(new { tool = "probe.change", parameters, planId = Plan(parameters), confirm = true }).Succeeded();
+            applied[1]["ok"]["path"].Is("A/Child");
+            applied[1]["ok"]["id"].Is(Calls.Ok("gameobject.getData", new { name = "A/Child" })["id"].Text);
+        }
+
+        [Test]
         static void APluginsPlanThatFailsHalfWayLeavesTheSceneAsItWas()
         {
             var parent = new GameObject("Parent");

@@ -22,6 +22,7 @@ mod obstacles;
 mod one_exit;
 mod operators;
 mod other_plugins;
+mod placeholders;
 mod plans;
 mod plugins;
 mod profiles;

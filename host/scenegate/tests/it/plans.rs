@@ -48,7 +48,7 @@ fn a_plan_reads_live_and_sends_no_change_and_applies_once_as_one_atomic_batch() 
     editor.assert_untouched();
 
     let applied = result_of(gateway.execute(applying("probe.change", &script(), &plan)));
-    assert_eq!(applied[1], json!({"ok": {"planned": true}}));
+    assert_eq!(applied[2], json!({"ok": {"applied": true}}));
     let commands = json!([create("A"), {"tool": "input.clickUI", "params": {"name": "Play"}}]);
     assert_eq!(
         editor.take_received(),

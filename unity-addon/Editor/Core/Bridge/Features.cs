@@ -3,10 +3,11 @@ namespace Scenegate
     /// <summary>What the registration announces, so that a gateway can keep each of these from an add-on that lacks it.</summary>
     static class Features
     {
-        /// <summary>Beside writePaths, each tool and parameter that the catalogue marks as announced.</summary>
+        /// <summary>Beside the first two, each tool and parameter that the catalogue marks as announced.</summary>
         public static readonly string[] All =
         {
             "writePaths",
+            Placeholders.Feature,
             "asset.setImporter",
             "debug.screenshot.camera",
             "debug.screenshot.frame",

@@ -82,7 +82,7 @@ namespace Scenegate
 
             while (results.Count < commands.Count && !(stopOnError && results.Count > 0 && Failed(results.Last())))
             {
-                current ??= new ToolRun(host, commands[results.Count]);
+                current ??= Start(commands[results.Count]);
                 current.OpenOuterStep = OpenUndoStep;
                 var outcome = call.IsAbandoned ? current.Abandon() : current.Step();
                 if (outcome == null)
@@ -101,6 +101,16 @@ namespace Scenegate
             }
 
             return Finish();
+        }
+
+        ToolRun Start(ToolCall command)
+        {
+            if (atomic)
+            {
+                Placeholders.Resolve(command.Args.Values, results);
+            }
+
+            return new ToolRun(host, command);
         }
 
         void OpenUndoStep()
