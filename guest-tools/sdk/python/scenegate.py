@@ -4,23 +4,20 @@ A tool is a function of a `Context` and its parameters. Its docstring describes 
 """
 
 import inspect
+import json as _json
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast
+
+import scenegate_schema
+
+if TYPE_CHECKING:
+    from scenegate_tools import Tools
 
 Function = TypeVar("Function", bound=Callable[..., object])
-
-_JSON_TYPES = {
-    str: "string",
-    int: "integer",
-    float: "number",
-    bool: "boolean",
-    list: "array",
-    dict: "object",
-}
+Settings = TypeVar("Settings")
 
 
 class ToolError(Exception):
@@ -38,17 +35,104 @@ class EditorError(ToolError):
         self.kind = kind
 
 
+class HttpError(ToolError):
+    """A request that was denied, or got no response."""
+
+
+@dataclass
+class Request:
+    method: str
+    url: str
+    headers: dict[str, str]
+    body: bytes
+
+
+@dataclass
+class Response:
+    """A server's answer, whatever its status. The names of its headers are in lower case."""
+
+    status: int
+    headers: dict[str, str] = field(default_factory=dict)
+    body: bytes = b""
+
+    def text(self) -> str:
+        return self.body.decode("utf-8-sig")
+
+    def json(self) -> Any:
+        return _json.loads(self.text())
+
+
+@dataclass
+class Secret:
+    """A value that the gateway adds to each request for one host. The tool never gets it.
+
+    With no `header`, it goes as `Authorization: Bearer <value>`.
+    """
+
+    name: str
+    host: str
+    header: str | None = None
+    prefix: str | None = None
+
+
+def _no_network(request: Request) -> Response:
+    raise HttpError("This test has no network. Give its Context one.")
+
+
+@dataclass
+class _Names:
+    """Hands each attribute's name to a function. A final `_` is dropped, since it only avoids a keyword."""
+
+    _get: Callable[[str], object]
+
+    def __getattr__(self, name: str) -> object:
+        return self._get(name.removesuffix("_"))
+
+
 @dataclass
 class Context:
-    """A running tool's way to the Editor, the project's files and the caller."""
+    """A running tool's way to the Editor, the project's files, its settings and state, the network and the caller."""
 
     project: Path
     """The folder that holds Assets. Only a tool that declares `reads_project_files` can read below it."""
     editor: Callable[[str, Mapping[str, object]], Any]
+    state: MutableMapping[str, Any] = field(default_factory=dict)
+    """JSON values, for a tool that declares `keeps_state`. A failed run's writes, and a plan's, are dropped."""
+    read_settings: Callable[[], Mapping[str, Any]] = dict
+    network: Callable[[Request], Response] = _no_network
 
     def call(self, tool: str, parameters: Mapping[str, object] | None = None) -> Any:
-        """Calls an Editor tool that the running tool lists in `calls`."""
+        """Calls a tool that the running one lists in `calls` or `uses`."""
         return self.editor(tool, parameters or {})
+
+    @property
+    def tools(self) -> "Tools":
+        """The built-in tools with their types, as in `context.tools.gameobject.find(tag="Enemy")`."""
+
+        def caller(tool: str) -> Callable[..., Any]:
+            return lambda **given: self.call(tool, {key.removesuffix("_"): value for key, value in given.items()})
+
+        return cast("Tools", _Names(lambda family: _Names(lambda verb: caller(f"{family}.{verb}"))))
+
+    def settings(self, kind: type[Settings]) -> Settings:
+        """The operator's values, in the dataclass that the plugin has declared as its `settings`."""
+        return kind(**self.read_settings())
+
+    def fetch(
+        self,
+        url: str,
+        *,
+        method: str = "GET",
+        headers: Mapping[str, str] | None = None,
+        body: bytes = b"",
+        json: object = None,
+    ) -> Response:
+        """Makes a request to one of the tool's `hosts`. A status such as 404 is no error, and no redirect is followed."""
+        all_headers = {name.lower(): value for name, value in (headers or {}).items()}
+        if json is not None:
+            body = _json.dumps(json, allow_nan=False, separators=(",", ":")).encode()
+            all_headers.setdefault("content-type", "application/json")
+        return self.network(Request(method.upper(), url, all_headers, body))
 
     def progress(self, done: int, total: int, text: str = "") -> None:
         """Moves the caller's progress bar."""
@@ -63,6 +147,11 @@ class Tool:
     changes_project: bool
     calls: list[str]
     reads_project_files: bool
+    uses: list[str] = field(default_factory=list)
+    keeps_state: bool = False
+    hosts: list[str] = field(default_factory=list)
+    secrets: list[Secret] = field(default_factory=list)
+    result_schema: dict[str, object] | None = None
 
 
 @dataclass
@@ -73,6 +162,8 @@ class Plugin:
     version: str
     description: str
     tools: dict[str, Tool] = field(default_factory=dict)
+    settings: type | None = None
+    """A dataclass, whose fields are the settings that an operator can give."""
 
     def tool(
         self,
@@ -80,7 +171,12 @@ class Plugin:
         *,
         access: Literal["read-only", "project-changing"],
         calls: Sequence[str] = (),
+        uses: Sequence[str] = (),
         reads_project_files: bool = False,
+        keeps_state: bool = False,
+        hosts: Sequence[str] = (),
+        secrets: Sequence[Secret] = (),
+        returns: object = None,
     ) -> Callable[[Function], Function]:
         """Adds the decorated function as `<name>.<verb>`. The gateway holds it to all that is declared here."""
         name = f"{self.name}.{verb}"
@@ -90,37 +186,19 @@ class Plugin:
             raise ValueError(f"{name} is declared twice.")
 
         def add(run: Function) -> Function:
-            description, changes_project = inspect.getdoc(run) or "", access == "project-changing"
-            self.tools[name] = Tool(run, description, _schema(run), changes_project, list(calls), reads_project_files)
+            self.tools[name] = Tool(
+                run,
+                description=inspect.getdoc(run) or "",
+                schema=scenegate_schema.of_parameters(run),
+                changes_project=access == "project-changing",
+                calls=list(calls),
+                reads_project_files=reads_project_files,
+                uses=list(uses),
+                keeps_state=keeps_state,
+                hosts=list(hosts),
+                secrets=list(secrets),
+                result_schema=None if returns is None else scenegate_schema.describe(returns, is_result=True),
+            )
             return run
 
         return add
-
-
-def _schema(run: Callable[..., object]) -> dict[str, object]:
-    parameters = list(inspect.signature(run, eval_str=True).parameters.values())[1:]
-    properties = {}
-    for parameter in parameters:
-        has_default = parameter.default is not parameter.empty and parameter.default is not None
-        default = {"default": parameter.default} if has_default else {}
-        properties[parameter.name] = _describe(parameter.annotation) | default
-    required = [parameter.name for parameter in parameters if parameter.default is parameter.empty]
-    return {"type": "object", "properties": properties, "required": required}
-
-
-def _describe(annotation: Any) -> dict[str, object]:
-    origin, arguments = get_origin(annotation), get_args(annotation)
-    if origin is Annotated:
-        return _describe(arguments[0]) | {"description": arguments[1]}
-    if origin is Literal:
-        return _describe(type(arguments[0])) | {"enum": list(arguments)}
-    if origin in (Union, UnionType):
-        kinds = [kind for kind in arguments if kind is not NoneType]
-        return _describe(kinds[0]) if len(kinds) == 1 else {"anyOf": [_describe(kind) for kind in kinds]}
-    if origin is list:
-        return {"type": "array", "items": _describe(arguments[0])}
-    if annotation in (Any, inspect.Parameter.empty):
-        return {}
-    if (origin or annotation) not in _JSON_TYPES:
-        raise TypeError(f"A tool's parameter cannot be a {annotation}: use str, int, float, bool, list or dict.")
-    return {"type": _JSON_TYPES[origin or annotation]}

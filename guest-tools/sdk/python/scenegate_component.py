@@ -8,9 +8,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+import scenegate_host
+import scenegate_schema
 from componentize_py_types import Err
 from plugin import plugin
-from scenegate import Context, EditorError, Tool, ToolError
+from scenegate import Context, EditorError, Secret, Tool, ToolError
 from wit_world import exports
 from wit_world.exports import tools
 from wit_world.imports import editor
@@ -28,13 +30,16 @@ MAX_FRAMES = 20
 class Tools(exports.Tools):
     def describe(self) -> tools.Manifest:
         declared = [declare(name, tool) for name, tool in plugin.tools.items()]
-        return tools.Manifest(plugin.name, plugin.version, plugin.description, declared)
+        settings = plugin.settings and json.dumps(scenegate_schema.of_settings(plugin.settings))
+        return tools.Manifest(plugin.name, plugin.version, plugin.description, settings, declared)
 
     def run(self, tool: str, arguments: str) -> str:
         if tool not in plugin.tools:
             raise Err(f"The plugin {plugin.name} has no tool {tool}.")
+        state, settings, network = scenegate_host.State(), scenegate_host.settings, scenegate_host.fetch
+        context = Context(Path("/project"), call_editor, state, settings, network)
         try:
-            result = plugin.tools[tool].run(Context(Path("/project"), call_editor), **json.loads(arguments))
+            result = plugin.tools[tool].run(context, **json.loads(arguments))
             return json.dumps(result, allow_nan=False)
         except ToolError as error:
             raise Err(str(error)) from None
@@ -43,8 +48,25 @@ class Tools(exports.Tools):
 
 
 def declare(name: str, tool: Tool) -> tools.Tool:
-    access = tools.Access.PROJECT_CHANGING if tool.changes_project else tools.Access.READ_ONLY
-    return tools.Tool(name, tool.description, access, json.dumps(tool.schema), tool.calls, tool.reads_project_files)
+    return tools.Tool(
+        name=name,
+        description=tool.description,
+        access=tools.Access.PROJECT_CHANGING if tool.changes_project else tools.Access.READ_ONLY,
+        input_schema=json.dumps(tool.schema),
+        result_schema=None if tool.result_schema is None else json.dumps(tool.result_schema),
+        editor_tools=tool.calls,
+        plugin_tools=tool.uses,
+        reads_project_files=tool.reads_project_files,
+        keeps_state=tool.keeps_state,
+        hosts=tool.hosts,
+        secrets=[declare_secret(secret) for secret in tool.secrets],
+    )
+
+
+def declare_secret(secret: Secret) -> tools.Secret:
+    usual_prefix = "" if secret.header else "Bearer "
+    prefix = usual_prefix if secret.prefix is None else secret.prefix
+    return tools.Secret(secret.name, secret.host, secret.header or "Authorization", prefix)
 
 
 def call_editor(tool: str, parameters: Mapping[str, object]) -> Any:

@@ -1,13 +1,18 @@
 //! Joins a [`Plugin`] to the WIT world. Only [`export!`](crate::export) uses this.
 
+pub(crate) mod network;
+pub(crate) mod state;
+
 use serde_json::Value;
 
+use crate::http::Secret;
 use crate::{Context, EditorError, Plugin, Tool};
 
 pub mod bindings {
     wit_bindgen::generate!({
-        path: "../../wit",
+        path: "../../wit/1.1.0",
         world: "plugin",
+        generate_all,
         pub_export_macro: true,
         export_macro_name: "export_world",
     });
@@ -18,24 +23,37 @@ pub use bindings::exports::scenegate::plugin::tools::{Guest, Manifest};
 use bindings::scenegate::plugin::editor;
 
 pub fn describe(plugin: &Plugin) -> Manifest {
+    let owned = |names: &[&str]| names.iter().map(ToString::to_string).collect();
+    let describe_secret = |&Secret { name, host, header, prefix }| tools::Secret {
+        name: name.into(),
+        host: host.into(),
+        header: header.into(),
+        prefix: prefix.into(),
+    };
     let describe_tool = |tool: &Tool| tools::Tool {
         name: format!("{}.{}", plugin.name, tool.verb),
         description: tool.description.into(),
         access: if tool.changes_project { Access::ProjectChanging } else { Access::ReadOnly },
         input_schema: tool.input_schema().to_string(),
-        editor_tools: tool.editor_tools.iter().map(ToString::to_string).collect(),
+        result_schema: tool.result_schema.map(|schema| schema().to_string()),
+        editor_tools: owned(&tool.editor_tools),
+        plugin_tools: owned(&tool.plugin_tools),
         reads_project_files: tool.reads_project_files,
+        keeps_state: tool.keeps_state,
+        hosts: owned(&tool.hosts),
+        secrets: tool.secrets.iter().map(describe_secret).collect(),
     };
     Manifest {
         name: plugin.name.into(),
         version: plugin.version.into(),
         description: plugin.description.into(),
+        settings_schema: plugin.settings_schema.map(|schema| schema().to_string()),
         tools: plugin.tools.iter().map(describe_tool).collect(),
     }
 }
 
 pub fn run(plugin: &Plugin, tool: &str, arguments: &str) -> Result<String, String> {
-    plugin.run(&Context::new("/project", call_editor), tool, arguments)
+    plugin.run(&Context::of_host(call_editor), tool, arguments)
 }
 
 fn call_editor(tool: &str, parameters: Value) -> Result<Value, EditorError> {

@@ -34,11 +34,15 @@
 #[doc(hidden)]
 pub mod component;
 mod context;
+pub mod http;
 mod plugin;
+mod state;
+pub mod tools;
 
 pub use context::{Context, EditorError};
 pub use plugin::{Plugin, Tool};
 pub use serde_json::{Value, json};
+pub use state::State;
 
 /// A tool's result. Any error, or a string, converts into it; its text reaches the caller.
 pub type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;

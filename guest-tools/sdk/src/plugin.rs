@@ -4,6 +4,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::http::Secret;
 use crate::{Context, Result};
 
 type Handler = dyn Fn(&Context, &str) -> Result<String>;
@@ -14,6 +15,7 @@ pub struct Plugin {
     pub(crate) name: &'static str,
     pub(crate) version: &'static str,
     pub(crate) description: &'static str,
+    pub(crate) settings_schema: Option<fn() -> Value>,
     pub(crate) tools: Vec<Tool>,
 }
 
@@ -24,7 +26,12 @@ pub struct Tool {
     pub(crate) description: &'static str,
     pub(crate) changes_project: bool,
     pub(crate) editor_tools: Vec<&'static str>,
+    pub(crate) plugin_tools: Vec<&'static str>,
     pub(crate) reads_project_files: bool,
+    pub(crate) keeps_state: bool,
+    pub(crate) hosts: Vec<&'static str>,
+    pub(crate) secrets: Vec<Secret>,
+    pub(crate) result_schema: Option<fn() -> Value>,
     /// A function, so that a run does not pay for deriving it.
     schema: fn() -> Value,
     handler: Box<Handler>,
@@ -33,7 +40,13 @@ pub struct Tool {
 impl Plugin {
     /// `name` is also the file's: `<name>.wasm`.
     pub fn new(name: &'static str, version: &'static str, description: &'static str) -> Self {
-        Self { name, version, description, tools: Vec::new() }
+        Self { name, version, description, settings_schema: None, tools: Vec::new() }
+    }
+
+    /// Declares the settings that an operator can give, which [`Context::settings`] reads.
+    #[must_use]
+    pub fn settings<S: JsonSchema>(self) -> Self {
+        Self { settings_schema: Some(schema_of::<S>), ..self }
     }
 
     /// Adds a tool, which callers name `<plugin>.<verb>`.
@@ -69,7 +82,12 @@ impl Tool {
             description,
             changes_project: false,
             editor_tools: Vec::new(),
+            plugin_tools: Vec::new(),
             reads_project_files: false,
+            keeps_state: false,
+            hosts: Vec::new(),
+            secrets: Vec::new(),
+            result_schema: None,
             schema: schema_of::<A>,
             handler: Box::new(handler),
         }
@@ -102,15 +120,52 @@ impl Tool {
         self
     }
 
+    /// Declares other plugins' read-only tools that this tool calls, such as `project.findReferences`.
+    #[must_use]
+    pub fn uses(mut self, plugin_tools: impl IntoIterator<Item = &'static str>) -> Self {
+        self.plugin_tools.extend(plugin_tools);
+        self
+    }
+
+    /// Asks for [`Context::state`].
+    #[must_use]
+    pub fn keeps_state(self) -> Self {
+        Self { keeps_state: true, ..self }
+    }
+
+    /// Declares hosts for [`Context::fetch`], with no scheme or port. The operator must grant them too.
+    #[must_use]
+    pub fn hosts(mut self, hosts: impl IntoIterator<Item = &'static str>) -> Self {
+        self.hosts.extend(hosts);
+        self
+    }
+
+    /// Declares a secret for one of those hosts.
+    #[must_use]
+    pub fn secret(mut self, secret: Secret) -> Self {
+        self.secrets.push(secret);
+        self
+    }
+
+    /// Tells callers the shape of the result.
+    #[must_use]
+    pub fn returns<R: JsonSchema>(self) -> Self {
+        Self { result_schema: Some(|| schema_in::<R>(SchemaSettings::draft2020_12().for_serialize())), ..self }
+    }
+
     /// The JSON Schema derived from the argument type.
     pub fn input_schema(&self) -> Value {
         (self.schema)()
     }
 }
 
-/// Without references, which several model APIs reject.
 fn schema_of<A: JsonSchema>() -> Value {
-    let settings = SchemaSettings::draft2020_12().with(|settings| {
+    schema_in::<A>(SchemaSettings::draft2020_12())
+}
+
+/// Without references, which several model APIs reject.
+fn schema_in<A: JsonSchema>(settings: SchemaSettings) -> Value {
+    let settings = settings.with(|settings| {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });

@@ -6,6 +6,7 @@ mod guests;
 mod imports;
 mod reference;
 mod result_shapes;
+mod sdk_types;
 mod sources;
 
 use std::env;
@@ -15,7 +16,7 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "usage:
   cargo xtask guests [NAME]            rebuild the components in guest-tools/built
-  cargo xtask reference                rewrite docs/tools.md from the catalogue
+  cargo xtask reference                rewrite docs/tools.md and the SDKs' types from the catalogue
   cargo xtask archive [--binary FILE]  pack a release build, or that binary, into target/dist";
 
 fn main() -> Result<()> {
@@ -23,7 +24,7 @@ fn main() -> Result<()> {
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["guests"] => guests::PLUGINS.into_iter().try_for_each(guests::rebuild),
         ["guests", name] if guests::PLUGINS.contains(&name) => guests::rebuild(name),
-        ["reference"] => reference::write(),
+        ["reference"] => reference::write().and_then(|()| sdk_types::write()),
         ["archive"] => archive::pack(&archive::build_release()?),
         ["archive", "--binary", file] => archive::pack(Path::new(file)),
         _ => bail!(USAGE),

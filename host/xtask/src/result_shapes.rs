@@ -25,8 +25,7 @@ impl Shapes {
     }
 
     fn shape(&mut self, schema: &Value, root: &Value) -> String {
-        let target = schema.get("$ref").and_then(|target| root.pointer(target.as_str()?.strip_prefix('#')?));
-        let schema = target.unwrap_or(schema);
+        let schema = target(schema, root);
         let Some(name) = schema.get("title").and_then(Value::as_str) else { return self.spell_out(schema, root) };
         if !self.named.contains_key(name) {
             // Taking the name first ends the descent into a shape that holds itself.
@@ -80,6 +79,11 @@ impl Shapes {
         });
         format!("{{\n{}}}", lines.collect::<String>())
     }
+}
+
+/// The schema itself, unless it is a reference.
+pub fn target<'a>(schema: &'a Value, root: &'a Value) -> &'a Value {
+    schema.get("$ref").and_then(|target| root.pointer(target.as_str()?.strip_prefix('#')?)).unwrap_or(schema)
 }
 
 fn description(schema: &Value) -> Option<&str> {

@@ -20,7 +20,10 @@ struct Templates;
 #[exclude = "{**/.*,**/.*/**,**/*~,**/__pycache__/**}"]
 struct Sdk;
 
-const WIT: &[u8] = include_bytes!("../../../../wit/plugin.wit");
+#[derive(Embed)]
+#[folder = "../../wit/1.1.0"]
+#[include = "*.wit"]
+struct Wit;
 
 /// The name that the templates give their plugin.
 const PLACEHOLDER: &str = "my-plugin";
@@ -47,16 +50,22 @@ pub fn write_template(source: &SourceCode, name: &str) -> Result<(), FileError> 
 /// Done at each build, so a plugin's repository holds no copy, and a new scenegate brings its SDK along.
 pub fn write_sdk(source: &SourceCode) -> Result<(), FileError> {
     // Each part is a start of the embedded names, and what it becomes. The crate finds the WIT two folders up.
-    let (wit, parts): (_, &[_]) = match source.language {
-        Language::Rust => ("wit/plugin.wit", &[("src/", "rust/sdk/src/"), ("standalone.toml", "rust/sdk/Cargo.toml")]),
-        Language::Js => ("wit/deps/plugin.wit", &[("js/", "")]),
-        Language::Python => ("wit/plugin.wit", &[("python/", "")]),
+    let (sdk, wit): (&[_], &[_]) = match source.language {
+        Language::Rust => (
+            &[("src/", "rust/sdk/src/"), ("generated/", "rust/sdk/generated/"), ("standalone.toml", "rust/sdk/Cargo.toml")],
+            &[("", "wit/1.1.0/")],
+        ),
+        Language::Js => (&[("js/", "")], &[("deps/", "wit/deps/"), ("plugin.wit", "wit/deps/plugin.wit")]),
+        Language::Python => (&[("python/", "")], &[("", "wit/")]),
     };
     let folder = source.folder.join(SDK_FOLDER);
-    for (from, to) in parts {
-        below::<Sdk>(from).try_for_each(|(rest, bytes)| write(&folder.join(format!("{to}{rest}")), &bytes))?;
-    }
-    write(&folder.join(wit), WIT)
+    write_parts::<Sdk>(&folder, sdk).and_then(|()| write_parts::<Wit>(&folder, wit))
+}
+
+fn write_parts<Files: Embed>(folder: &Path, parts: &[(&str, &str)]) -> Result<(), FileError> {
+    parts.iter().try_for_each(|(from, to)| {
+        below::<Files>(from).try_for_each(|(rest, bytes)| write(&folder.join(format!("{to}{rest}")), &bytes))
+    })
 }
 
 /// The files whose names have this start, each with the rest of its name.

@@ -33,11 +33,11 @@ fn each_language_gets_its_sdk_and_the_wit_from_the_binary() {
         assert_mentions(&scratch.read(&format!("{language}/.gitignore")), "/scenegate-sdk");
     }
     same("rust/scenegate-sdk/rust/sdk/src/lib.rs", "guest-tools/sdk/src/lib.rs");
-    same("rust/scenegate-sdk/wit/plugin.wit", "wit/plugin.wit");
+    same("rust/scenegate-sdk/wit/1.1.0/plugin.wit", "wit/1.1.0/plugin.wit");
     same("js/scenegate-sdk/scenegate.js", "guest-tools/sdk/js/scenegate.js");
-    same("js/scenegate-sdk/wit/deps/plugin.wit", "wit/plugin.wit");
+    same("js/scenegate-sdk/wit/deps/plugin.wit", "wit/1.1.0/plugin.wit");
     same("python/scenegate-sdk/scenegate.py", "guest-tools/sdk/python/scenegate.py");
-    same("python/scenegate-sdk/wit/plugin.wit", "wit/plugin.wit");
+    same("python/scenegate-sdk/wit/plugin.wit", "wit/1.1.0/plugin.wit");
 }
 
 #[test]
