@@ -19,7 +19,10 @@ const WAYS_OUT: [(&[&str], &str); 8] = [
 
 fn way_out(editor_tool: &str) -> Option<&'static str> {
     let Some(tool) = catalogue::find(editor_tool) else {
-        return Some("is an Editor custom tool: project code that no sandbox covers");
+        return Some(match catalogue::suggest(editor_tool) {
+            Some(_) => "looks like a slip for a built-in tool. A custom tool of that name would be outside any sandbox",
+            None => "is an Editor custom tool: project code that no sandbox covers",
+        });
     };
     WAYS_OUT.iter().find(|(tools, _)| tools.contains(&tool.name.as_str())).map(|(_, why)| *why)
 }

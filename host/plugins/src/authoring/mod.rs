@@ -1,5 +1,6 @@
 //! What a tool's author works with: source code, templates, toolchains and test cases.
 
+pub mod advice;
 mod case;
 pub mod difference;
 pub mod embedded;

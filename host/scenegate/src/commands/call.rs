@@ -1,7 +1,7 @@
 //! `scenegate call`
 
 use std::io;
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
@@ -11,11 +11,11 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
+use super::call_record;
 use super::flags::{GatewayFlags, Output};
 use super::gateway_access::with_access;
 use crate::exit::Exit;
-use crate::fields::{failed, is_true, list, merged, text, with_warnings};
-use crate::setup::{Edit, Place};
+use crate::fields::{failed, is_true, list, text, with_warnings};
 use crate::terminal::{self, ProgressBar, complain, outline, say};
 
 #[derive(Args, Default)]
@@ -41,8 +41,8 @@ pub struct Call {
     // An unset shell variable must not turn "apply this plan" into "make any change".
     #[arg(long, value_name = "ID", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     pub plan_id: Option<String>,
-    /// Save a plugin's result and Editor calls, as a case for `plugin test`
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["dry_run", "plan"])]
+    /// Save a plugin's run or plan, as a case for `plugin test`
+    #[arg(long, value_name = "FILE", conflicts_with = "dry_run")]
     pub record: Option<PathBuf>,
     /// A name for the caller, in the audit log
     #[arg(long, value_name = "ID")]
@@ -115,17 +115,9 @@ fn execute(call: &Call) -> Result<Value> {
         }
     })?;
     // The call has run, so its reply stands whatever becomes of the file.
-    let unsaved = case.and_then(|(file, case)| save_recording(file, case, &reply).err());
+    let is_plan = call.plan || call.plan_id.is_some();
+    let unsaved = case.and_then(|(file, case)| call_record::save(file, case, &reply, is_plan).err());
     Ok(with_warnings(reply, unsaved.map(|error| format!("{error:#}"))))
-}
-
-fn save_recording(file: &Path, case: Value, reply: &Value) -> Result<()> {
-    let has_run = reply.get("result").is_some() || reply.get("changes").is_some();
-    ensure!(has_run, "Nothing ran, so {} was not written.", file.display());
-    let recorded =
-        ["editorCalls", "result", "error"].into_iter().filter_map(|key| Some((key, reply.get(key)?.clone())));
-    let text = format!("{:#}\n", merged(case, recorded.collect()));
-    Edit::whole(Place::of_user(&path::absolute(file)?), text).apply().map(drop)
 }
 
 fn parameters(given: Option<&str>) -> Result<Value> {

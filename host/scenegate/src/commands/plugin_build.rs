@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use scenegate_gate::{Digest, names};
-use scenegate_plugins::authoring::{SourceCode, toolchain};
+use scenegate_plugins::authoring::{SourceCode, advice, toolchain};
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{ToolEntry, project_plugins};
 use scenegate_system::FileContext;
@@ -43,6 +43,8 @@ pub fn run(build: &Build) -> Result<Exit> {
         let component = toolchain::compile(&source, complain)?;
         let (report, bytes) = with_own_gateway(installation.settings()?, async |gateway| {
             let (loaded, bytes) = load_component(&gateway, &component).await?;
+            let is_plugin = |name: &str| !installation.search().named(name).is_empty();
+            advice::on_editor_tools(&loaded.plugin, &is_plugin).iter().for_each(warn);
             Ok((gateway.report(&loaded), bytes))
         })?;
         report.plugin.warnings().iter().for_each(warn);

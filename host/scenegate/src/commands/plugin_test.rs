@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::Args;
-use scenegate_plugins::authoring::{CASES_FOLDER, Case, SourceCode, toolchain};
+use scenegate_gateway::Gateway;
+use scenegate_plugins::authoring::{CASES_FOLDER, Case, SourceCode, Trial, toolchain};
+use scenegate_sandbox::Loaded;
 
 use super::flags::AuthorFlags;
 use super::gateway_access::with_own_gateway;
 use super::installation::load_component;
+use super::plugin_test_report::{CaseReport, Format, Status};
 use crate::exit::Exit;
-use crate::terminal::{complain, say};
+use crate::setup::{Edit, Place};
+use crate::terminal::complain;
 
 #[derive(Args)]
 #[command(after_help = "A case needs no allowlist entry, opt-in or trust: it reaches no Editor and changes nothing. \
@@ -21,6 +25,15 @@ pub struct Test {
     plugin: Option<PathBuf>,
     /// Case files, or folders of them [default: the plugin's tests folder]
     cases: Vec<PathBuf>,
+    /// Rewrite what a failing case expects at the end of its run. One whose calls or requests differ still fails
+    #[arg(long)]
+    update: bool,
+    /// How to print the results
+    #[arg(long, default_value = "text")]
+    format: Format,
+    /// The same as --format json
+    #[arg(long, conflicts_with = "format")]
+    json: bool,
     #[command(flatten)]
     flags: AuthorFlags,
 }
@@ -39,21 +52,37 @@ pub fn run(test: &Test) -> Result<Exit> {
     };
     with_own_gateway(settings, async |gateway| {
         let (loaded, _) = load_component(&gateway, &component).await?;
-        let mut failed = 0;
+        let (format, mut cases) = (if test.json { Format::Json } else { test.format }, Vec::new());
         for file in &files {
-            let name = file.file_name().unwrap_or_default().display();
-            let faults = async { gateway.test(&loaded, &Case::read(file)?, project.as_deref()).await };
-            match faults.await.unwrap_or_else(|failure| vec![failure.to_string()]).as_slice() {
-                [] => say(&format!("ok      {name}")),
-                faults => {
-                    failed += 1;
-                    say(&format!("FAILED  {name}\n{}", faults.join("\n")).replace('\n', "\n        "));
-                }
-            }
+            let tried = try_case(&gateway, &loaded, file, project.as_deref(), test.update).await;
+            let (status, faults) = tried.unwrap_or_else(|error| (Status::Failed, vec![format!("{error:#}")]));
+            let name = file.file_name().unwrap_or_default().display().to_string();
+            let case = CaseReport { name, file: file.display().to_string(), status, faults };
+            format.show_case(&case);
+            cases.push(case);
         }
-        say(&format!("{} passed, {failed} failed.", files.len() - failed));
-        Ok(if failed == 0 { Exit::Done } else { Exit::Failed })
+        format.show_all(&loaded.plugin.name, &cases);
+        Ok(if cases.iter().any(|case| case.status == Status::Failed) { Exit::Failed } else { Exit::Done })
     })
+}
+
+async fn try_case(
+    gateway: &Gateway,
+    loaded: &Loaded,
+    file: &Path,
+    project: Option<&Path>,
+    may_update: bool,
+) -> Result<(Status, Vec<String>)> {
+    let case = Case::read(file)?;
+    let Trial { faults, ending } = gateway.test(loaded, &case, project).await?;
+    if faults.is_empty() {
+        return Ok((Status::Passed, faults));
+    }
+    let Some(text) = ending.filter(|_| may_update).and_then(|ending| case.updated_to(&ending)) else {
+        return Ok((Status::Failed, faults));
+    };
+    Edit::whole(Place::of_user(file), text).apply()?;
+    Ok((Status::Updated, faults))
 }
 
 fn case_files(given: &[PathBuf], default: &Path) -> Result<Vec<PathBuf>> {

@@ -1,5 +1,6 @@
 //! Everything that a person reads goes through here, where other people's text is made inert.
 
+pub mod junit;
 mod outline;
 mod progress;
 mod question;
