@@ -1,4 +1,5 @@
 // The imports of wit/world.wit, for editors and tsc.
+/// <reference lib="esnext.disposable" />
 
 declare module "scenegate:plugin/editor@1.1.0" {
   export function call(tool: string, params: string): string;
