@@ -29,7 +29,9 @@ class Machine(unittest.TestCase):
         self.environment = {"HOME": str(self.user), "PATH": os.environ["PATH"]}
 
     def scenegate(self, *words):
-        return subprocess.run([self.program, *words], env=self.environment, cwd=self.root, capture_output=True, text=True)
+        return subprocess.run(
+            [self.program, *words], env=self.environment, cwd=self.root, capture_output=True, text=True, check=False
+        )
 
     def start(self, command):
         gateway = subprocess.Popen(command, env=self.environment, cwd=self.user, stdout=subprocess.DEVNULL)

@@ -39,13 +39,22 @@ class Container(Machine):
             options = "--options=bind,ro" if "readonly" in fields else "--bind"
             mounts.append((options, source.replace("${localEnv:HOME}", str(self.user)), target))
         steps = [["ip", "link", "set", "lo", "up"], *(["mount", *map(str, mount)] for mount in mounts)]
-        enter = ["unshare", f"--root={root}", f"--wd={CONTAINER['workspaceFolder']}", "sh", "-c", f"PATH=/opt:$PATH; {script}"]
-        environment = self.environment | CONTAINER["containerEnv"] | {"HOME": "/home/agent", "SCENEGATE_TOKEN": self.token}
+        enter = [
+            "unshare",
+            f"--root={root}",
+            f"--wd={CONTAINER['workspaceFolder']}",
+            "sh",
+            "-c",
+            f"PATH=/opt:$PATH; {script}",
+        ]
+        environment = (
+            self.environment | CONTAINER["containerEnv"] | {"HOME": "/home/agent", "SCENEGATE_TOKEN": self.token}
+        )
         words = ["unshare", "--net", "--mount", "sh", "-c", " && ".join(map(shlex.join, [*steps, enter]))]
         return {"args": words, "env": environment, "text": True}
 
     def inside(self, script, code=0):
-        done = subprocess.run(**self.command(script), stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        done = subprocess.run(**self.command(script), stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
         self.assertEqual(done.returncode, code, done.stdout)
         return done.stdout
 
@@ -69,10 +78,14 @@ class Container(Machine):
         self.assertEqual(self.inside("ls -A /home/agent"), "")
 
     def test_a_running_mcp_outlasts_a_restart_and_never_answers_by_itself(self):
-        mcp = self.enterContext(subprocess.Popen(**self.command("scenegate mcp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE))
+        mcp = self.enterContext(
+            subprocess.Popen(**self.command("scenegate mcp"), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        )
 
         def ask(method, **params):
-            print(json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=mcp.stdin, flush=True)
+            print(
+                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}), file=mcp.stdin, flush=True
+            )
             return json.loads(mcp.stdout.readline())["result"]
 
         def read():

@@ -21,7 +21,9 @@ class Login(Machine):
     def test_the_systemd_unit(self):
         file = LOGIN / "scenegate.service"
         environment = self.environment | {"XDG_RUNTIME_DIR": str(self.root)}
-        verified = subprocess.run(["systemd-analyze", "--user", "verify", file], env=environment, capture_output=True)
+        verified = subprocess.run(
+            ["systemd-analyze", "--user", "verify", file], env=environment, capture_output=True, check=False
+        )
         self.assertEqual((verified.returncode, verified.stderr), (0, b""))
 
         unit = configparser.ConfigParser(interpolation=None)
