@@ -12,13 +12,14 @@ fi
 [[ $# == 0 ]] || languages=("$@")
 
 wasmtime_version=48.0.8
-if [[ ! -x "$tools/wasmtime-$wasmtime_version/bin/wasmtime" ]]; then
+wasmtime="$tools/wasmtime-$wasmtime_version-wasi"
+if [[ ! -x "$wasmtime/bin/wasmtime" ]]; then
     # Only what compiles a component is optimised: a release build takes several times as long.
     profile=(debug=false debug-assertions=false overflow-checks=false incremental=false
         package.{cranelift-{bforest,codegen,entity,frontend},regalloc2,wasmparser}.opt-level=1)
-    cargo install wasmtime-cli --quiet --version "$wasmtime_version" --locked --root "$tools/wasmtime-$wasmtime_version" \
+    cargo install wasmtime-cli --quiet --version "$wasmtime_version" --locked --root "$wasmtime" \
         --debug "${profile[@]/#/--config=profile.dev.}" \
-        --no-default-features --features run,cranelift,component-model,parallel-compilation
+        --no-default-features --features run,cranelift,component-model,parallel-compilation,wasi-http,wasi-keyvalue
 fi
 
 linters="$tools/python-linters"
@@ -32,7 +33,7 @@ releases=host/scenegate/tests/released
 git ls-files -z examples "$releases" | xargs -0 cp --parents --target-directory "$scratch"
 mkdir "$scratch/bin"
 cp "$SCENEGATE_BIN" "$scratch/bin/scenegate"
-export PATH="$scratch/bin:$tools/wasmtime-$wasmtime_version/bin:$PATH" SCENEGATE_HOME="$scratch/home"
+export PATH="$scratch/bin:$wasmtime/bin:$PATH" SCENEGATE_HOME="$scratch/home"
 export CARGO_TARGET_DIR="$tools/plugin-target"
 unset "${!OPENCLAW_@}"
 # A debug build on a busy machine can need more than the default for a Python component.
@@ -54,7 +55,61 @@ failing_case() {
         {"tool": "gameobject.find", "parameters": {"tag": "Player", "depth": 0}, %s}]}' "$1" "$3" "$2"
 }
 
-declare -A examples=([rust]=arrange [js]=texture-budget [python]=frame-cost)
+declare -A examples=([rust]="arrange naming" [js]=texture-budget [python]="frame-cost translate")
+declare -A sources=([rust]=src/lib.rs [js]=plugin.js [python]=plugin.py)
+
+lint() (
+    cd "$2"
+    case "$1" in
+        rust) cargo clippy --quiet --release --target wasm32-wasip2 -- -D warnings ;;
+        js)
+            node node_modules/typescript/bin/tsc --noEmit --allowJs --checkJs --strict --target es2024 \
+                --module preserve plugin.js scenegate-sdk/imports.d.ts
+            ;;
+        python)
+            rm -rf build/bindings
+            .venv/bin/componentize-py --quiet --wit-path scenegate-sdk/wit --world plugin bindings build/bindings
+            MYPYPATH=scenegate-sdk:build/bindings "$linters/bin/mypy" --strict --python-version 3.14 \
+                --follow-imports silent plugin.py scenegate-sdk/*.py
+            ;;
+    esac
+)
+
+# Each example in real use, beyond its cases.
+use_rust_example() {
+    local line naming="$scratch/examples/plugins/naming"
+    scenegate plugin build "$naming" -o "$scratch/naming.wasm"
+    line="$(scenegate plugin standalone "$scratch/naming.wasm" -o "$scratch/alone.wasm" --recording "$naming/tests/recorded.json")"
+    expect 'should be named M_' sh -c "$line"
+}
+
+use_js_example() {
+    scenegate plugin build ../plugins/texture-budget
+    scenegate allow add project.findReferences
+    scenegate allow grant texture-budget --setting maxSize=32
+    OPENCLAW_EDITOR_ALLOW_DESTRUCTIVE=1 expect '"maxTextureSize":32' \
+        scenegate call texture-budget.fix --plan --record "$scratch/fix.json"
+    scenegate plugin test ../plugins/texture-budget "$scratch/fix.json"
+}
+
+use_python_example() (
+    cd ../plugins/translate/tests/project
+    export TRANSLATE_KEY=key-for-the-mock
+    exec {service}< <(exec python3 ../mock_service.py "$TRANSLATE_KEY" 0)
+    # shellcheck disable=SC2064 # The id is that of the process just started.
+    trap "kill $!" EXIT
+    read -r -u "$service" address
+    scenegate plugin build ../..
+    scenegate allow add translate.status
+    scenegate allow grant translate --host "http://$address" --secret API_KEY --env TRANSLATE_KEY \
+        --setting 'locales=["ja"]' --setting "service=http://$address"
+    for status in 200 304; do
+        expect 'menu.quit has no translation' scenegate call translate.status --record "$scratch/$status.json"
+        expect "/translations/ja $status" head -n 1 <&"$service"
+    done
+    scenegate plugin test ../.. "$scratch"/{200,304}.json
+    ! grep -r "$TRANSLATE_KEY" "$scratch"/{200,304}.json "$SCENEGATE_HOME"/{audit*,state}
+)
 
 for language in "${languages[@]}"; do
     echo "-- $language: from nothing to an allowlisted, running tool (at $SECONDS s)"
@@ -84,9 +139,19 @@ for language in "${languages[@]}"; do
     done
     failing_case "$name" '"error": "Unity is closed.", "code": "no-editor"' "Unity is closed." >"$folder/tests/closed.json"
     scenegate plugin test "$name"
+    lint "$language" "$folder"
 
-    echo "-- $language: the example (at $SECONDS s)"
-    scenegate plugin test "../plugins/${examples[$language]}"
+    echo "-- $language: the rest of the SDK (at $SECONDS s)"
+    cp "$checkout/.ci/suites/authors/tour.${sources[$language]##*.}" "$folder/${sources[$language]}"
+    scenegate plugin test "$name" "$checkout/.ci/suites/authors/cases"
+    lint "$language" "$folder"
+
+    echo "-- $language: the examples (at $SECONDS s)"
+    for example in ${examples[$language]}; do
+        scenegate plugin test "../plugins/$example"
+        lint "$language" "../plugins/$example"
+    done
+    "use_${language}_example"
 
     for release in "$scratch/$releases"/*; do
         echo "-- $language: a source that was written for the SDK of ${release##*/} (at $SECONDS s)"
@@ -101,28 +166,7 @@ line="$(scenegate plugin standalone "$checkout/guest-tools/built/probe.wasm" -o 
 expect Main.unity sh -c "$line"
 
 echo "-- Linters (at $SECONDS s)"
-for language in "${languages[@]}"; do
-    for folder in "$PWD/.scenegate/plugins/census-$language" "$scratch/examples/plugins/${examples[$language]}"; do
-        (
-            cd "$folder"
-            case "$language" in
-                rust)
-                    cargo clippy --quiet --release --target wasm32-wasip2 -- -D warnings
-                    ;;
-                js)
-                    node node_modules/typescript/bin/tsc --noEmit --allowJs --checkJs --strict --target es2024 \
-                        --module preserve plugin.js scenegate-sdk/imports.d.ts
-                    ;;
-                python)
-                    .venv/bin/componentize-py --quiet --wit-path scenegate-sdk/wit --world plugin bindings build/bindings
-                    MYPYPATH=scenegate-sdk:build/bindings "$linters/bin/mypy" --strict --python-version 3.14 \
-                        --follow-imports silent plugin.py scenegate-sdk/*.py
-                    ;;
-            esac
-        )
-    done
-done
 cd "$checkout"
-git ls-files -z 'host/plugins/templates/*.rs' 'examples/*.rs' | xargs -0 rustfmt --check --edition 2024
+git ls-files -z 'host/plugins/templates/*.rs' 'examples/*.rs' '.ci/*.rs' | xargs -0 rustfmt --check --edition 2024
 git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" check --no-cache --line-length 120 --target-version py314 --extend-select E,B
 git ls-files -z '*.py' | xargs -0 "$linters/bin/ruff" format --no-cache --line-length 120 --check

@@ -38,7 +38,13 @@ plugin = Plugin("translate", "1.0.0", "Keeps translations in step with a service
 
 
 @plugin.tool(
-    "status", access="read-only", reads_project_files=True, keeps_state=True, hosts=[HOST], secrets=SECRETS, returns=Status
+    "status",
+    access="read-only",
+    reads_project_files=True,
+    keeps_state=True,
+    hosts=[HOST],
+    secrets=SECRETS,
+    returns=Status,
 )
 def status(context: Context) -> Status:
     """List the texts that nobody has translated yet, and the language files that are behind the service."""
@@ -48,7 +54,9 @@ def status(context: Context) -> Status:
     for locale in settings.locales:
         path, latest = file_of(settings, locale), download(context, settings, locale, keys)
         if latest != read(context, path):
-            findings.append(Finding(kind="behind", path=path, message="The service has other texts. Run translate.sync."))
+            findings.append(
+                Finding(kind="behind", path=path, message="The service has other texts. Run translate.sync.")
+            )
         missing = (key for key in keys if key not in latest)
         findings += [Finding(kind="untranslated", path=path, message=f"{key} has no translation.") for key in missing]
     return {"findings": findings}

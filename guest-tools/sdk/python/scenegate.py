@@ -3,6 +3,8 @@
 A tool is a function of a `Context` and its parameters. Its docstring describes it, and its annotations give its schema.
 """
 
+from __future__ import annotations
+
 import inspect
 import json as _json
 import sys
@@ -106,7 +108,7 @@ class Context:
         return self.editor(tool, parameters or {})
 
     @property
-    def tools(self) -> "Tools":
+    def tools(self) -> Tools:
         """The built-in tools with their types, as in `context.tools.gameobject.find(tag="Enemy")`."""
 
         def caller(tool: str) -> Callable[..., Any]:
@@ -127,7 +129,7 @@ class Context:
         body: bytes = b"",
         json: object = None,
     ) -> Response:
-        """Makes a request to one of the tool's `hosts`. A status such as 404 is no error, and no redirect is followed."""
+        """Asks one of the tool's `hosts`. A status such as 404 is no error, and no redirect is followed."""
         all_headers = {name.lower(): value for name, value in (headers or {}).items()}
         if json is not None:
             body = _json.dumps(json, allow_nan=False, separators=(",", ":")).encode()

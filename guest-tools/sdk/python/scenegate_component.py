@@ -30,7 +30,7 @@ MAX_FRAMES = 20
 class Tools(exports.Tools):
     def describe(self) -> tools.Manifest:
         declared = [declare(name, tool) for name, tool in plugin.tools.items()]
-        settings = plugin.settings and json.dumps(scenegate_schema.of_settings(plugin.settings))
+        settings = json.dumps(scenegate_schema.of_settings(plugin.settings)) if plugin.settings else None
         return tools.Manifest(plugin.name, plugin.version, plugin.description, settings, declared)
 
     def run(self, tool: str, arguments: str) -> str:

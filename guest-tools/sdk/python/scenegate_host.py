@@ -76,7 +76,9 @@ def _exchange(request: Request) -> Response:
     url = urlsplit(request.url)
     if url.scheme not in SCHEMES:
         raise Err(None)
-    outgoing = types.OutgoingRequest(types.Fields.from_list([(name, value.encode()) for name, value in request.headers.items()]))
+    outgoing = types.OutgoingRequest(
+        types.Fields.from_list([(name, value.encode()) for name, value in request.headers.items()])
+    )
     outgoing.set_method(types.Method_Other(request.method))
     outgoing.set_scheme(SCHEMES[url.scheme])
     outgoing.set_authority(url.netloc)

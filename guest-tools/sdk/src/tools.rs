@@ -22,8 +22,13 @@ pub trait Call: Serialize {
 #[derive(Clone, Debug, PartialEq)]
 pub enum Changed<T> {
     /// The run is a plan, so there is no result yet. `id` stands for the object that the change will make.
-    Planned { id: Option<String> },
-    Done { id: Option<String>, result: T },
+    Planned {
+        id: Option<String>,
+    },
+    Done {
+        id: Option<String>,
+        result: T,
+    },
 }
 
 impl<T> Changed<T> {

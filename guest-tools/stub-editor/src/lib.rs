@@ -1,7 +1,10 @@
-//! An Editor that answers from a recording on standard input. `scenegate plugin standalone` plugs it into a plugin.
+//! An Editor that answers from a recording on standard input, and settings that come from the environment.
+//! `scenegate plugin standalone` plugs it into a plugin.
 
 #![cfg(target_family = "wasm")]
 #![expect(unsafe_code, reason = "wit-bindgen writes the canonical ABI's glue")]
+
+mod settings;
 
 use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
@@ -13,8 +16,11 @@ use serde_json::Value;
 use exports::scenegate::plugin::editor::{Error, Guest};
 
 wit_bindgen::generate!({
-    path: "../../wit",
-    inline: "package scenegate:stub; world stub { export scenegate:plugin/editor@1.0.0; }",
+    path: "../../wit/1.1.0",
+    inline: "package scenegate:stub; world stub {
+        export scenegate:plugin/editor@1.1.0;
+        export wasi:config/store@0.2.0-rc.1;
+    }",
     world: "scenegate:stub/stub",
     generate_all,
 });

@@ -40,7 +40,8 @@ pub async fn make_plan(
     let has_placeholders = plan.changes.iter().any(|change| placeholder::first_in(&change.parameters).is_some());
     if has_placeholders && destination.editor.as_ref().is_some_and(|editor| !editor.resolves_placeholders()) {
         let advice = "Run `scenegate setup unity` to install the present one.";
-        warnings.push(format!("This plan cannot be applied, because this add-on resolves no placeholder ids. {advice}"));
+        warnings
+            .push(format!("This plan cannot be applied, because this add-on resolves no placeholder ids. {advice}"));
     }
     if destination.source == Source::Offline && json!(plan.changes).to_string().contains("\"id:file:") {
         warnings.push("The plan names objects by their ids in saved files. Plan again once Unity is open.".into());

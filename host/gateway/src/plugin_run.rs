@@ -129,9 +129,7 @@ impl Port<'_, '_> {
         let (outcome, batch) =
             match address(self.context, self.chooser, &mut entry, &EditorTool::new(tool, parameters), allow).await {
                 Ok(Next::Plan(call)) if call.command().tool == BATCH => (Ok(planned(Value::Null)), Some(call)),
-                Ok(Next::Plan(call)) => {
-                    (self.planned.add(&call, &self.context.rules.policy.limits).map(planned), None)
-                }
+                Ok(Next::Plan(call)) => (self.planned.add(&call, &self.context.rules.policy.limits).map(planned), None),
                 Ok(Next::Send(addressed)) => (self.send(&mut entry, addressed).await, None),
                 Err(failure) => (Err(failure), None),
             };

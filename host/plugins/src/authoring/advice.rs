@@ -28,5 +28,6 @@ fn fault(listed: &str, access: Risk) -> Option<String> {
         }
         None => names::never_exempt(listed).is_some(),
     };
-    (is_change && access == Risk::ReadOnly).then(|| "which is project-changing, so a read-only tool cannot call it".into())
+    (is_change && access == Risk::ReadOnly)
+        .then(|| "which is project-changing, so a read-only tool cannot call it".into())
 }

@@ -52,7 +52,11 @@ pub fn write_sdk(source: &SourceCode) -> Result<(), FileError> {
     // Each part is a start of the embedded names, and what it becomes. The crate finds the WIT two folders up.
     let (sdk, wit): (&[_], &[_]) = match source.language {
         Language::Rust => (
-            &[("src/", "rust/sdk/src/"), ("generated/", "rust/sdk/generated/"), ("standalone.toml", "rust/sdk/Cargo.toml")],
+            &[
+                ("src/", "rust/sdk/src/"),
+                ("generated/", "rust/sdk/generated/"),
+                ("standalone.toml", "rust/sdk/Cargo.toml"),
+            ],
             &[("", "wit/1.1.0/")],
         ),
         Language::Js => (&[("js/", "")], &[("deps/", "wit/deps/"), ("plugin.wit", "wit/deps/plugin.wit")]),

@@ -3,13 +3,22 @@
 use std::error::Error;
 
 use scenegate_gate::Failure;
-use wac_graph::types::Package;
+use wac_graph::types::{Package, Types};
 use wac_graph::{CompositionGraph, EncodeOptions, PlugError};
 
 const STUB_EDITOR: &[u8] = include_bytes!("../../../../guest-tools/built/stub-editor.wasm");
 
 pub fn with_stub_editor(plugin: Vec<u8>) -> Result<Vec<u8>, Failure> {
     compose(plugin).map_err(|error| crate::invalid(format!("The stub Editor does not fit this plugin: {error}")))
+}
+
+/// What wasmtime must be told with `-S`, to link the component's imports.
+pub fn wasmtime_features(component: &[u8]) -> Result<Vec<&'static str>, Failure> {
+    let mut types = Types::default();
+    let package = Package::from_bytes("scenegate:alone", None, component, &mut types).map_err(crate::invalid)?;
+    let imports = &types[package.ty()].imports;
+    let is_imported = |name: &&str| imports.keys().any(|import| import.starts_with(&format!("wasi:{name}/")));
+    Ok(["keyvalue", "http"].into_iter().filter(is_imported).collect())
 }
 
 fn compose(plugin: Vec<u8>) -> Result<Vec<u8>, Box<dyn Error>> {
@@ -22,7 +31,7 @@ fn compose(plugin: Vec<u8>) -> Result<Vec<u8>, Box<dyn Error>> {
         (register("scenegate:socket", plugin.clone())?, register("scenegate:stub", STUB_EDITOR.into())?);
     match wac_graph::plug(&mut graph, vec![stub], socket) {
         Ok(()) => Ok(graph.encode(EncodeOptions::default())?),
-        // It never calls the Editor, so it runs as it is.
+        // It has neither Editor calls nor settings, so it runs as it is.
         Err(PlugError::NoPlugHappened) => Ok(plugin),
         Err(error) => Err(error.into()),
     }

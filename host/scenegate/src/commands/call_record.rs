@@ -33,7 +33,10 @@ pub fn save(file: &Path, case: Value, reply: &Value, is_plan: bool) -> Result<()
 fn gap(reply: &Value) -> Option<String> {
     let is_unanswered = |call: &&Value| {
         let code = call.get("code").and_then(|code| Code::deserialize(code).ok());
-        matches!(code, Some(Code::NoEditor | Code::AmbiguousEditor | Code::NeedsLiveEditor | Code::Timeout | Code::Busy))
+        matches!(
+            code,
+            Some(Code::NoEditor | Code::AmbiguousEditor | Code::NeedsLiveEditor | Code::Timeout | Code::Busy)
+        )
     };
     if let Some(call) = list(reply, "editorCalls").iter().find(is_unanswered) {
         let advice = "Open Unity, or record a tool's changes with --plan.";

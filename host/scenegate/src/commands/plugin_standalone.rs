@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Args;
-use scenegate_plugins::authoring::{Case, with_stub_editor};
+use scenegate_plugins::authoring::{Case, wasmtime_features, with_stub_editor};
 use scenegate_project::Project;
 use serde_json::{Value, json};
 
@@ -44,8 +44,16 @@ pub fn run(standalone: &Standalone) -> Result<Exit> {
         let folder = case.as_ref().and_then(|case| case.project.as_deref()).or(gateway.settings().project());
         let project = folder.map(|folder| Project::open(folder, &rules.config.linked_folders)).transpose()?;
 
-        fs::write(output, with_stub_editor(bytes)?)
-            .with_context(|| format!("{} cannot be written", output.display()))?;
+        let configured = || rules.policy.grants.settings_of(&plugin.name);
+        let settings = plugin.settings(case.as_ref().map_or_else(configured, |case| case.settings.clone()))?;
+        let component = with_stub_editor(bytes)?;
+        let features = wasmtime_features(&component)?;
+        let mut options = Vec::from_iter(features.iter().map(|feature| format!("-S {feature}")));
+        if !settings.is_empty() {
+            options.push(format!("--env {}", shell_word(&format!("SCENEGATE_SETTINGS={}", json!(settings)))));
+        }
+
+        fs::write(output, component).with_context(|| format!("{} cannot be written", output.display()))?;
         complain(&format!("Wrote {}. Its Editor answers from a recording on standard input.", output.display()));
         if calls.iter().any(|(tool, _)| tool.declared.reads_project_files) {
             complain(match project {
@@ -55,17 +63,29 @@ pub fn run(standalone: &Standalone) -> Result<Exit> {
                 None => "warning: A tool reads project files. Give --project for the line that mounts them.",
             });
         }
+        if features.contains(&"http") {
+            complain("warning: wasmtime's -S http lets the plugin reach any host. No request is replayed.");
+        }
+        if case.as_ref().is_some_and(|case| !case.state.is_empty()) {
+            complain("warning: The plugin's store starts empty, without the case's state.");
+        }
         for (tool, parameters) in calls {
             let mounted = project.as_ref().filter(|_| tool.declared.reads_project_files);
-            say(&wasmtime_line(standalone, tool.name(), parameters, mounted));
+            say(&wasmtime_line(standalone, &options, tool.name(), parameters, mounted));
         }
         Ok(Exit::Done)
     })
 }
 
-fn wasmtime_line(standalone: &Standalone, tool: &str, parameters: &Value, project: Option<&Project>) -> String {
+fn wasmtime_line(
+    standalone: &Standalone,
+    options: &[String],
+    tool: &str,
+    parameters: &Value,
+    project: Option<&Project>,
+) -> String {
     let path = |path: &Path| shell_word(&path.to_string_lossy());
-    let mut words = vec!["wasmtime run".to_owned()];
+    let mut words = [&["wasmtime run".to_owned()], options].concat();
     for (folder, guest_path) in project.into_iter().flat_map(|project| project.mounts().folders) {
         words.push(format!("--dir {}", shell_word(&format!("{}::{guest_path}", folder.display()))));
     }

@@ -65,7 +65,10 @@ fn junit(plugin: &str, cases: &[CaseReport], failed: usize) -> String {
     let case = |case: &CaseReport| {
         let [name, file, faults] = [&case.name, &case.file, &case.faults.join(" ")].map(|text| junit::escape(text));
         let failure = (case.status == Status::Failed).then(|| format!(r#"<failure message="{faults}"/>"#));
-        format!(r#"    <testcase classname="{plugin}" name="{name}" file="{file}">{}</testcase>"#, failure.unwrap_or_default())
+        format!(
+            r#"    <testcase classname="{plugin}" name="{name}" file="{file}">{}</testcase>"#,
+            failure.unwrap_or_default()
+        )
     };
     junit::document([suite].into_iter().chain(cases.iter().map(case)).chain(["  </testsuite>".into()]))
 }

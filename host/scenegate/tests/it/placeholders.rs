@@ -17,7 +17,8 @@ fn family() -> Value {
 fn register(gateway: &Gateway, features: &[&str]) -> StandIn {
     let addon = json!({"protocol": 1, "addonVersion": "0.1.0", "processId": 1, "projectPath": "/a", "instanceId": "a",
                        "heldCalls": [], "features": features});
-    let session = gateway.register_with(json!({"project": "Game", "version": "6000.0.1f1", "tools": [], "scenegate": addon}));
+    let session =
+        gateway.register_with(json!({"project": "Game", "version": "6000.0.1f1", "tools": [], "scenegate": addon}));
     session.answer_with("/a", |_| {
         let results = [json!({}), json!({"id": "id:70", "path": "A"}), json!({"id": "id:71", "path": "A/A"})];
         let results = results.map(|result| json!({"success": true, "result": result}));
@@ -30,7 +31,8 @@ fn a_placeholder_goes_out_in_its_plans_batch_and_the_result_has_the_real_id() {
     let scratch = Scratch::with_probe().opted_in();
     let gateway = scratch.serve(&[]);
     let editor = register(&gateway, &["placeholderIds"]);
-    let recorded = gateway.execute(json!({"tool": "probe.change", "parameters": family(), "plan": true, "record": true}));
+    let recorded =
+        gateway.execute(json!({"tool": "probe.change", "parameters": family(), "plan": true, "record": true}));
     assert_eq!(recorded["editorCalls"][0]["result"], json!({"planned": true}));
     assert_eq!(recorded["editorCalls"][1]["result"], json!({"planned": true, "id": "id:plan:2"}));
 

@@ -13,7 +13,8 @@ use anyhow::Result;
 use crate::workspace;
 use model::Model;
 
-const NOTICE: &str = "Generated from host/gate/catalogue.json and results.json by `cargo xtask reference`. Do not edit.";
+const NOTICE: &str =
+    "Generated from host/gate/catalogue.json and results.json by `cargo xtask reference`. Do not edit.";
 
 fn files() -> [(PathBuf, String); 3] {
     let (model, sdk) = (Model::of_catalogue(), workspace().join("guest-tools/sdk"));

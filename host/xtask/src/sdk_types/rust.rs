@@ -6,9 +6,10 @@ use super::model::{Field, Function, Model, Type};
 const KEYWORDS: [&str; 8] = ["as", "in", "match", "move", "ref", "static", "type", "where"];
 
 pub fn write(model: &Model) -> String {
-    let records = model.records.iter().map(|(name, fields)| {
-        format!("result!({name} {{ {} }});\n", joined(fields.iter().map(result_field), ", "))
-    });
+    let records = model
+        .records
+        .iter()
+        .map(|(name, fields)| format!("result!({name} {{ {} }});\n", joined(fields.iter().map(result_field), ", ")));
     model.families.values().flatten().map(call).chain(records).collect()
 }
 
@@ -19,7 +20,13 @@ fn call(function: &Function) -> String {
         joined(fields.map(|field| format!("{}: {}", identifier(&field.key), spell(&field.kind))), ", ")
     };
     let output = if *is_change { format!("Changed<{}>", spell(result)) } else { spell(result) };
-    format!("call!({:?}, {:?}, {type_name} {{ {}; {} }} -> {output});\n", tool.name, tool.description, list(true), list(false))
+    format!(
+        "call!({:?}, {:?}, {type_name} {{ {}; {} }} -> {output});\n",
+        tool.name,
+        tool.description,
+        list(true),
+        list(false)
+    )
 }
 
 fn result_field(Field { key, kind, is_required }: &Field) -> String {
