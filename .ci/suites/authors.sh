@@ -87,7 +87,7 @@ use_js_example() {
     scenegate plugin build ../plugins/texture-budget
     scenegate allow add project.findReferences
     scenegate allow grant texture-budget --setting maxSize=32
-    OPENCLAW_EDITOR_ALLOW_DESTRUCTIVE=1 expect '"maxTextureSize":32' \
+    OPENCLAW_UNITY_ALLOW_DESTRUCTIVE=1 expect '"maxTextureSize":32' \
         scenegate call texture-budget.fix --plan --record "$scratch/fix.json"
     scenegate plugin test ../plugins/texture-budget "$scratch/fix.json"
 }
