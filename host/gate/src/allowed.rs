@@ -6,10 +6,10 @@ use serde_json::Value;
 
 use crate::call::{Member, Origin};
 use crate::catalogue::{self, BATCH};
-use crate::names::quote;
+use crate::names::{self, quote};
 use crate::{
     BatchReport, Call, Code, Confinement, Consent, Decision, Effect, Failure, Object, Permission, PlannedCall,
-    PluginTool, Policy, Reason, Risk, Ruling, Verdict, decide, pipeline,
+    PluginTool, Policy, Reason, Risk, Ruling, Site, Verdict, decide, pipeline,
 };
 
 #[derive(Debug)]
@@ -214,6 +214,36 @@ impl PluginRun {
             return denied(format!("{name} declares read-only, so it may not call the project-changing {changing}."));
         }
         decision.allow()
+    }
+
+    /// Passes the run's call to another plugin's tool through the gate. No confirmation stands in for the allowlist.
+    pub fn allow_plugin_call(
+        &self,
+        policy: &Policy,
+        other: &Arc<PluginTool>,
+        arguments: &Value,
+        site: Option<Site>,
+    ) -> Result<Self, Failure> {
+        let (name, other_name) = (self.tool.name(), other.name());
+        let denied = |why: &str| Failure::new(Code::Refused, format!("{name} may not call {other_name}, {why}"));
+        if !self.tool.lists_plugin_tool(other_name) {
+            return Err(denied("which is not among its plugin-tools."));
+        }
+        if other.declared.access == Risk::ProjectChanging {
+            return Err(denied("which declares project-changing."));
+        }
+        let decision = decide(policy, Call::to_plugin(other, arguments).at(site), Consent::Withheld);
+        if names::never_exempt(other_name).is_some() {
+            return Err(denied("whose name no allowlist accepts."));
+        }
+        if decision.verdict.risk == Risk::ProjectChanging {
+            let remedy = format!("The operator can run `scenegate allow add {other_name}`.");
+            return Err(denied(&format!("because no allowlist entry holds for it. {remedy}")));
+        }
+        match decision.allow()? {
+            Allowed::Plugin(run) => Ok(run),
+            Allowed::Editor(_) | Allowed::Planned(_) => Err(denied("which no plugin serves.")),
+        }
     }
 
     fn reaches(&self, member: &Member) -> bool {

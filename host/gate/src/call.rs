@@ -8,7 +8,7 @@ use crate::catalogue::{self, BATCH, Tool};
 use crate::footprint::{Footprint, Tracer};
 use crate::names::{self, quote};
 use crate::signature::arguments_object;
-use crate::{Code, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
+use crate::{Code, Effect, Failure, Object, PluginTool, Policy, Site, Surroundings, paths, pipeline};
 
 /// A batch nested deeper than this is project-changing, whatever it holds.
 const MAX_CLASSIFIED_BATCH_DEPTH: usize = 4;
@@ -40,6 +40,9 @@ impl Member {
     fn new(name: &str, origin: Origin) -> Self {
         let footprint = match &origin {
             Origin::Catalogue(tool) => Footprint::of_tool(tool),
+            Origin::Plugin(tool) if !tool.declared.hosts.is_empty() => {
+                Footprint { effects: vec![Effect::Network], ..Footprint::default() }
+            }
             // These are judged by the calls that they make, if they can make any.
             Origin::Batch | Origin::OpaqueBatch(_) | Origin::Plugin(_) | Origin::Unusable => Footprint::default(),
             Origin::Custom { .. } | Origin::Pipeline => Footprint::of_unknown_code(),

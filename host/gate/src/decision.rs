@@ -8,13 +8,15 @@ use serde::{Deserialize, Serialize};
 use crate::call::{Member, Origin};
 use crate::ruling::{self, Classified};
 use crate::{
-    Allowlist, Call, Code, Confinement, Digest, Failure, Limits, Obstacle, Permission, Profile, Ruling, names, refusal,
+    Allowlist, Call, Code, Confinement, Digest, Failure, Grants, Limits, Obstacle, Permission, Profile, Ruling, names,
+    refusal,
 };
 
-#[derive(Clone, Copy, Debug, Deserialize, Eq, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Risk {
     ReadOnly,
+    #[default]
     ProjectChanging,
 }
 
@@ -25,6 +27,7 @@ pub struct Policy {
     pub allow_changes: bool,
     pub allowlist: Allowlist,
     pub limits: Limits,
+    pub grants: Grants,
     /// Those that bind the caller. Each can only take rights away.
     pub profiles: Vec<Arc<Profile>>,
 }

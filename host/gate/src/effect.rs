@@ -12,7 +12,7 @@ pub enum Effect {
     Code,
     /// Play mode and input.
     Play,
-    /// A plugin may make requests. The interface 1.0.0 gives it no way to.
+    /// A plugin's tool declares hosts, and so may make requests.
     Network,
 }
 

@@ -23,6 +23,10 @@ pub struct Limits {
     max_batch_commands: Positive,
     max_queued_calls: Positive,
     output_max_bytes: Positive,
+    request_timeout_ms: Positive,
+    max_requests_per_run: Positive,
+    max_network_mib: Positive,
+    max_state_mib: Positive,
 }
 
 impl Default for Limits {
@@ -47,6 +51,10 @@ impl Default for Limits {
             max_queued_calls: Positive(1_000),
             // Under the 25,000 tokens at which Claude Code refuses a result.
             output_max_bytes: Positive(60_000),
+            request_timeout_ms: Positive(30_000),
+            max_requests_per_run: Positive(100),
+            max_network_mib: Positive(32),
+            max_state_mib: Positive(8),
         }
     }
 }
@@ -73,6 +81,10 @@ impl Limits {
             max_batch_commands: self.max_batch_commands.min(other.max_batch_commands),
             max_queued_calls: self.max_queued_calls.min(other.max_queued_calls),
             output_max_bytes: self.output_max_bytes.min(other.output_max_bytes),
+            request_timeout_ms: self.request_timeout_ms.min(other.request_timeout_ms),
+            max_requests_per_run: self.max_requests_per_run.min(other.max_requests_per_run),
+            max_network_mib: self.max_network_mib.min(other.max_network_mib),
+            max_state_mib: self.max_state_mib.min(other.max_state_mib),
         }
     }
 
@@ -143,6 +155,25 @@ impl Limits {
 
     pub fn queued_calls(&self) -> usize {
         self.max_queued_calls.count()
+    }
+
+    /// One of a tool's HTTP requests, from looking up its host to the end of its response.
+    pub fn request_timeout(&self) -> Duration {
+        self.request_timeout_ms.millis()
+    }
+
+    pub fn requests_per_run(&self) -> usize {
+        self.max_requests_per_run.count()
+    }
+
+    /// All that a run sends and receives.
+    pub fn network_bytes(&self) -> usize {
+        self.max_network_mib.mebibytes()
+    }
+
+    /// The keys and values of one plugin in one project.
+    pub fn state_bytes(&self) -> usize {
+        self.max_state_mib.mebibytes()
     }
 
     /// The text of one reply over MCP.

@@ -6,18 +6,21 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::names::{self, quote};
-use crate::{Digest, Object, Risk, Signature, catalogue};
+use crate::{DeclaredSecret, Digest, Failure, Object, Risk, Signature, catalogue, json_schema, needs, settings};
 
 /// A plugin's own words, not yet checked.
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
 pub struct Manifest {
     pub name: String,
     pub version: String,
     pub description: String,
+    pub settings_schema: Option<String>,
     pub tools: Vec<DeclaredTool>,
 }
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+/// A tool of the interface 1.0.0 has the defaults for all that follows `reads_project_files`.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
 pub struct DeclaredTool {
     pub name: String,
     pub description: String,
@@ -26,6 +29,11 @@ pub struct DeclaredTool {
     pub input_schema: String,
     pub editor_tools: Vec<String>,
     pub reads_project_files: bool,
+    pub result_schema: Option<String>,
+    pub plugin_tools: Vec<String>,
+    pub keeps_state: bool,
+    pub hosts: Vec<String>,
+    pub secrets: Vec<DeclaredSecret>,
 }
 
 /// A plugin whose manifest keeps every rule.
@@ -35,6 +43,7 @@ pub struct Plugin {
     pub version: String,
     pub description: String,
     pub digest: Digest,
+    pub settings_schema: Option<Object>,
     pub tools: Vec<Arc<PluginTool>>,
     /// Advice for the plugin's author.
     pub warnings: Vec<String>,
@@ -75,10 +84,16 @@ impl Plugin {
             name: manifest.name,
             version: manifest.version,
             description: manifest.description,
+            settings_schema: manifest.settings_schema.as_deref().map(settings::parse_schema).transpose()?,
             digest,
             warnings: tools.iter().filter_map(|tool| tool.warning()).collect(),
             tools,
         })
+    }
+
+    /// What its tools read, if the operator has given these values.
+    pub fn settings(&self, given: Object) -> Result<Object, Failure> {
+        self.settings_schema.as_ref().map_or(Ok(Object::new()), |schema| settings::complete(&self.name, schema, given))
     }
 
     pub fn tool(&self, name: &str) -> Result<&Arc<PluginTool>, String> {
@@ -96,20 +111,19 @@ impl PluginTool {
     fn check(plugin: &str, digest: Digest, earlier_builds: &[Digest], declared: DeclaredTool) -> Result<Self, String> {
         let name = &declared.name;
         names::check_tool_name(name)?;
-        let is_verb = |verb: &str| {
-            !verb.is_empty() && verb.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-        };
-        if !name.split_once('.').is_some_and(|(prefix, verb)| prefix == plugin && is_verb(verb)) {
+        if !name.split_once('.').is_some_and(|(prefix, verb)| prefix == plugin && needs::is_verb(verb)) {
             return Err(format!(
                 "its tool {} must be named {plugin}.<verb>, with a verb of letters, digits, `_` and `-`",
                 quote(name)
             ));
         }
-        let schema: Object = serde_json::from_str(&declared.input_schema)
-            .map_err(|error| format!("the input schema of {name} is not a JSON object: {error}"))?;
-        if schema.get("type").is_some_and(|kind| kind != "object") {
-            return Err(format!("the input schema of {name} must have the type \"object\""));
+        let schema = json_schema::parse_object_schema(&declared.input_schema)
+            .map_err(|why| format!("the input schema of {name} {why}"))?;
+        if let Some(Err(error)) = declared.result_schema.as_deref().map(serde_json::from_str::<Object>) {
+            return Err(format!("the result schema of {name} is not a JSON object: {error}"));
         }
+        needs::check(plugin, &declared.plugin_tools, &declared.hosts, &declared.secrets)
+            .map_err(|why| format!("{name} lists {why}"))?;
         let mut reachable = HashSet::new();
         for editor_tool in &declared.editor_tools {
             names::check_tool_name(editor_tool)?;
@@ -132,6 +146,15 @@ impl PluginTool {
 
     pub(crate) fn reaches(&self, editor_tool: &str) -> bool {
         self.reachable.contains(&names::fold(editor_tool))
+    }
+
+    pub fn plugin(&self) -> &str {
+        self.name().split_once('.').unwrap_or_default().0
+    }
+
+    /// Whether it may call this tool of another plugin.
+    pub fn lists_plugin_tool(&self, other: &str) -> bool {
+        self.declared.plugin_tools.iter().any(|listed| listed.eq_ignore_ascii_case(other.trim()))
     }
 
     fn warning(&self) -> Option<String> {

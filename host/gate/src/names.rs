@@ -107,3 +107,8 @@ pub fn quote(text: &str) -> String {
 pub fn word(value: &impl serde::Serialize) -> String {
     serde_json::json!(value).as_str().unwrap_or_default().into()
 }
+
+/// The command that gives a plugin something, for a message.
+pub fn grant_command(plugin: &str, flags: &str) -> String {
+    format!("`scenegate allow grant {plugin} {flags}`")
+}

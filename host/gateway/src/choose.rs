@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use scenegate_bridge::{Editor, Target};
-use scenegate_gate::{Call, Code, Failure, Site, catalogue, pipeline};
+use scenegate_gate::{Call, Code, Failure, PluginTool, Site, catalogue, pipeline};
 use scenegate_sandbox::Origin;
 use serde_json::Value;
 
@@ -128,6 +128,21 @@ impl<'a> Chooser<'a> {
             }
             _ => Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project.")),
         }
+    }
+
+    /// Chooses now for a run that has the project's files or state. Each of its own calls is decided in its place.
+    pub async fn settle_project_of(&mut self, tool: &PluginTool) -> Result<(), Failure> {
+        match tool.declared.reads_project_files || tool.declared.keeps_state {
+            true => self.editor(true).await.map(drop),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the request is for no project at all: none is named, and no Editor is connected.
+    pub fn has_no_project(&self) -> bool {
+        self.saved_project().is_none()
+            && self.session_id().is_none()
+            && self.context.services.bridge.status().sessions.is_empty()
     }
 
     /// Chooses now for a run that will call these tools.

@@ -12,6 +12,7 @@ use crate::identity::Identity;
 use crate::recording::Recording;
 use crate::request::Request;
 use crate::services::Services;
+use crate::staged::Staged;
 
 pub type ProgressSender = Option<watch::Sender<Progress>>;
 
@@ -27,6 +28,8 @@ pub struct Context<'a> {
     pub progress: ProgressSender,
     /// For a caller that asked for a plugin's Editor calls.
     pub recording: Option<Recording>,
+    /// For a test case, whose run gets none of the operator's grants, and keeps nothing.
+    pub staged: Option<&'a Staged>,
 }
 
 impl<'a> Context<'a> {
@@ -44,6 +47,7 @@ impl<'a> Context<'a> {
             deliveries,
             progress: None,
             recording: None,
+            staged: None,
         }
     }
 

@@ -51,7 +51,8 @@ pub async fn reply_to(
         Err(failure) => entry.fail(failure),
     }
     let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
-    Reply { outcome, editor_calls }.with_warnings(cut.flatten()).with_warnings(elsewhere)
+    let inputs = context.recording.as_ref().map(|recording| recording.take_inputs().into());
+    Reply { outcome, editor_calls, inputs }.with_warnings(cut.flatten()).with_warnings(elsewhere)
 }
 
 async fn follow(

@@ -1,8 +1,12 @@
-//! A plugin's run, and the gateway's side of its Editor calls.
+//! A plugin's run, and the gateway's side of its calls and requests.
 
+use futures_util::future::BoxFuture;
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Allowed, Answer, Call, Code, Decision, Failure, PlannedCall, PluginTool, warnings_of};
-use scenegate_sandbox::{EditorPort, Loaded, Mount};
+use scenegate_gate::{
+    Allowed, Answer, Call, Decision, Failure, HttpRequest, HttpResponse, PlannedCall, PluginRun, PluginTool,
+    warnings_of,
+};
+use scenegate_sandbox::{Allowance, EditorPort, Loaded};
 use serde_json::{Value, json};
 use tokio::sync::watch;
 
@@ -11,14 +15,20 @@ use crate::choose::Chooser;
 use crate::clear::{Clearance, clear};
 use crate::context::Context;
 use crate::planned_changes::PlannedChanges;
+use crate::provisions::provide;
 use crate::record::{Entry, Parent};
+use crate::recording::Recording;
 use crate::resolve::EditorTool;
 use crate::send::{Addressed, Next, address};
 use crate::undo_step::UndoStep;
+use crate::{composition, network};
 
 struct Port<'r, 'a> {
     context: &'r Context<'r>,
     chooser: &'r mut Chooser<'a>,
+    run: &'r PluginRun,
+    /// Only the caller's own run is recorded. A tool that it calls is one call there.
+    recording: Option<&'r Recording>,
     parent: Parent,
     clearance: &'r Clearance,
     undo_step: Option<UndoStep>,
@@ -42,15 +52,32 @@ pub async fn run_plugin(
     if run.is_change() && (run.asks().is_some() || context.rules.asks_a_person()) {
         settle_before_asking(chooser, run.tool()).await?;
     }
+    let allowance = &mut Allowance::new(&context.policy.limits);
+    run_within(context, chooser, entry, (loaded, run), part_of, allowance).await
+}
+
+async fn run_within(
+    context: &Context<'_>,
+    chooser: &mut Chooser<'_>,
+    entry: &mut Entry,
+    (loaded, run): (&Loaded, PluginRun),
+    part_of: Option<&Clearance>,
+    allowance: &mut Allowance,
+) -> Result<(Answer, PlannedChanges), Failure> {
+    let Context { services, policy, progress, .. } = context;
+    // Nobody is asked about a run that cannot start.
+    let given =
+        context.staged.map_or_else(|| policy.grants.settings_of(&loaded.plugin.name), |staged| staged.settings());
+    let settings = loaded.plugin.settings(given.clone())?;
     let cleared = clear(context, entry, run, &chooser.destination(), part_of).await?;
     let (run, parent) = (cleared.work(), entry.as_parent());
-    let reads_files = run.tool().declared.reads_project_files;
-    let (mounts, warnings) = if reads_files { mounts(context, chooser).await? } else { Default::default() };
+    let (provisions, state, warnings) = provide(context, chooser, run.tool(), settings).await?;
 
-    let Context { services, policy, progress, .. } = context;
     let mut port = Port {
         context,
         chooser,
+        run,
+        recording: context.recording.as_ref().filter(|_| allowance.is_outermost()),
         undo_step: UndoStep::of(&cleared, &services.bridge, &parent),
         parent,
         clearance: cleared.clearance(),
@@ -58,14 +85,20 @@ pub async fn run_plugin(
         calls: 0,
         deliveries_before: None,
     };
-    let mut outcome = services.sandbox.run(loaded, run, policy, mounts, &mut port, progress.clone()).await;
+    let mut outcome =
+        services.sandbox.run((loaded, run), policy, provisions, allowance, &mut port, progress.clone()).await;
+    if let Some(recording) = port.recording {
+        recording.note_provisions(given, state.as_ref().map(|state| state.draft.seen()).unwrap_or_default());
+    }
     let said = warnings_of(&mut outcome);
     said.retain(|warning| !warnings.contains(warning));
     said.extend(warnings);
     if let Some(undo_step) = port.undo_step {
         undo_step.end(&mut outcome).await;
     }
-    Ok((outcome?, port.planned))
+    let mut answer = outcome?;
+    answer.warnings.extend(state.and_then(|state| state.keep().err()));
+    Ok((answer, port.planned))
 }
 
 /// A person approves a run in one Editor and project, not in whichever is connected afterwards.
@@ -74,18 +107,6 @@ pub async fn settle_before_asking(chooser: &mut Chooser<'_>, tool: &PluginTool) 
         true => chooser.editor(true).await.map(drop),
         false => chooser.settle_for(&tool.declared.editor_tools).await,
     }
-}
-
-/// The folders of the Editor's project that a guest may read, and warnings about those that it may not.
-async fn mounts(context: &Context<'_>, chooser: &mut Chooser<'_>) -> Result<(Vec<Mount>, Vec<String>), Failure> {
-    let no_files =
-        |why: &str| Failure::new(Code::NoEditor, format!("This tool reads the files of the Editor's project. {why}"));
-    let backend = chooser.editor(true).await?;
-    let folder =
-        backend.destination().folder.as_deref().ok_or_else(|| no_files("The Editor did not say where they are."))?;
-    let mounts = context.open_project(folder).map_err(|why| no_files(&why.message))?.mounts();
-    let folders = mounts.folders.into_iter().map(|(folder, guest_path)| Mount { folder, guest_path });
-    Ok((folders.collect(), mounts.warnings))
 }
 
 impl EditorPort for Port<'_, '_> {
@@ -101,9 +122,31 @@ impl EditorPort for Port<'_, '_> {
         if let Some(batch) = planned_batch {
             outcome = Ok(self.plan_batch(&batch, allow).await?);
         }
-        if let Some(recording) = &self.context.recording {
+        if let Some(recording) = self.recording {
             recording.add(tool, parameters, &outcome);
         }
+        outcome
+    }
+
+    async fn call_plugin(
+        &mut self,
+        tool: &str,
+        parameters: &Value,
+        allowance: &mut Allowance,
+    ) -> Result<Answer, Failure> {
+        self.calls += 1;
+        self.deliveries_before = None;
+        let mut entry = self.parent.begin(tool);
+        let outcome = self.run_other(&mut entry, (tool, parameters), allowance).await;
+        entry.end(&outcome);
+        self.recording.inspect(|recording| recording.add(tool, parameters, &outcome));
+        outcome
+    }
+
+    async fn request(&mut self, request: &HttpRequest, allowance: &mut Allowance) -> Result<HttpResponse, Failure> {
+        // Boxed, so that a run without requests does not carry it.
+        let outcome = Box::pin(network::request(self.context, &self.parent, self.run.tool(), request, allowance)).await;
+        self.recording.inspect(|recording| recording.add_exchange(request, &outcome));
         outcome
     }
 
@@ -117,6 +160,26 @@ impl EditorPort for Port<'_, '_> {
 }
 
 impl Port<'_, '_> {
+    /// Boxed, because the other tool may call a third.
+    fn run_other<'c>(
+        &'c mut self,
+        entry: &'c mut Entry,
+        (tool, parameters): (&'c str, &'c Value),
+        allowance: &'c mut Allowance,
+    ) -> BoxFuture<'c, Result<Answer, Failure>> {
+        Box::pin(async move {
+            if self.context.staged.is_some() {
+                return composition::replay(self.chooser, self.calls).await;
+            }
+            let (loaded, run) =
+                composition::allow(self.context, self.chooser, entry, self.run, (tool, parameters)).await?;
+            let ran =
+                run_within(self.context, self.chooser, entry, (&loaded, run), Some(self.clearance), allowance).await;
+            entry.note_destination(&self.chooser.destination());
+            Ok(ran?.0)
+        })
+    }
+
     /// A planned batch is given back, since its reads are still to be made.
     async fn pass(
         &mut self,

@@ -18,6 +18,7 @@ use crate::record::Entry;
 use crate::recording::{RecordedCall, RecordedEnding, Recording};
 use crate::request::Request;
 use crate::services::Services;
+use crate::staged::Staged;
 
 const NAME_A_PROJECT: &str = "name a saved project with the case's \"project\" or with --project";
 
@@ -30,7 +31,8 @@ pub async fn run(
     let tool = loaded.plugin.tool(&case.tool).map_err(Failure::invalid)?;
     let (rules, request) = (&most_willing(&services.rules(), tool), &Request::new(&case.tool, case.parameters.clone()));
     let recording = Some(Recording::within(usize::MAX));
-    let context = &Context { recording, ..Context::new(services, rules, request) };
+    let staged = &Staged::new(case.settings.clone(), case.state.clone(), case.requests.clone());
+    let context = &Context { recording, staged: Some(staged), ..Context::new(services, rules, request) };
     let project = case.project.as_deref().or(project).map(|folder| context.open_project(folder)).transpose()?;
     if tool.declared.reads_project_files && project.is_none() {
         return Err(Failure::invalid(format!("The tool reads files: {NAME_A_PROJECT}.")));
@@ -49,9 +51,17 @@ pub async fn run(
             return Ok(vec![format!("Editor call {number}: {how}")]);
         }
     }
+    if let Some(how) = staged.departure() {
+        return Ok(vec![how]);
+    }
     let missing = case.editor_calls.as_ref().and_then(|calls| calls.get(made.len()));
     let missing = missing.map(|call| format!("Editor call {}: expected {}, got no call", made.len() + 1, call.tool));
-    Ok(case.judge(&outcome.map(|(answer, _)| answer)).into_iter().chain(missing).collect())
+    Ok(case
+        .judge(&outcome.map(|(answer, _)| answer))
+        .into_iter()
+        .chain(missing)
+        .chain(staged.unmade_request())
+        .collect())
 }
 
 /// As under the most willing operator, so that a case means the same on every machine.

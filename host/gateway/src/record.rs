@@ -132,10 +132,14 @@ impl Entry {
     pub fn note_allowed(&mut self, allowed: &Allowed) {
         match allowed {
             Allowed::Editor(call) if call.is_change() => self.note_risk(Risk::ProjectChanging, Reason::Confirmed),
-            Allowed::Editor(_) => self.note_risk(Risk::ReadOnly, Reason::ReadOnly),
+            Allowed::Editor(_) => self.note_read(),
             Allowed::Planned(_) => self.note_risk(Risk::ProjectChanging, Reason::Planned),
             Allowed::Plugin(_) => {}
         }
+    }
+
+    pub fn note_read(&mut self) {
+        self.note_risk(Risk::ReadOnly, Reason::ReadOnly);
     }
 
     /// Applying a plan draws it up once more, which must not make the record of a change read as a mere plan.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::destination::Source;
-use crate::recording::RecordedCall;
+use crate::recording::{RecordedCall, RecordedInputs};
 
 /// Its serde form is the gateway's own, for keeping it. Callers get [`Self::into_json`].
 #[derive(Debug, Deserialize, Serialize)]
@@ -13,6 +13,7 @@ pub struct Reply {
     pub outcome: Result<Success, Failure>,
     /// A plugin's, for a caller that asked for them.
     pub editor_calls: Option<Vec<RecordedCall>>,
+    pub inputs: Option<Box<RecordedInputs>>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -42,7 +43,7 @@ pub struct DryRun {
 
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
-        Self { outcome: Err(failure), editor_calls: None }
+        Self { outcome: Err(failure), editor_calls: None, inputs: None }
     }
 }
 
@@ -79,6 +80,7 @@ impl Reply {
         let warnings = (!warnings.is_empty()).then(|| ("warnings", json!(warnings)));
         let editor_calls = self.editor_calls.map(|calls| ("editorCalls", json!(calls)));
         reply.extend(fields.into_iter().chain(warnings).chain(editor_calls).map(|(key, value)| (key.into(), value)));
+        reply.extend(json!(self.inputs).as_object_mut().map(std::mem::take).unwrap_or_default());
         reply.into()
     }
 }

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use scenegate_gate::{Caller, Consent, Failure};
+use scenegate_gate::{Caller, Consent, Failure, Purpose};
 use scenegate_home::Agent;
 use scenegate_home::environment::parse_switch;
 use serde::{Deserialize, Serialize};
@@ -103,6 +103,14 @@ impl Request {
     /// A dry run or a plan. It must not use up the `callId` of the call that it shows.
     pub(crate) fn only_shows(&self) -> bool {
         matches!(self.intent(), Ok(Intent::Preview(_) | Intent::Plan))
+    }
+
+    /// Applying a plan runs its tool as a plan once more.
+    pub(crate) fn purpose(&self) -> Purpose {
+        match self.intent() {
+            Ok(Intent::Run(_)) => Purpose::Call,
+            _ => Purpose::Plan,
+        }
     }
 
     /// Whether the gateway could send a change for it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use scenegate_bridge::Editor;
 use scenegate_gate::{Call, Consent, Decision, Failure, PluginTool, catalogue, decide, names};
-use scenegate_sandbox::Loaded;
+use scenegate_sandbox::{Loaded, Origin};
 use serde_json::Value;
 
 use crate::choose::Chooser;
@@ -40,11 +40,7 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     let for_editor = Subject::Editor(EditorTool::new(tool, parameters));
     let Some(name) = plugin_name(tool) else { return for_editor };
     let served = if let Some(origin) = chooser.find_plugin(&name) {
-        services.sandbox.plugin(&name, &origin, &rules.policy.limits).await.and_then(|loaded| {
-            let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.clone();
-            entry.note_plugin(tool.digest);
-            Ok(Subject::Plugin(loaded, tool))
-        })
+        plugin_tool(context, entry, (&name, &origin), tool).await.map(|(loaded, tool)| Subject::Plugin(loaded, tool))
     } else if let Some(script) = services.finder.search(rules, chooser.plugin_project().as_deref()).script(&name) {
         script.and_then(|script| script.execute_parameters(tool, parameters)).map(|parameters| {
             entry.note_script(tool);
@@ -58,6 +54,19 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
         Ok(for_editor)
     };
     served.unwrap_or_else(Subject::Unservable)
+}
+
+/// Loads the plugin that was found under this name, and gives its tool.
+pub async fn plugin_tool(
+    context: &Context<'_>,
+    entry: &mut Entry,
+    (name, origin): (&str, &Origin),
+    tool: &str,
+) -> Result<(Arc<Loaded>, Arc<PluginTool>), Failure> {
+    let loaded = context.services.sandbox.plugin(name, origin, &context.rules.policy.limits).await?;
+    let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.clone();
+    entry.note_plugin(tool.digest);
+    Ok((loaded, tool))
 }
 
 /// The plugin that a tool would belong to.
@@ -109,10 +118,7 @@ impl<'a> Subject<'a> {
     pub async fn settle_place(&self, context: &Context<'_>, chooser: &mut Chooser<'_>) -> Result<(), Failure> {
         match self {
             Self::Editor(tool) => chooser.backend_for(tool.name, true).await.map(drop),
-            Self::Plugin(_, tool) if tool.declared.reads_project_files && context.policy.names_projects() => {
-                chooser.editor(true).await.map(drop)
-            }
-            // Each of a plugin's own calls is decided in its place.
+            Self::Plugin(_, tool) if context.policy.names_projects() => chooser.settle_project_of(tool).await,
             Self::Plugin(..) | Self::Unservable(_) => Ok(()),
         }
     }

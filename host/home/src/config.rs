@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Digest, Limits, Profile};
+use scenegate_gate::{AllowlistEntry, Digest, Grant, Limits, Profile};
 use scenegate_system::PathMap;
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +19,7 @@ use crate::profiles::Profiles;
 pub struct Config {
     pub read_only: Vec<AllowlistEntry>,
     pub trusted: Vec<Trusted>,
+    pub plugins: BTreeMap<String, Grant>,
     pub limits: Limits,
     /// Folders outside a project that its links and `file:` packages may lead to.
     pub linked_folders: Vec<PathBuf>,
@@ -104,6 +105,15 @@ impl Config {
         let mut config: Self = toml::from_str(text).map_err(|error| invalid(file, &error))?;
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
+        }
+        for (plugin, grant) in &mut config.plugins {
+            grant.check(plugin).map_err(|why| invalid(file, &why))?;
+            for path in grant.secrets.values_mut().filter_map(|secret| secret.file.as_mut()) {
+                if path.starts_with("~") {
+                    return Err(invalid(file, &"a secret's file is absolute, or relative to this file, with no ~"));
+                }
+                *path = file.parent().unwrap_or(file).join(&path);
+            }
         }
         if let Some(socket) = &mut config.socket {
             if socket.file_name().is_none() || socket.starts_with("~") {

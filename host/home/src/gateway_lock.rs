@@ -1,17 +1,19 @@
 //! Which process is a home's gateway, and the files by which it is found.
 
 use std::fs;
+use std::io::Write;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use scenegate_system::write::{self, Readers};
-use scenegate_system::{FileContext, FileError, Lock, Secret};
+use scenegate_system::{FileContext, FileError, Lock, Secret, read};
 use serde::{Deserialize, Serialize};
 
 use crate::error::HomeError;
 use crate::folder::{CALLER_TOKEN_FILE, Home, OPERATOR_TOKEN_FILE, create_private_folder, token_folder};
 
 const ADDRESS_FILE: &str = "gateway.json";
+const PORTS_FILE: &str = "gateway.ports";
 const GATEWAY_LOCK: &str = "gateway.lock";
 /// A client holds the lock for an instant to see whether anyone else does.
 const LOCK_ATTEMPTS: usize = 5;
@@ -53,6 +55,24 @@ impl Home {
         self.is_occupied().then(|| serde_json::from_slice(&fs::read(self.file(ADDRESS_FILE)).ok()?).ok())?
     }
 
+    /// The running gateway notes each port before it serves it. A file tells commands with a gateway of their own too.
+    pub fn note_gateway_port(&self, port: u16) -> Result<(), FileError> {
+        let file = self.file(PORTS_FILE);
+        let opened = fs::File::options().create(true).append(true).open(&file);
+        opened.and_then(|mut ports| ports.write_all(format!("{port}\n").as_bytes())).cannot_be("written", &file)
+    }
+
+    /// Those of the running gateway, which no plugin may reach. One of release 0.1.0 has noted only its address.
+    pub fn gateway_ports(&self) -> Result<Vec<u16>, FileError> {
+        let noted = match read::text(&self.file(PORTS_FILE)) {
+            Err(error) if error.is_not_found() => String::new(),
+            noted => noted?,
+        };
+        let url = self.running_gateway().map(|address| address.url).unwrap_or_default();
+        let ports = noted.lines().filter(|_| self.is_occupied()).chain(url.rsplit(':').next());
+        Ok(ports.filter_map(|port| port.parse().ok()).collect())
+    }
+
     /// Blocks until no gateway runs.
     pub fn await_vacancy(&self) -> Result<(), FileError> {
         Lock::shared(&self.file(GATEWAY_LOCK)).map(drop)
@@ -78,7 +98,7 @@ impl Home {
     pub fn occupy(&self, _next: &Lock) -> Result<Option<GatewayLock>, FileError> {
         for _ in 0..LOCK_ATTEMPTS {
             if let Some(lock) = Lock::if_free(&self.file(GATEWAY_LOCK))? {
-                let _ = fs::remove_file(self.file(ADDRESS_FILE));
+                let _ = [ADDRESS_FILE, PORTS_FILE].map(|name| fs::remove_file(self.file(name)));
                 [self.folder(), &self.plugins()].into_iter().for_each(write::remove_abandoned);
                 return Ok(Some(GatewayLock { home: self.clone(), tokens: Vec::new(), _lock: lock }));
             }
@@ -126,7 +146,7 @@ impl GatewayLock {
 
 impl Drop for GatewayLock {
     fn drop(&mut self) {
-        let _ = fs::remove_file(self.home.file(ADDRESS_FILE));
+        let _ = [ADDRESS_FILE, PORTS_FILE].map(|name| fs::remove_file(self.home.file(name)));
         for (file, token) in &self.tokens {
             // OpenClaw's own programs write the same files, and may have done so since.
             if fs::read(file).is_ok_and(|content| token.matches(&content)) {

@@ -14,7 +14,9 @@ mod plans;
 mod profiles;
 mod rule_source;
 mod rules;
+pub mod secrets;
 mod settings;
+mod state;
 mod tokens;
 
 pub use config_edit::ConfigEditor;
@@ -27,4 +29,5 @@ pub use plans::{Plan, Plans};
 pub use profiles::Profiles;
 pub use rules::Rules;
 pub use settings::{Launch, Options, Settings, project_folder};
+pub use state::{StateEntries, StateStore};
 pub use tokens::{Agent, Tokens};

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{Allowlist, AllowlistEntry, Policy};
+use scenegate_gate::{Allowlist, AllowlistEntry, Grants, Policy};
 use scenegate_system::read::BOM;
 use serde::{Deserialize, Serialize};
 
@@ -73,6 +73,7 @@ impl RuleSource {
                 allow_changes: self.allow_changes,
                 allowlist,
                 limits: config.limits,
+                grants: Grants::default().with(&config.plugins),
                 profiles: Vec::new(),
             },
             config,

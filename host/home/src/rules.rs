@@ -13,7 +13,7 @@ use crate::tokens::Agent;
 pub struct Rules {
     /// Without any caller's profiles. A call is decided under [`Self::policy_for`].
     pub policy: Policy,
-    /// Its allowlist, limits and profiles count only through the other fields.
+    /// Its allowlist, grants, limits and profiles count only through the other fields.
     pub config: Config,
     pub profiles: Profiles,
     /// Those of the gateways that this one took over from, which bind each caller too.
@@ -60,6 +60,7 @@ impl Rules {
     pub(crate) fn narrow_to(&mut self, other: &Self) {
         self.policy.allow_changes &= other.policy.allow_changes;
         self.policy.allowlist.narrow_to(&other.policy.allowlist);
+        self.policy.grants.narrow_to(&other.policy.grants);
         self.policy.limits = self.policy.limits.stricter(other.policy.limits);
         self.plugin_folders.retain(|folder| other.plugin_folders.contains(folder));
         self.is_legacy &= other.is_legacy;
@@ -91,6 +92,7 @@ impl Rules {
             (config.approval != own.config.approval, "changes wait for a person"),
             (config.approval_by_elicitation != own.config.approval_by_elicitation, "elicitation cannot approve"),
             (policy.allowlist != own.policy.allowlist, "the allowlist is shorter"),
+            (policy.grants != own.policy.grants, "plugins are granted less"),
             (self.inherited_profiles != own.inherited_profiles, "the earlier profiles hold too"),
             (config.trusted != own.config.trusted, "fewer plugins are trusted"),
             (self.plugin_folders != own.plugin_folders, "fewer plugin folders are used"),

@@ -4,7 +4,7 @@ use wasmtime::{Config, Enabled, Engine, PoolingAllocationConfig};
 
 use crate::limiter::{MAX_INSTANCES, MAX_MEMORIES, MAX_TABLE_ELEMENTS};
 
-/// Twice the runs that go on at once: the rest is for guests that are describing themselves, or being stopped.
+/// More than the runs that go on at once: the rest is for guests that are describing themselves, or being stopped.
 const POOLED_GUESTS: u32 = 128;
 /// What a small Rust tool touches is reset by copying, which is quicker than faulting it in again.
 const KEPT_RESIDENT_BYTES: usize = 256 << 10;

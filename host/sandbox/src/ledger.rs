@@ -1,17 +1,19 @@
-//! A run's Editor calls: each passes the gate again, and is counted.
+//! A run's calls and requests: each passes the gate again, and is counted.
 
 use scenegate_gate::{
-    Allowed, Answer, BatchReport, Call, Change, Code, EditorCall, Failure, PluginRun, Policy, Reason, Verdict,
-    warnings_of,
+    Allowed, Answer, BatchReport, Call, Change, Code, EditorCall, Failure, HttpRequest, HttpResponse, PluginRun,
+    Policy, Reason, Verdict, warnings_of,
 };
 use serde_json::Value;
 use tokio::sync::watch;
 
+use crate::allowance::{Allowance, exceeded};
 use crate::bindings::editor;
+use crate::errand::ToolCall;
 
 const MAX_WARNINGS: usize = 100;
 
-/// The gateway's side of a run: the one Editor that the run talks to.
+/// The gateway's side of a run: the one Editor that the run talks to, other plugins, and the network.
 pub trait EditorPort: Send {
     /// Normalises a call, passes it to `allow`, and sends what that gives. `allow` is asked again if the call's
     /// normal form depends on which Editor gets it.
@@ -21,6 +23,21 @@ pub trait EditorPort: Send {
         parameters: &Value,
         allow: &mut (impl FnMut(Call) -> Result<Allowed, Failure> + Send),
     ) -> impl Future<Output = Result<Answer, Failure>> + Send;
+
+    /// Runs a tool among the run's `plugin-tools`, if the gate allows that.
+    fn call_plugin(
+        &mut self,
+        tool: &str,
+        parameters: &Value,
+        allowance: &mut Allowance,
+    ) -> impl Future<Output = Result<Answer, Failure>> + Send;
+
+    /// Sends a request, if the gate allows that.
+    fn request(
+        &mut self,
+        request: &HttpRequest,
+        allowance: &mut Allowance,
+    ) -> impl Future<Output = Result<HttpResponse, Failure>> + Send;
 
     /// Whether the latest call, which was dropped before its answer, had reached the Editor.
     fn was_delivered(&self) -> bool {
@@ -49,6 +66,10 @@ pub struct Ledger<'a> {
     setback: Option<Code>,
     /// The gate's word on the latest call that a profile denied.
     denial: Option<Verdict>,
+    /// The latest refusal, or limit, of a request, the store or another plugin's tool.
+    withheld: Option<Failure>,
+    /// Whether a request may have changed something on its server.
+    has_posted: bool,
 }
 
 impl<'a> Ledger<'a> {
@@ -65,31 +86,54 @@ impl<'a> Ledger<'a> {
             outcome_unknown: None,
             setback: None,
             denial: None,
+            withheld: None,
+            has_posted: false,
         }
     }
 
     pub async fn call(
         &mut self,
         port: &mut impl EditorPort,
-        tool: &str,
-        parameters: String,
+        ToolCall { tool, parameters, memory_left }: ToolCall,
+        allowance: &mut Allowance,
     ) -> Result<String, editor::Error> {
-        let size = parameters.len();
-        let mut outcome = match self.count_call() {
-            Ok(()) => port.call(tool, &Value::String(parameters), &mut |call| self.allow(call)).await,
+        let (size, parameters) = (parameters.len(), &Value::String(parameters));
+        self.calls += 1;
+        let mut outcome = match allowance.take_call() {
+            Ok(()) if self.run.tool().lists_plugin_tool(&tool) => {
+                allowance.memory_bytes = memory_left;
+                call_plugin(port, &tool, parameters, allowance).await.inspect_err(|failure| self.note_withheld(failure))
+            }
+            Ok(()) => port.call(&tool, parameters, &mut |call| self.allow(call)).await,
             Err(failure) => Err(failure),
         };
         self.record(&mut outcome, size);
         outcome.map(|answer| answer.result.to_string()).map_err(|failure| to_guest_error(&failure))
     }
 
-    fn count_call(&mut self) -> Result<(), Failure> {
-        let limit = self.policy.limits.editor_calls_per_run();
-        self.calls += 1;
-        if self.calls > limit {
-            return Err(exceeded(format!("{limit} Editor calls (max_editor_calls_per_run)")));
+    pub async fn request(
+        &mut self,
+        port: &mut impl EditorPort,
+        request: &HttpRequest,
+        allowance: &mut Allowance,
+    ) -> Result<HttpResponse, Failure> {
+        let headers = request.headers.iter().map(|(name, value)| name.len() + value.len());
+        let size = request.url.len() + headers.sum::<usize>() + request.body.len();
+        let outcome = match allowance.take_request().and_then(|()| allowance.take_network_bytes(size)) {
+            Ok(()) => port.request(request, allowance).await,
+            Err(failure) => Err(failure),
+        };
+        let was_refused = outcome.as_ref().is_err_and(|failure| failure.code == Code::Refused);
+        self.has_posted |= !request.only_reads() && !was_refused;
+        outcome.inspect_err(|failure| self.note_withheld(failure))
+    }
+
+    /// WASI gives a guest no words for a refusal, and the tool may keep quiet about it.
+    pub fn note_withheld(&mut self, failure: &Failure) {
+        if matches!(failure.code, Code::Refused | Code::LimitExceeded) && failure.gate.is_none() {
+            self.warn(vec![failure.message.clone()]);
+            self.withheld = Some(failure.clone());
         }
-        Ok(())
     }
 
     fn allow(&mut self, call: Call) -> Result<Allowed, Failure> {
@@ -164,14 +208,22 @@ impl<'a> Ledger<'a> {
             (Some(unknown), _) => unknown,
             (None, Ok(result)) => return Ok(Answer { result, warnings: self.warnings }),
             (None, Err(mut failure)) => {
-                // These two promise that nothing ran, and so invite a repeat.
-                let is_true = |code: &Code| self.changes.is_empty() || !matches!(code, Code::Timeout | Code::Busy);
+                // These promise that nothing ran, and so invite a repeat.
+                let has_acted = !self.changes.is_empty() || self.has_posted;
+                let is_true = |code: &Code| !has_acted || !matches!(code, Code::Timeout | Code::Busy | Code::Refused);
+                if let (Code::ToolFailed, Some(withheld)) = (failure.code, self.withheld) {
+                    failure.code = Some(withheld.code).filter(is_true).unwrap_or(failure.code);
+                    self.warnings.retain(|warning| *warning != withheld.message);
+                    if !failure.message.contains(&withheld.message) {
+                        failure.message = format!("{}\n{withheld}", failure.message);
+                    }
+                }
                 if let (Code::ToolFailed, Some(code)) = (failure.code, self.setback.filter(is_true)) {
                     failure.code = code;
                 }
                 if failure.code == Code::ToolFailed && self.denial.is_some() {
                     failure.gate = self.denial;
-                    failure.code = if self.changes.is_empty() { Code::Refused } else { Code::ToolFailed };
+                    failure.code = if has_acted { Code::ToolFailed } else { Code::Refused };
                 }
                 failure
             }
@@ -182,8 +234,17 @@ impl<'a> Ledger<'a> {
     }
 }
 
-fn exceeded(limit: String) -> Failure {
-    Failure::new(Code::LimitExceeded, format!("A run may make at most {limit}."))
+async fn call_plugin(
+    port: &mut impl EditorPort,
+    tool: &str,
+    parameters: &Value,
+    allowance: &mut Allowance,
+) -> Result<Answer, Failure> {
+    allowance.check_depth()?;
+    allowance.depth += 1;
+    let outcome = port.call_plugin(tool, parameters, allowance).await;
+    allowance.depth -= 1;
+    outcome
 }
 
 fn to_guest_error(failure: &Failure) -> editor::Error {

@@ -11,13 +11,12 @@ use scenegate_system::Stamp;
 use tokio::sync::{Semaphore, watch};
 use tokio::time::Instant;
 
+use crate::allowance::RUNS_BY_DEPTH;
 use crate::loader::{Loader, off_thread};
 use crate::origin::too_large;
 use crate::ticker::Ticker;
 use crate::{Compiler, Loaded, Origin};
 
-/// With the memory limit, this bounds what all guests together can take.
-const MAX_RUNS: usize = 64;
 /// A load can fail for a passing reason, such as a full process table.
 const RETRY_FAILED_LOAD_AFTER: std::time::Duration = std::time::Duration::from_secs(60);
 
@@ -28,7 +27,8 @@ pub struct Sandbox {
     /// By name and file, since two projects may each have a plugin of one name.
     slots: Mutex<HashMap<(String, Option<PathBuf>), Slot>>,
     closed: watch::Sender<bool>,
-    pub(crate) places: Arc<Semaphore>,
+    /// By depth.
+    pub(crate) places: [Arc<Semaphore>; RUNS_BY_DEPTH.len()],
     pub(crate) ticker: Ticker,
 }
 
@@ -50,7 +50,7 @@ impl Sandbox {
             loader: Arc::new(loader),
             slots: Mutex::default(),
             closed: watch::Sender::new(false),
-            places: Arc::new(Semaphore::new(MAX_RUNS)),
+            places: RUNS_BY_DEPTH.map(|runs| Arc::new(Semaphore::new(runs))),
         })
     }
 

@@ -11,7 +11,7 @@ const MAX_BYTES_ON_A_SHARED_THREAD: usize = 8 << 20;
 /// One budget for all of a run's memories and tables. wasmtime's own limits apply to each alone.
 pub struct MemoryBudget {
     total: usize,
-    remaining: usize,
+    pub remaining: usize,
     pub was_exceeded: bool,
 }
 

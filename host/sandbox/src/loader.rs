@@ -5,27 +5,26 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use scenegate_gate::names::quote;
-use scenegate_gate::{Digest, Limits, Manifest, Plugin};
+use scenegate_gate::{Code, Digest, Failure, Limits, Manifest, Plugin};
 use tokio::sync::Semaphore;
 use wasmtime::Engine;
-use wasmtime::component::{Component, Linker};
 
 use crate::Compiler;
-use crate::bindings::{self, PluginPre, editor};
+use crate::bindings::editor;
 use crate::cache::{Cache, load_native_code};
-use crate::guest::{Guest, Launch};
+use crate::errand::Errand;
+use crate::launch::{Launch, Provisions};
+use crate::linking::{Linked, Linkers};
 use crate::stderr::Stderr;
 use crate::supervisor::{Event, Supervised};
 use crate::ticker::Ticker;
 
-const WIT_VERSION: &str = "1.0.0";
 const MAX_RUNS_PER_TOOL: usize = 16;
 
 /// One version of a plugin. A run holds on to it, so it finishes on the code that it started with.
 pub struct Loaded {
     pub plugin: Plugin,
-    pub(crate) component: PluginPre<Guest>,
+    pub(crate) component: Linked,
     /// By tool name.
     pub(crate) runs: HashMap<String, Runs>,
 }
@@ -40,7 +39,7 @@ pub(crate) struct Runs {
 pub struct Loader {
     pub engine: Engine,
     pub ticker: Ticker,
-    linker: Linker<Guest>,
+    linkers: Linkers,
     cache: Cache,
     compiler: Compiler,
 }
@@ -48,8 +47,8 @@ pub struct Loader {
 impl Loader {
     pub fn new(cache_folder: &Path, compiler: Compiler) -> wasmtime::Result<Self> {
         let engine = crate::engine::for_running()?;
-        let (linker, cache) = (bindings::linker(&engine)?, Cache::new(cache_folder, &engine));
-        Ok(Self { ticker: Ticker::new(&engine), engine, linker, cache, compiler })
+        let (linkers, cache) = (Linkers::new(&engine)?, Cache::new(cache_folder, &engine));
+        Ok(Self { ticker: Ticker::new(&engine), engine, linkers, cache, compiler })
     }
 
     /// An error completes "The plugin cannot be loaded: …". Without a `name`, the manifest's holds.
@@ -63,7 +62,7 @@ impl Loader {
     ) -> Result<Loaded, String> {
         let loader = self.clone();
         let (manifest, component) = match off_thread(move || Ok(loader.cache.read(digest))).await? {
-            Some((manifest, component)) => (manifest, self.link(&component)?),
+            Some((manifest, component)) => (manifest, self.linkers.link(&component)?),
             None => self.build(digest, bytes, limits).await?,
         };
         let name = name.unwrap_or(&manifest.name).to_owned();
@@ -78,12 +77,12 @@ impl Loader {
         digest: Digest,
         bytes: &[u8],
         limits: Limits,
-    ) -> Result<(Manifest, PluginPre<Guest>), String> {
+    ) -> Result<(Manifest, Linked), String> {
         let code = self.compiler.compile(bytes, limits.compile_timeout()).await?;
         let loader = self.clone();
         let (component, code) = off_thread(move || {
             let component = load_native_code(&loader.engine, &code).map_err(|error| format!("{error:#}"))?;
-            Ok((loader.link(&component)?, code))
+            Ok((loader.linkers.link(&component)?, code))
         })
         .await?;
         let manifest = self.describe(&component, limits).await?;
@@ -96,42 +95,29 @@ impl Loader {
         .await
     }
 
-    fn link(&self, component: &Component) -> Result<PluginPre<Guest>, String> {
-        let linked = self.linker.instantiate_pre(component).and_then(PluginPre::new);
-        linked.map_err(|error| self.misfit(component, &error))
-    }
-
-    fn misfit(&self, component: &Component, error: &wasmtime::Error) -> String {
-        let kind = component.component_type();
-        let exports: Vec<&str> = kind.exports(&self.engine).map(|(name, _)| name).collect();
-        match exports.iter().find_map(|name| name.strip_prefix("scenegate:plugin/tools@")) {
-            Some(WIT_VERSION) => format!("it does not fit the world scenegate:plugin@{WIT_VERSION}: {error:#}"),
-            Some(version) => format!(
-                "it was built for scenegate:plugin@{version}, and this scenegate serves {WIT_VERSION}. Update scenegate, \
-                 or get a build for {WIT_VERSION}"
-            ),
-            None => format!(
-                "it does not fit the world scenegate:plugin@{WIT_VERSION}: it exports {}, not scenegate:plugin/tools. Build \
-                 it against wit/plugin.wit",
-                if exports.is_empty() { "nothing".into() } else { quote(&exports.join(", ")) }
-            ),
-        }
-    }
-
-    async fn describe(&self, component: &PluginPre<Guest>, limits: Limits) -> Result<Manifest, String> {
+    async fn describe(&self, component: &Linked, limits: Limits) -> Result<Manifest, String> {
         let launch = Launch {
             component: component.clone(),
-            mounts: Vec::new(),
+            provisions: Provisions::default(),
+            memory_bytes: limits.memory_bytes(),
             limits,
             stderr: Stderr::new(None),
             ticker: self.ticker.clone(),
         };
-        let mut guest = Supervised::start(&self.engine, &limits, None, |channels| launch.describe(channels));
+        let mut guest = Supervised::start(&self.engine, &limits, limits.guest_timeout(), None, |channels| {
+            launch.describe(channels)
+        });
         loop {
             match guest.next().await {
                 Event::Ended(ending) => return ending.map_err(|failure| format!("its describe() failed. {failure}")),
-                Event::Request(request) => {
-                    let _ = request.reply.send(Err(editor::Error::Denied("describe() has no Editor.".into())));
+                Event::Errand(Errand::Call(_, reply)) => {
+                    let _ = reply.send(Err(editor::Error::Denied("describe() has no Editor.".into())));
+                }
+                Event::Errand(Errand::Request(_, reply)) => {
+                    let _ = reply.send(Err(Failure::new(Code::Refused, "describe() has no network.")));
+                }
+                Event::Errand(Errand::Report(_, reply)) => {
+                    let _ = reply.send(());
                 }
             }
         }

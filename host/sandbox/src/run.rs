@@ -1,6 +1,5 @@
 //! One run of one tool, from the wait for a free place to its reply.
 
-use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
@@ -9,7 +8,9 @@ use serde_json::Value;
 use tokio::sync::{OwnedSemaphorePermit, watch};
 use tokio::time::{sleep, timeout};
 
-use crate::guest::Launch;
+use crate::allowance::Allowance;
+use crate::errand::Errand;
+use crate::launch::{Launch, Provisions};
 use crate::ledger::Ledger;
 use crate::loader::Runs;
 use crate::stderr::Stderr;
@@ -18,22 +19,16 @@ use crate::{EditorPort, Loaded, Sandbox};
 
 const QUICK: Duration = Duration::from_millis(1);
 
-/// A folder that a guest may read.
-pub struct Mount {
-    pub folder: PathBuf,
-    pub guest_path: String,
-}
-
 impl Sandbox {
     /// Runs the tool in a fresh instance. Dropping the future stops it.
     ///
-    /// `mounts` count only for a tool that declares `reads-project-files`.
+    /// Mounts count only for a tool that declares `reads-project-files`.
     pub async fn run(
         &self,
-        loaded: &Loaded,
-        run: &PluginRun,
+        (loaded, run): (&Loaded, &PluginRun),
         policy: &Policy,
-        mut mounts: Vec<Mount>,
+        mut provisions: Provisions,
+        allowance: &mut Allowance,
         port: &mut impl EditorPort,
         progress: Option<watch::Sender<Progress>>,
     ) -> Result<Answer, Failure> {
@@ -42,23 +37,30 @@ impl Sandbox {
         let runs = runs
             .ok_or_else(|| Failure::new(Code::Refused, "The gate's decision is for another version of this plugin."))?;
         let limits = policy.limits;
-        let [own_place, _place] = self.wait_for_place(runs, tool.name(), &limits).await?;
-        mounts.retain(|_| tool.declared.reads_project_files);
+        let [own_place, _place] = self.wait_for_place(runs, tool.name(), allowance.depth, &limits).await?;
+        provisions.mounts.retain(|_| tool.declared.reads_project_files);
         let started = Instant::now();
-        let ticker = (mounts.is_empty() && runs.are_quick.load(Ordering::Relaxed)).then_some(&self.ticker);
+        let ticker = (provisions.mounts.is_empty() && runs.are_quick.load(Ordering::Relaxed)).then_some(&self.ticker);
         let launch = Launch {
             component: loaded.component.clone(),
-            mounts,
+            provisions,
+            memory_bytes: allowance.memory_bytes,
             limits,
             stderr: Stderr::new(progress),
             ticker: self.ticker.clone(),
         };
         let (name, arguments) = (tool.name().to_owned(), serde_json::to_string(run.arguments()).unwrap_or_default());
-        let mut guest = Supervised::start(loaded.component.engine(), &limits, ticker, move |channels| async move {
-            // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.
-            let _own_place = own_place;
-            parse_result(&launch.run(channels, name, arguments).await?)
-        });
+        let mut guest = Supervised::start(
+            loaded.component.engine(),
+            &limits,
+            allowance.own_time,
+            ticker,
+            move |channels| async move {
+                // Held by the thread, so that a tool that is stuck in the operating system can strand only its own few.
+                let _own_place = own_place;
+                parse_result(&launch.run(channels, name, arguments).await?)
+            },
+        );
         let note_pace = || runs.are_quick.store(started.elapsed() < QUICK, Ordering::Relaxed);
         if ticker.is_some() {
             note_pace();
@@ -67,11 +69,23 @@ impl Sandbox {
         let (mut ledger, pauses) = (Ledger::new(run, policy), port.pauses());
         let serve = async {
             loop {
-                match guest.next().await {
+                let event = guest.next().await;
+                allowance.own_time = guest.own_time_left;
+                // The guest can be gone only if the run is ending, so a reply that cannot be sent is no loss.
+                match event {
                     Event::Ended(ending) => return ending,
-                    Event::Request(request) => {
-                        // The guest can be gone only if the run is ending.
-                        let _ = request.reply.send(ledger.call(port, &request.tool, request.parameters).await);
+                    Event::Errand(Errand::Call(call, reply)) => {
+                        let _ = reply.send(ledger.call(port, call, allowance).await);
+                        guest.own_time_left = allowance.own_time;
+                    }
+                    Event::Errand(Errand::Request(request, reply)) => {
+                        let response = ledger.request(port, &request, allowance).await;
+                        guest.charge_for_computing();
+                        let _ = reply.send(response);
+                    }
+                    Event::Errand(Errand::Report(failure, reply)) => {
+                        ledger.note_withheld(&failure);
+                        let _ = reply.send(());
                     }
                 }
             }
@@ -95,11 +109,12 @@ impl Sandbox {
         &self,
         runs: &Runs,
         tool: &str,
+        depth: usize,
         limits: &Limits,
     ) -> Result<[OwnedSemaphorePermit; 2], Failure> {
         let places = async {
             let own = runs.places.clone().acquire_owned().await.ok()?;
-            Some([own, self.places.clone().acquire_owned().await.ok()?])
+            Some([own, self.places.get(depth)?.clone().acquire_owned().await.ok()?])
         };
         tokio::select! {
             biased;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use wasmtime::Engine;
 
-const TICK: Duration = Duration::from_millis(1);
+pub const TICK: Duration = Duration::from_millis(1);
 /// So that calls in quick succession need not each wake the thread.
 const LINGERING_TICKS: usize = 20;
 

@@ -67,6 +67,9 @@ impl Host {
         let gateway = Gateway::new(settings, compiler, (!is_legacy).then(|| bridge_token.clone()))?;
         [&bridge_token, &caller_token, &operator_token].into_iter().for_each(|token| gateway.log().conceal(token));
         gateway.host()?;
+        for port in [&listener].into_iter().chain(&local_bridge) {
+            gateway.settings().home().note_gateway_port(port.local_addr()?.port())?;
+        }
         let mut host = Self {
             gateway: gateway.clone(),
             url: format!("http://{}", listener.local_addr()?),

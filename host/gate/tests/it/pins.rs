@@ -15,10 +15,10 @@ fn risks(pin: Digest, earlier_builds: &[Digest]) -> Vec<Risk> {
         access,
         input_schema: "{}".into(),
         editor_tools: Vec::new(),
-        reads_project_files: false,
+        ..DeclaredTool::default()
     };
     let tools = tools.map(declare).into();
-    let manifest = Manifest { name: "lint".into(), version: "2".into(), description: String::new(), tools };
+    let manifest = Manifest { name: "lint".into(), version: "2".into(), tools, ..Manifest::default() };
     let plugin = Plugin::check("lint", Digest::of(b"later"), earlier_builds, manifest).unwrap();
     let world = World::default().allowing(&[("lint.old", Some(pin)), ("lint.turned", Some(pin))]);
     let risk = |tool| decide(&world.policy, Call::to_plugin(tool, &json!({})), false).verdict().risk;

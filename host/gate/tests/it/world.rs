@@ -121,9 +121,9 @@ pub fn plugin_tool(name: &str, access: Risk, schema: Value, editor_tools: &[&str
         access,
         input_schema: schema.to_string(),
         editor_tools: editor_tools.iter().map(ToString::to_string).collect(),
-        reads_project_files: false,
+        ..DeclaredTool::default()
     };
-    let manifest = Manifest { name: "lint".into(), version: "1".into(), description: String::new(), tools: vec![tool] };
+    let manifest = Manifest { name: "lint".into(), version: "1".into(), tools: vec![tool], ..Manifest::default() };
     Plugin::check("lint", Digest::of(b"lint"), &[], manifest).unwrap().tools.remove(0)
 }
 

@@ -20,6 +20,11 @@ pub use unity_cli::UnityCli;
 pub trait Backend: Send + Sync {
     fn destination(&self) -> &Destination;
 
+    /// What a test case says to a run's call of another plugin's tool, by the call's number.
+    fn recorded_reply(&self, _number: usize) -> Option<Result<Answer, Failure>> {
+        None
+    }
+
     /// Fails for a call that this could never take, before a person is asked about it or the log is told.
     fn check(&self, _call: &EditorCall) -> Result<(), Failure> {
         Ok(())

@@ -1,7 +1,7 @@
 //! The Editor of a test case: it answers from the case, or else from the saved project.
 
 use parking_lot::Mutex;
-use scenegate_gate::{Code, EditorCall, Failure};
+use scenegate_gate::{Answer, Code, EditorCall, Failure};
 use scenegate_plugins::authoring::ExpectedCall;
 use scenegate_project::Project;
 
@@ -37,6 +37,12 @@ impl Replay {
 impl Backend for Replay {
     fn destination(&self) -> &Destination {
         self.saved.as_ref().map_or(&self.nowhere, Backend::destination)
+    }
+
+    fn recorded_reply(&self, number: usize) -> Option<Result<Answer, Failure>> {
+        let recorded = self.expected.get(number - 1).and_then(ExpectedCall::reply);
+        self.received.lock().push((number, recorded.is_some()));
+        recorded
     }
 
     fn deliver<'a>(&'a self, context: &'a Context<'_>, call: Cleared<EditorCall>, step: Option<Step>) -> Delivery<'a> {

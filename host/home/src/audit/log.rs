@@ -66,7 +66,10 @@ impl AuditLog {
     }
 
     pub fn conceal(&self, secret: &Secret) {
-        self.secrets.lock().push(secret.clone());
+        let mut secrets = self.secrets.lock();
+        if !secrets.iter().any(|known| known.matches(secret.expose().as_bytes())) {
+            secrets.push(secret.clone());
+        }
     }
 
     /// Why the latest line could not be written, if so.

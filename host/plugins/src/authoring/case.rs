@@ -1,13 +1,15 @@
 //! One test of one tool, as a JSON file. `call --record` writes such a file.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{Answer, Code, Failure};
+use scenegate_gate::{Answer, Code, Failure, Object};
 use scenegate_system::read::{self, BOM};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::difference;
+use super::exchange::{Content, Exchange};
 use crate::invalid;
 
 /// An unknown key is an error, since a mistyped one would assert nothing.
@@ -21,6 +23,15 @@ pub struct Case {
     pub project: Option<PathBuf>,
     /// `None` accepts any calls.
     pub editor_calls: Option<Vec<ExpectedCall>>,
+    /// As an operator would give them.
+    #[serde(default)]
+    pub settings: Object,
+    /// What the plugin's store holds when the run begins.
+    #[serde(default)]
+    pub state: BTreeMap<String, Content>,
+    /// The requests that the tool must make, in order, with their responses. None is sent.
+    #[serde(default)]
+    pub requests: Vec<Exchange>,
     #[serde(default, deserialize_with = "present")]
     result: Option<Value>,
     /// Words that the failure's message must hold.

@@ -3,10 +3,12 @@
 mod case;
 pub mod difference;
 pub mod embedded;
+mod exchange;
 mod source_code;
 mod standalone;
 pub mod toolchain;
 
 pub use case::{Case, ExpectedCall};
+pub use exchange::{Content, Exchange};
 pub use source_code::{CASES_FOLDER, Language, SourceCode};
 pub use standalone::with_stub_editor;

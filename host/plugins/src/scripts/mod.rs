@@ -67,7 +67,7 @@ impl Script {
                 access: Risk::ProjectChanging,
                 input_schema: command.schema()?.to_string(),
                 editor_tools: vec!["script.execute".into()],
-                reads_project_files: false,
+                ..DeclaredTool::default()
             });
             let code = bundle.read_text(&command.handler.file)?;
             commands.push((command, code));
@@ -85,7 +85,7 @@ impl Script {
         });
 
         let (version, description) = (manifest.version.unwrap_or_default(), manifest.description.unwrap_or_default());
-        let declared = scenegate_gate::Manifest { name, version, description, tools };
+        let declared = scenegate_gate::Manifest { name, version, description, settings_schema: None, tools };
         let mut plugin = Plugin::check(&found.name, bundle.digest(), &[], declared)?;
         plugin.warnings = warnings;
         Ok(Self { plugin, skill, files: bundle.files(), commands })

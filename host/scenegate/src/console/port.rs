@@ -71,6 +71,7 @@ impl ConsolePort {
     /// Serves the page, and its API behind the credential, until `closing` closes.
     pub async fn open(gateway: Arc<Gateway>, closing: watch::Receiver<()>) -> io::Result<Arc<Self>> {
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).await?;
+        gateway.settings().home().note_gateway_port(listener.local_addr()?.port()).map_err(io::Error::other)?;
         let port = Arc::new(Self::at(listener.local_addr()?.to_string()));
         let page = FILES.into_iter().fold(Router::new(), |routes, (path, kind, text)| {
             // These need no credential, so they earn nobody a lasting connection.

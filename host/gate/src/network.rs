@@ -1,0 +1,211 @@
+//! The gate's word on a tool's HTTP request. Only an [`AllowedRequest`] can be sent.
+
+use std::net::SocketAddr;
+
+use url::Url;
+
+use crate::names::{grant_command, quote};
+use crate::{Code, DeclaredSecret, Failure, Grant, GrantedHost, Grants, PluginTool, Risk, SecretGrant, is_public};
+
+const READING_METHODS: [&str; 2] = ["GET", "HEAD"];
+/// `CONNECT` would open a tunnel, and `TRACE` exists to echo a request's headers.
+const OTHER_METHODS: [&str; 5] = ["POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+/// Many servers take these for the method.
+const METHOD_HEADERS: [&str; 3] = ["x-http-method-override", "x-http-method", "x-method-override"];
+
+/// Why a tool runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    Call,
+    /// A plan is being made, or made again before it is applied.
+    Plan,
+    /// `scenegate check`
+    Check,
+}
+
+/// A request, as a tool made it.
+#[derive(Clone, Debug, Default)]
+pub struct HttpRequest {
+    pub method: String,
+    pub url: String,
+    /// With names in lower case.
+    pub headers: Vec<(String, Vec<u8>)>,
+    pub body: Vec<u8>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct HttpResponse {
+    pub status: u16,
+    pub headers: Vec<(String, Vec<u8>)>,
+    pub body: Vec<u8>,
+}
+
+/// A request that keeps to its tool's manifest and to its run's purpose. It still needs the operator's grant.
+pub struct DeclaredRequest<'a> {
+    tool: &'a PluginTool,
+    request: &'a HttpRequest,
+    purpose: Purpose,
+    url: Url,
+    host: GrantedHost,
+}
+
+pub struct AllowedRequest<'a> {
+    declared: DeclaredRequest<'a>,
+    /// Those of its grant, among which a private address must be.
+    granted_hosts: &'a [GrantedHost],
+    secrets: Vec<(&'a DeclaredSecret, &'a SecretGrant)>,
+}
+
+impl HttpRequest {
+    pub fn only_reads(&self) -> bool {
+        READING_METHODS.contains(&self.method.as_str())
+            && !self.headers.iter().any(|(name, _)| METHOD_HEADERS.contains(&name.as_str()))
+    }
+
+    /// The first half of the gate's word, which no grant changes.
+    pub fn check<'a>(&'a self, tool: &'a PluginTool, purpose: Purpose) -> Result<DeclaredRequest<'a>, Failure> {
+        let (name, method) = (tool.name(), self.method.as_str());
+        let url = Url::parse(&self.url).ok().filter(|url| url.username().is_empty() && url.password().is_none());
+        let Some((host, url)) = url.and_then(|url| Some((GrantedHost::of_url(&url)?, url))) else {
+            return refuse(format!(
+                "{name} may not request {}: it is not a plain HTTP or HTTPS URL.",
+                quote(&self.url)
+            ));
+        };
+        if !tool.declared.hosts.iter().any(|declared| host.is_for(declared)) {
+            return refuse(format!("{name} may not reach {}, which is not among its hosts.", host.name()));
+        }
+        if !READING_METHODS.contains(&method) && !OTHER_METHODS.contains(&method) {
+            return refuse(format!("{name} may not use the method {}. No tool may.", quote(method)));
+        }
+        match purpose {
+            Purpose::Check => refuse(format!("{name} may not reach {host}: a check has no network.")),
+            Purpose::Plan if !self.only_reads() => refuse(format!("{name} may only GET and HEAD in a plan.")),
+            Purpose::Call | Purpose::Plan => Ok(DeclaredRequest { tool, request: self, purpose, url, host }),
+        }
+    }
+}
+
+impl<'a> DeclaredRequest<'a> {
+    /// The second half. A refusal gives the command that would grant what is missing.
+    pub fn allow(self, grants: &'a Grants) -> Result<AllowedRequest<'a>, Failure> {
+        let (tool, host) = (self.tool, &self.host);
+        let covering = Vec::from_iter(grants.holding_for(tool).filter(|grant| self.is_covered_by(grant)));
+        let Some(grant) = covering.iter().find(|grant| self.missing_switch(grant).is_none()) else {
+            let missing = covering.first().and_then(|grant| self.missing_switch(grant));
+            return refuse(missing.unwrap_or_else(|| missing_host(tool, grants, &host.to_string())));
+        };
+        let mut secrets = Vec::new();
+        for declared in tool.declared.secrets.iter().filter(|secret| host.is_for(&secret.host)) {
+            let granted = grants.holding_for(tool).find_map(|grant| self.secret_from(grant, &declared.name));
+            let missing =
+                || Failure::new(Code::Refused, missing_secret(tool, grants, &declared.name, &host.to_string()));
+            secrets.push((declared, granted.ok_or_else(missing)?));
+        }
+        Ok(AllowedRequest { granted_hosts: &grant.hosts, secrets, declared: self })
+    }
+
+    fn is_covered_by(&self, grant: &Grant) -> bool {
+        grant.hosts.iter().any(|granted| granted.covers(&self.host))
+    }
+
+    fn missing_switch(&self, grant: &Grant) -> Option<String> {
+        let only_reads = self.tool.declared.access == Risk::ReadOnly && !grant.any_method;
+        let (why, flag) = match self.purpose {
+            Purpose::Plan if !grant.in_plans => ("may make no request in a plan, which nobody confirms", "--in-plans"),
+            _ if only_reads && !self.request.only_reads() => {
+                ("is read-only, so it may only GET and HEAD", "--any-method")
+            }
+            _ => return None,
+        };
+        Some(with_remedy(self.tool, why, &format!("{} {flag}", host_flag(&self.host.to_string()))))
+    }
+
+    /// A bare name takes its scheme and port from the same table's `hosts`, and never from another's.
+    fn secret_from<'g>(&self, grant: &'g Grant, name: &str) -> Option<&'g SecretGrant> {
+        grant.secrets.get(name).filter(|SecretGrant { host, .. }| {
+            host.covers(&self.host) || (host.is_bare() && host.is_for(&self.host.name()) && self.is_covered_by(grant))
+        })
+    }
+}
+
+impl AllowedRequest<'_> {
+    pub fn request(&self) -> &HttpRequest {
+        self.declared.request
+    }
+
+    /// The one that was judged, and so the one to send.
+    pub fn url(&self) -> &Url {
+        &self.declared.url
+    }
+
+    /// Those that must be added to it.
+    pub fn secrets(&self) -> &[(&DeclaredSecret, &SecretGrant)] {
+        &self.secrets
+    }
+
+    /// Whether it may go to an address that its host was found to have. `own_ports` are the gateway's.
+    pub fn check_address(&self, address: SocketAddr, own_ports: &[u16]) -> Result<(), Failure> {
+        let (tool, ip) = (self.declared.tool, address.ip().to_canonical());
+        if ip.is_unspecified() || (ip.is_loopback() && own_ports.contains(&address.port())) {
+            let why = if ip.is_unspecified() { "is no one machine's address" } else { "is the gateway's own" };
+            return refuse(format!("{} may not reach {address}, which {why}. No grant changes that.", tool.name()));
+        }
+        if is_public(ip) || self.granted_hosts.iter().any(|granted| granted.spells_out(address)) {
+            return Ok(());
+        }
+        let why = format!("may not reach {}, which leads to the private address {ip}", self.declared.host);
+        refuse(with_remedy(tool, &why, &host_flag(&SocketAddr::new(ip, address.port()).to_string())))
+    }
+}
+
+impl Grants {
+    /// For each host and secret that a tool declares and lacks, a sentence with the command that would give it.
+    pub fn missing_for(&self, tool: &PluginTool) -> Vec<String> {
+        let holding = || self.holding_for(tool);
+        let has_host = |host: &String| holding().flat_map(|grant| &grant.hosts).any(|granted| granted.is_for(host));
+        let has_secret = |secret: &DeclaredSecret| {
+            holding().filter_map(|grant| grant.secrets.get(&secret.name)).any(|given| given.host.is_for(&secret.host))
+        };
+        let hosts =
+            tool.declared.hosts.iter().filter(|host| !has_host(host)).map(|host| missing_host(tool, self, host));
+        let secrets = tool.declared.secrets.iter().filter(|secret| !has_secret(secret));
+        let mut missing =
+            Vec::from_iter(hosts.chain(secrets.map(|secret| missing_secret(tool, self, &secret.name, &secret.host))));
+        missing.dedup();
+        missing
+    }
+}
+
+fn missing_host(tool: &PluginTool, grants: &Grants, host: &str) -> String {
+    lapsed(tool, grants).unwrap_or_else(|| with_remedy(tool, &format!("has not been granted {host}"), &host_flag(host)))
+}
+
+fn missing_secret(tool: &PluginTool, grants: &Grants, name: &str, host: &str) -> String {
+    let flags = format!("{} --secret {name} --env VARIABLE", host_flag(host));
+    let why = format!("has not been granted the secret {name} for {host}");
+    lapsed(tool, grants).unwrap_or_else(|| with_remedy(tool, &why, &flags))
+}
+
+fn lapsed(tool: &PluginTool, grants: &Grants) -> Option<String> {
+    let plugin = tool.plugin();
+    let lapse = grants.of(plugin).filter(|grant| grant.gives_network()).find_map(|grant| grant.lapse(tool))?;
+    let command = grant_command(plugin, &format!("--sha256 {}", tool.digest));
+    Some(format!(
+        "The grant of {plugin} does not hold: {lapse}. An operator who has read `scenegate plugin inspect {plugin}` \
+         can run {command}."
+    ))
+}
+
+/// A shell would take an IPv6 address's brackets for a pattern.
+fn host_flag(host: &str) -> String {
+    if host.contains('[') { format!("--host \"{host}\"") } else { format!("--host {host}") }
+}
+
+fn with_remedy(tool: &PluginTool, why: &str, flags: &str) -> String {
+    format!("{} {why}. The operator can run {}.", tool.name(), grant_command(tool.plugin(), flags))
+}
+
+fn refuse<T>(message: String) -> Result<T, Failure> {
+    Err(Failure::new(Code::Refused, message))
+}
