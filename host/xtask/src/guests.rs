@@ -16,7 +16,7 @@ use crate::{sources, workspace};
 const TARGET: &str = "wasm32-wasip2";
 
 /// Folders under `guest-tools`, each named after its component.
-pub const PLUGINS: [&str; 3] = ["probe", "project", "stub-editor"];
+pub const PLUGINS: [&str; 4] = ["grants-probe", "probe", "project", "stub-editor"];
 
 /// Its `.builds` file lists every build that an operator may have pinned, so that those pins go on holding.
 const BUNDLED: &str = "project";
