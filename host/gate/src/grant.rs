@@ -1,28 +1,41 @@
 //! What the operator gives a plugin: the `[plugins.NAME]` tables.
 
 use std::collections::BTreeMap;
+use std::ops::Not;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::needs::check_secret_name;
-use crate::{Digest, GrantedHost, Object, PluginTool, names};
+use crate::{AllowlistEntry, Asks, Build, Digest, GrantedHost, Lapse, Object, PluginTool, names};
 
 /// One `[plugins.NAME]` table. A tool gets only as much of it as the tool declares.
-#[derive(Clone, Debug, Default, Deserialize, PartialEq)]
+#[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Grant {
     /// The build for which `hosts` and `secrets` hold.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<Digest>,
+    /// Or the publisher whose builds have them, while those ask for no more than `asks`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub publisher: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub asks: Option<Asks>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub hosts: Vec<GrantedHost>,
     /// Whether a plan, which nobody confirms, may GET and HEAD.
+    #[serde(skip_serializing_if = "Not::not")]
     pub in_plans: bool,
     /// Whether a read-only tool may do more than GET and HEAD.
+    #[serde(skip_serializing_if = "Not::not")]
     pub any_method: bool,
     /// `false` closes the plugin's store.
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<bool>,
+    #[serde(skip_serializing_if = "Object::is_empty")]
     pub settings: Object,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub secrets: BTreeMap<String, SecretGrant>,
 }
 
@@ -45,9 +58,9 @@ impl Grant {
     /// An error completes "The config is not valid: …".
     pub fn check(&self, plugin: &str) -> Result<(), String> {
         names::check_plugin_name(plugin).map_err(|why| format!("under [plugins], {why}"))?;
-        if self.gives_network() && self.sha256.is_none() {
+        if self.gives_network() && !self.names_builds() {
             return Err(format!(
-                "[plugins.{plugin}] has hosts or secrets, so it needs the sha256 of the build that gets them. \
+                "[plugins.{plugin}] has hosts or secrets, so it needs the sha256 or the publisher of the build that gets them. \
                  `scenegate plugin inspect {plugin}` shows it"
             ));
         }
@@ -64,13 +77,31 @@ impl Grant {
         !self.hosts.is_empty() || !self.secrets.is_empty()
     }
 
-    /// Why its hosts and secrets are not for this tool's build, if they are not.
-    pub fn lapse(&self, tool: &PluginTool) -> Option<String> {
-        (!self.sha256.is_some_and(|pin| tool.matches_pin(pin))).then(|| "it is pinned to other bytes".into())
+    /// Why its hosts and secrets are not for this build, if they are not. The rules are an allowlist entry's.
+    pub fn lapse(&self, build: Build<'_>) -> Option<Lapse> {
+        self.conditions().lapse(Some(build)).or_else(|| (!self.names_builds()).then_some(Lapse::OtherBytes))
+    }
+
+    pub fn conditions(&self) -> AllowlistEntry {
+        let (publisher, asks) = (self.publisher.clone(), self.asks.clone());
+        AllowlistEntry { tool: String::new(), sha256: self.sha256, publisher, asks }
+    }
+
+    /// Its hosts and secrets, but not where those are kept.
+    pub fn network_in_words(&self) -> Option<String> {
+        let hosts = self.hosts.iter().map(ToString::to_string);
+        let secrets = self.secrets.iter().map(|(name, secret)| format!("the secret {name} for {}", secret.host));
+        let switches = [(self.in_plans, "requests in plans"), (self.any_method, "any method for read-only tools")];
+        let switches = switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, words)| words.to_owned());
+        self.gives_network().then(|| Vec::from_iter(hosts.chain(secrets).chain(switches)).join(", "))
+    }
+
+    fn names_builds(&self) -> bool {
+        self.sha256.is_some() || self.publisher.is_some()
     }
 
     fn narrow_to(&mut self, other: &Self) {
-        let is_for_same_builds = self.sha256 == other.sha256;
+        let is_for_same_builds = self.conditions() == other.conditions();
         self.hosts.retain(|host| is_for_same_builds && other.hosts.iter().any(|theirs| theirs.covers(host)));
         self.secrets.retain(|name, secret| is_for_same_builds && other.secrets.get(name) == Some(secret));
         self.in_plans &= other.in_plans;
@@ -98,7 +129,7 @@ impl Grants {
 
     /// Those whose hosts and secrets are for this tool's build.
     pub fn holding_for<'a>(&'a self, tool: &'a PluginTool) -> impl Iterator<Item = &'a Grant> {
-        self.of(tool.plugin()).filter(|grant| grant.lapse(tool).is_none())
+        self.of(tool.plugin()).filter(|grant| grant.lapse(tool.build()).is_none())
     }
 
     /// Of two values for one setting, the earlier grant's holds.
@@ -110,7 +141,13 @@ impl Grants {
         settings
     }
 
-    pub fn allows_state(&self, plugin: &str) -> bool {
+    /// `None` unless the operator has closed the plugin's store.
+    pub fn why_no_state(&self, plugin: &str) -> Option<String> {
+        let command = || names::grant_command(plugin, "--state");
+        (!self.allows_state(plugin)).then(|| format!("{plugin} may keep no state. The operator can run {}.", command()))
+    }
+
+    fn allows_state(&self, plugin: &str) -> bool {
         self.of(plugin).all(|grant| grant.state != Some(false))
     }
 

@@ -77,6 +77,11 @@ impl GrantedHost {
         (&self.host, self.port) == (&other.host, other.port) && [other.schemes, Schemes::Either].contains(&self.schemes)
     }
 
+    /// Whether an operator who names this means `other` too. A name alone means every port.
+    pub fn means(&self, other: &Self) -> bool {
+        self.covers(other) || other.covers(self) || (self.is_bare() && self.host == other.host)
+    }
+
     /// Whether it was written as a name alone.
     pub(crate) fn is_bare(&self) -> bool {
         self.port == HTTPS_PORT && self.schemes != Schemes::Http

@@ -5,6 +5,7 @@
 
 mod allowed;
 mod allowlist;
+mod asks;
 mod batch_report;
 mod call;
 pub mod catalogue;
@@ -40,7 +41,8 @@ mod tool_rule;
 mod write_path;
 
 pub use allowed::{Allowed, Command, EditorCall, PluginRun};
-pub use allowlist::{Allowlist, AllowlistEntry};
+pub use allowlist::{Allowlist, AllowlistEntry, Build, Lapse};
+pub use asks::{Asks, Signer, ToolAsks};
 pub use batch_report::BatchReport;
 pub use call::Call;
 pub use decision::{Consent, Decision, Policy, Reason, Risk, Verdict, decide};
@@ -59,6 +61,7 @@ pub use plan::{PlannedCall, PlannedChange};
 pub use profile::{BUILT_IN_PROFILES, Permission, Profile, ProfileSummary};
 pub use progress::{Progress, Question};
 pub use ruling::{Confinement, Ruling};
+pub use settings::check_settings;
 pub use signature::{Param, Signature};
 pub use surroundings::{Addon, OnDisk, Site, Surroundings};
 pub use tool_rule::ToolRule;

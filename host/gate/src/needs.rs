@@ -1,5 +1,7 @@
 //! The rules for what a tool declares beyond the Editor and the files: other plugins' tools, hosts and secrets.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use crate::hosts;
@@ -27,6 +29,13 @@ pub struct DeclaredSecret {
     pub host: String,
     pub header: String,
     pub prefix: String,
+}
+
+impl fmt::Display for DeclaredSecret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { name, host, header, prefix } = self;
+        write!(formatter, "{name} for {host}, as {header}: {prefix}…")
+    }
 }
 
 /// An error completes "The tool lists …".

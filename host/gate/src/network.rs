@@ -99,7 +99,7 @@ impl<'a> DeclaredRequest<'a> {
         for declared in tool.declared.secrets.iter().filter(|secret| host.is_for(&secret.host)) {
             let granted = grants.holding_for(tool).find_map(|grant| self.secret_from(grant, &declared.name));
             let missing =
-                || Failure::new(Code::Refused, missing_secret(tool, grants, &declared.name, &host.to_string()));
+                || Failure::new(Code::Refused, missing_secret(tool, &declared.name, &host.to_string()));
             secrets.push((declared, granted.ok_or_else(missing)?));
         }
         Ok(AllowedRequest { granted_hosts: &grant.hosts, secrets, declared: self })
@@ -160,7 +160,7 @@ impl AllowedRequest<'_> {
 }
 
 impl Grants {
-    /// For each host and secret that a tool declares and lacks, a sentence with the command that would give it.
+    /// For each thing that a tool declares and lacks, a sentence with the command that would give it.
     pub fn missing_for(&self, tool: &PluginTool) -> Vec<String> {
         let holding = || self.holding_for(tool);
         let has_host = |host: &String| holding().flat_map(|grant| &grant.hosts).any(|granted| granted.is_for(host));
@@ -171,26 +171,34 @@ impl Grants {
             tool.declared.hosts.iter().filter(|host| !has_host(host)).map(|host| missing_host(tool, self, host));
         let secrets = tool.declared.secrets.iter().filter(|secret| !has_secret(secret));
         let mut missing =
-            Vec::from_iter(hosts.chain(secrets.map(|secret| missing_secret(tool, self, &secret.name, &secret.host))));
-        missing.dedup();
+            Vec::from_iter(hosts.chain(secrets.map(|secret| missing_secret(tool, &secret.name, &secret.host))));
+        if let Some(lapse) = self.lapse_for(tool).filter(|_| !missing.is_empty()) {
+            missing = vec![lapse];
+        }
+        missing.extend(self.why_no_state(tool.plugin()).filter(|_| tool.declared.keeps_state));
         missing
+    }
+
+    /// Why a grant of hosts or secrets is not for this tool's build, with the command that would move it there.
+    pub fn lapse_for(&self, tool: &PluginTool) -> Option<String> {
+        lapse(tool, self, "")
     }
 }
 
 fn missing_host(tool: &PluginTool, grants: &Grants, host: &str) -> String {
-    lapsed(tool, grants).unwrap_or_else(|| with_remedy(tool, &format!("has not been granted {host}"), &host_flag(host)))
+    let (why, flags) = (format!("has not been granted {host}"), host_flag(host));
+    lapse(tool, grants, &format!(" {flags}")).unwrap_or_else(|| with_remedy(tool, &why, &flags))
 }
 
-fn missing_secret(tool: &PluginTool, grants: &Grants, name: &str, host: &str) -> String {
+fn missing_secret(tool: &PluginTool, name: &str, host: &str) -> String {
     let flags = format!("{} --secret {name} --env VARIABLE", host_flag(host));
-    let why = format!("has not been granted the secret {name} for {host}");
-    lapsed(tool, grants).unwrap_or_else(|| with_remedy(tool, &why, &flags))
+    with_remedy(tool, &format!("has not been granted the secret {name} for {host}"), &flags)
 }
 
-fn lapsed(tool: &PluginTool, grants: &Grants) -> Option<String> {
+fn lapse(tool: &PluginTool, grants: &Grants, more_flags: &str) -> Option<String> {
     let plugin = tool.plugin();
-    let lapse = grants.of(plugin).filter(|grant| grant.gives_network()).find_map(|grant| grant.lapse(tool))?;
-    let command = grant_command(plugin, &format!("--sha256 {}", tool.digest));
+    let lapse = grants.of(plugin).filter(|grant| grant.gives_network()).find_map(|grant| grant.lapse(tool.build()))?;
+    let command = grant_command(plugin, &format!("--sha256 {}{more_flags}", tool.digest));
     Some(format!(
         "The grant of {plugin} does not hold: {lapse}. An operator who has read `scenegate plugin inspect {plugin}` \
          can run {command}."

@@ -23,6 +23,13 @@ pub(crate) fn parse_schema(text: &str) -> Result<Object, String> {
     }
 }
 
+/// For some of a plugin's settings. Those that are required may still be given later.
+pub fn check_settings(plugin: &str, schema: &Object, given: &Object) -> Result<(), Failure> {
+    let mut schema = schema.clone();
+    schema.remove("required");
+    complete(plugin, &schema, given.clone()).map(drop)
+}
+
 /// The `given` values, and the schema's defaults for the rest.
 pub(crate) fn complete(plugin: &str, schema: &Object, given: Object) -> Result<Object, Failure> {
     let refuse = |why: String| Failure::new(Code::Refused, format!("The settings of {plugin} are not valid: {why}"));

@@ -27,7 +27,7 @@ pub async fn allow(
             format!("{} needs the plugin {name}, which is not here. {remedy}", run.tool().name()),
         )
     })?;
-    let (loaded, other) = plugin_tool(context, entry, (&name, &origin), tool).await?;
+    let (loaded, other) = plugin_tool(context, chooser, entry, (&name, origin), tool).await?;
     entry.note_call(&Call::to_plugin(&other, parameters));
     let mut allowed = run.allow_plugin_call(&context.policy, &other, parameters, chooser.site())?;
     if context.policy.names_projects() {

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use scenegate_gate::names::grant_command;
 use scenegate_gate::{Code, Failure, Object, PluginTool, Purpose};
 use scenegate_home::StateStore;
 use scenegate_sandbox::{Mount, Provisions, StateAccess, StateDraft};
@@ -31,11 +30,9 @@ pub async fn provide(
     }
     if tool.declared.keeps_state {
         let plugin = tool.plugin();
-        provisions.state = if context.staged.is_some() || context.policy.grants.allows_state(plugin) {
-            StateAccess::Open(open.insert(Box::pin(open_state(context, chooser, plugin)).await?).draft.clone())
-        } else {
-            let command = grant_command(plugin, "--state");
-            StateAccess::Closed(format!("{plugin} may keep no state. The operator can run {command}."))
+        provisions.state = match context.policy.grants.why_no_state(plugin).filter(|_| context.staged.is_none()) {
+            Some(why) => StateAccess::Closed(why),
+            None => StateAccess::Open(open.insert(Box::pin(open_state(context, chooser, plugin)).await?).draft.clone()),
         };
     }
     Ok((provisions, open, warnings))

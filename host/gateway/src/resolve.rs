@@ -40,7 +40,7 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     let for_editor = Subject::Editor(EditorTool::new(tool, parameters));
     let Some(name) = plugin_name(tool) else { return for_editor };
     let served = if let Some(origin) = chooser.find_plugin(&name) {
-        plugin_tool(context, entry, (&name, &origin), tool).await.map(|(loaded, tool)| Subject::Plugin(loaded, tool))
+        plugin_tool(context, chooser, entry, (&name, origin), tool).await.map(|(loaded, tool)| Subject::Plugin(loaded, tool))
     } else if let Some(script) = services.finder.search(rules, chooser.plugin_project().as_deref()).script(&name) {
         script.and_then(|script| script.execute_parameters(tool, parameters)).map(|parameters| {
             entry.note_script(tool);
@@ -59,12 +59,15 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
 /// Loads the plugin that was found under this name, and gives its tool.
 pub async fn plugin_tool(
     context: &Context<'_>,
+    chooser: &Chooser<'_>,
     entry: &mut Entry,
-    (name, origin): (&str, &Origin),
+    (name, origin): (&str, Origin),
     tool: &str,
 ) -> Result<(Arc<Loaded>, Arc<PluginTool>), Failure> {
-    let loaded = context.services.sandbox.plugin(name, origin, &context.rules.policy.limits).await?;
-    let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.clone();
+    let Context { services, rules, .. } = context;
+    let project = (!rules.studios.is_empty()).then(|| chooser.plugin_project()).flatten();
+    let (loaded, signer) = services.load(services.finder.search(rules, project.as_deref()), name, origin).await?;
+    let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.signed_by(signer.as_ref());
     entry.note_plugin(tool.digest);
     Ok((loaded, tool))
 }

@@ -1,12 +1,14 @@
 //! What is said of tools and plugins: the body of `GET /v1/tools`, and the reports of `plugin inspect`.
 
 use scenegate_gate::{
-    Digest, Effect, Object, Obstacle, Plugin, PluginTool, ProfileSummary, Reach, Risk, Ruling, catalogue, names,
+    AllowlistEntry, Asks, Digest, Effect, Object, Obstacle, Plugin, PluginTool, ProfileSummary, Reach, Risk, Ruling,
+    Signer, ToolAsks, catalogue, names,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::found::{Found, Kind, Scope};
+use crate::needs::{Given, Needs};
 use crate::third_party_text;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -16,6 +18,9 @@ pub struct Listing {
     /// Those that bind the caller.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub profiles: Vec<ProfileSummary>,
+    /// The allowlist entries that the project's studio file adds.
+    #[serde(default, rename = "studioAllowlist", skip_serializing_if = "Vec::is_empty")]
+    pub studio_allowlist: Vec<AllowlistEntry>,
 }
 
 #[derive(Clone, Copy, Deserialize, PartialEq, Serialize)]
@@ -71,6 +76,8 @@ pub struct ToolEntry {
     pub editor_tools: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reads_project_files: Option<bool>,
+    #[serde(flatten)]
+    pub needs: Needs,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<Digest>,
     /// Of a bundled plugin: the other builds whose pins hold.
@@ -124,6 +131,11 @@ pub struct PluginEntry {
     pub sha256: Option<Digest>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warnings: Option<Vec<String>>,
+    /// The known publisher whose signature matches it.
+    #[serde(flatten)]
+    pub signer: Option<Signer>,
+    #[serde(flatten)]
+    pub given: Given,
     /// Where `plugin add` got it. `Some(None)`: that is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Option<String>>,
@@ -139,6 +151,16 @@ impl Listing {
 
     pub fn plugin(&self, name: &str) -> Option<&PluginEntry> {
         self.plugins.iter().find(|plugin| plugin.name == name)
+    }
+
+    /// What a WASM plugin's build asks for.
+    pub fn asks(&self, build: Digest) -> Asks {
+        ToolEntry::asks_of(self.tools.iter().filter(|tool| tool.sha256 == Some(build)))
+    }
+
+    /// Who has signed a WASM plugin's build.
+    pub fn signer(&self, build: Digest) -> Option<&Signer> {
+        self.plugins.iter().find(|plugin| plugin.sha256 == Some(build))?.signer.as_ref()
     }
 
     /// Keeps the tool of that name, or else those whose name or description holds every word.
@@ -175,6 +197,7 @@ impl ToolEntry {
             declared_access: None,
             editor_tools: None,
             reads_project_files: None,
+            needs: Needs::default(),
             sha256: None,
             earlier_builds: Vec::new(),
             leaves_sandbox: None,
@@ -184,16 +207,30 @@ impl ToolEntry {
     /// A WASM or script plugin's tool, with its own words bounded.
     pub fn of_plugin(tool: &PluginTool, source: ToolSource, risk: Risk) -> Self {
         let declared = &tool.declared;
+        let result_schema = declared.result_schema.as_deref().and_then(|text| serde_json::from_str(text).ok());
         Self {
             third_party: Some(true),
             input_schema: Some(third_party_text::schema(&tool.schema)),
             example: Some(third_party_text::example(&tool.schema)),
+            output_schema: result_schema.as_ref().map(third_party_text::schema),
+            effects: (!declared.hosts.is_empty()).then(|| vec![Effect::Network]),
+            needs: Needs::of(tool),
             declared_access: Some(declared.access),
             editor_tools: Some(declared.editor_tools.clone()),
             sha256: Some(tool.digest),
             earlier_builds: tool.earlier_builds.iter().copied().filter(|build| *build != tool.digest).collect(),
             ..Self::new(tool.name(), source, risk, third_party_text::prose(&declared.description))
         }
+    }
+
+    /// Takes all the tools of one build.
+    pub fn asks_of<'a>(tools: impl IntoIterator<Item = &'a Self>) -> Asks {
+        Asks::of(tools.into_iter().map(|tool| {
+            let access = tool.declared_access.unwrap_or(Risk::ProjectChanging);
+            let asks = ToolAsks::new(access, tool.reads_project_files == Some(true), tool.editor_tools());
+            let Needs { plugin_tools, keeps_state, hosts, secrets, .. } = &tool.needs;
+            (tool.name.as_str(), asks.needing(plugin_tools, *keeps_state, hosts, secrets))
+        }))
     }
 
     pub fn is_named(&self, name: &str) -> bool {

@@ -41,6 +41,9 @@ pub struct Given {
     /// A sentence for each grant of hosts or secrets that holds for this build. None says where a secret is kept.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub granted: Vec<String>,
+    /// Why one does not hold for this build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lapsed_grant: Option<String>,
 }
 
 impl Needs {
@@ -79,6 +82,7 @@ impl Given {
             settings: settings.as_ref().map(third_party_text::schema),
             settings_error: error,
             granted: holding.filter_map(Grant::network_in_words).collect(),
+            lapsed_grant: tool.and_then(|tool| grants.lapse_for(tool)),
         }
     }
 

@@ -1,9 +1,9 @@
 //! What a plugin can do, for the person who decides whether to allow it.
 
-use scenegate_gate::{Risk, catalogue, names};
+use scenegate_gate::{Asks, Digest, catalogue, names};
 use serde::Serialize;
 
-use crate::listing::{PluginEntry, ToolEntry, WayOut};
+use crate::listing::{Listing, PluginEntry, PluginState, ToolEntry, WayOut};
 
 /// Editor tools through which a plugin can get code to run with the Editor's rights.
 const WAYS_OUT: [(&[&str], &str); 8] = [
@@ -39,6 +39,14 @@ impl Report {
         Self { plugin, tools }
     }
 
+    /// What a listing says of the plugin with this name, if it serves these bytes.
+    pub fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins, .. }: Listing) -> Option<Self> {
+        let is_same = |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
+        let served = plugins.into_iter().filter(|entry| entry.is(PluginState::Loaded)).find(is_same)?;
+        tools.retain(|tool| tool.sha256 == served.sha256);
+        Some(Self::new(served, tools))
+    }
+
     pub fn tool(&self, name: &str) -> Option<&ToolEntry> {
         self.tools.iter().find(|tool| tool.is_named(name))
     }
@@ -55,9 +63,12 @@ impl Report {
             ("sha256", plugin.sha256.map(String::from)),
             ("place", plugin.origin.clone()),
             ("source", plugin.source.clone().flatten()),
+            ("signed", plugin.signer.as_ref().map(|signer| format!("by {}", signer.publisher))),
+            ("error", plugin.error.clone()),
         ];
         let known = facts.into_iter().filter_map(|(label, fact)| Some((label, fact.filter(|fact| !fact.is_empty())?)));
         lines.extend(known.map(|(label, fact)| line(label, &fact)));
+        lines.extend(plugin.given.facts().iter().map(|(label, fact)| line(label, fact)));
         lines.extend(plugin.files.iter().flatten().map(|file| line("file", file)));
         lines.extend(plugin.warnings().iter().map(|warning| line("warning", warning)));
         for tool in &self.tools {
@@ -67,27 +78,32 @@ impl Report {
         lines.join("\n")
     }
 
-    /// One sentence for each thing that this may do and `old` may not.
-    pub fn newly_asked(&self, old: &Self) -> Vec<String> {
-        let mut asked = Vec::new();
-        for tool in &self.tools {
+    pub fn asks(&self) -> Asks {
+        ToolEntry::asks_of(&self.tools)
+    }
+
+    /// One sentence for each thing that this asks for and `old` does not.
+    pub fn newly_asked(&self, old: &Asks) -> Vec<String> {
+        let (own, mut asked) = (self.asks(), Vec::new());
+        for (tool, now) in self.tools.iter().filter_map(|tool| Some((tool, own.tool(&tool.name)?))) {
             let (name, before) = (&tool.name, old.tool(&tool.name));
-            let changes = |tool: &ToolEntry| tool.declared_access == Some(Risk::ProjectChanging);
-            let reads_files = |tool: &ToolEntry| tool.reads_project_files == Some(true);
             if before.is_none() {
                 asked.push(format!("{name} is a new tool, and declares {}.", names::word(&tool.declared_access)));
-            } else if changes(tool) && !before.is_some_and(changes) {
+            } else if now.changes && !before.is_some_and(|before| before.changes) {
                 asked.push(format!("{name} now declares project-changing."));
             }
-            if reads_files(tool) && !before.is_some_and(reads_files) {
+            if now.files && !before.is_some_and(|before| before.files) {
                 asked.push(format!("{name} reads the project's files."));
             }
-            let canonical = |name: &String| names::fold(catalogue::find(name).map_or(name, |tool| &tool.name));
-            let known: Vec<String> = before.into_iter().flat_map(ToolEntry::editor_tools).map(canonical).collect();
-            for call in tool.editor_tools().iter().filter(|call| !known.contains(&canonical(call))) {
+            for call in tool.editor_tools().iter().filter(|call| !before.is_some_and(|before| before.calls(call))) {
                 let flag = way_out(call).map(|why| format!(", which LEAVES THE SANDBOX: it {why}")).unwrap_or_default();
                 asked.push(format!("{name} calls {call}{flag}."));
             }
+            let before = before.cloned().unwrap_or_default();
+            asked.extend(now.uses.difference(&before.uses).map(|other| format!("{name} uses {other}.")));
+            asked.extend((now.state && !before.state).then(|| format!("{name} keeps state.")));
+            asked.extend(now.hosts.difference(&before.hosts).map(|host| format!("{name} reaches {host}.")));
+            asked.extend(now.secrets.difference(&before.secrets).map(|secret| format!("{name} sends {secret}")));
         }
         asked
     }
@@ -106,6 +122,7 @@ fn tool_lines(tool: &ToolEntry) -> Vec<String> {
     lines.extend(
         tool.reads_project_files.map(|reads| line("files", if reads { "reads the project's" } else { "none" })),
     );
+    lines.extend(tool.needs.facts().iter().map(|(label, fact)| line(label, fact)));
     let ways_out = tool.leaves_sandbox.iter().flatten();
     lines.extend(ways_out.map(|WayOut { tool, why }| line("LEAVES THE SANDBOX", &format!("{tool} {why}"))));
     lines

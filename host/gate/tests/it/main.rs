@@ -3,10 +3,13 @@
 mod arguments;
 mod catalogue;
 mod classification;
+mod grants;
 mod paths;
 mod pins;
 mod profile_properties;
 mod profiles;
 mod properties;
+mod publishers;
+mod settings;
 mod stock;
 mod world;

@@ -1,6 +1,9 @@
 //! Edits of one `[plugins.NAME]` table, however it is written.
 
-use scenegate_gate::{GrantedHost, names};
+use std::fmt;
+
+use scenegate_gate::names::{self, quote};
+use scenegate_gate::{Grant, GrantedHost};
 use serde::Serialize;
 use toml_edit::{DocumentMut, InlineTable, Item, Table, TableLike, Value};
 
@@ -24,6 +27,32 @@ pub enum Revoked {
     Network,
 }
 
+impl Revoked {
+    pub fn is_in(&self, grant: &Grant) -> bool {
+        match self {
+            Self::Host(host) => grant.hosts.iter().any(|granted| host.means(granted)),
+            Self::Secret(name) => grant.secrets.contains_key(name),
+            Self::Setting(name) => grant.settings.contains_key(name),
+            Self::InPlans => grant.in_plans,
+            Self::AnyMethod => grant.any_method,
+            Self::Network => grant.gives_network(),
+        }
+    }
+}
+
+impl fmt::Display for Revoked {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Host(host) => write!(formatter, "the host {host}"),
+            Self::Secret(name) => write!(formatter, "the secret {}", quote(name)),
+            Self::Setting(name) => write!(formatter, "the setting {}", quote(name)),
+            Self::InPlans => formatter.write_str("in_plans"),
+            Self::AnyMethod => formatter.write_str("any_method"),
+            Self::Network => formatter.write_str("any host or secret"),
+        }
+    }
+}
+
 /// Adds the hosts, settings and secrets of `fields` to those that are there. Any other key is replaced.
 pub fn give(document: &mut DocumentMut, plugin: &str, fields: &InlineTable) {
     create(document, plugin);
@@ -37,11 +66,11 @@ pub fn give(document: &mut DocumentMut, plugin: &str, fields: &InlineTable) {
                     new.into_iter().for_each(|host| hosts.push(host));
                 }
                 (Some(old), Value::InlineTable(more)) if key != "asks" && old.is_table_like() => {
-                    for (name, value) in more {
-                        old.as_table_like_mut().into_iter().for_each(|old| set_value(old, name, value.clone()));
+                    if let Some(old) = old.as_table_like_mut() {
+                        more.iter().for_each(|(name, value)| put(old, name, value));
                     }
                 }
-                _ => set_value(table, key, value.clone().decorated(" ", "")),
+                _ => put(table, key, value),
             }
         }
         let replaced = BUILD_KEYS.iter().filter(|key| names_a_build && !fields.contains_key(key));
@@ -98,6 +127,16 @@ fn edit(document: &mut DocumentMut, plugin: &str, change: impl FnOnce(&mut dyn T
     let position = item.as_table().and_then(Table::position);
     let comments = item.as_table_like_mut().map(change).unwrap_or_default();
     put_after(document, position, &comments);
+}
+
+/// A `[table]` of that name gives way to the value.
+fn put(table: &mut dyn TableLike, key: &str, value: &Value) {
+    if table.get(key).is_some_and(Item::is_table) {
+        table.remove(key);
+    }
+    let mut value = value.clone();
+    value.decor_mut().clear();
+    set_value(table, key, value);
 }
 
 fn parse_host(entry: &Value) -> Option<GrantedHost> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgGroup, Args};
 use scenegate_gate::names::{self, quote};
-use scenegate_gate::{AllowlistEntry, Code, Digest, Failure, Grant, GrantedHost, Object, SecretGrant};
+use scenegate_gate::{AllowlistEntry, Build, Code, Digest, Failure, Grant, GrantedHost, Object, SecretGrant, check_settings};
 use scenegate_home::Revoked;
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{Listing, allowlist};
@@ -153,14 +153,20 @@ fn settings(given: &[String], report: &Report) -> Result<Object> {
         let parsed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_string() || !is_text);
         Ok((name.to_owned(), parsed.unwrap_or_else(|| text.into())))
     };
-    given.iter().map(parse).collect()
+    let settings: Object = given.iter().map(parse).collect::<Result<_>>()?;
+    // A schema that is too large to list has no properties here. It is still checked for each call.
+    let schema = plugin.given.settings_schema.as_ref().and_then(Value::as_object);
+    if let Some(schema) = schema.filter(|schema| schema.contains_key("properties") && !settings.is_empty()) {
+        check_settings(&plugin.name, schema, &settings).map_err(|why| anyhow!("Nothing was granted. {why}"))?;
+    }
+    Ok(settings)
 }
 
 /// Settings never move a pin, and a new host does not bring an earlier build's hosts and secrets along unasked.
 fn choose_builds(grant: &mut Grant, earlier: &Grant, arguments: &Give, (report, listing): (&Report, &Listing)) -> Result<()> {
     let (plugin, digest) = (&report.plugin, report.plugin.sha256.context("It is not a WASM plugin.")?);
     let is_for_network = grant.gives_network() || grant.in_plans || grant.any_method;
-    let holds = earlier.lapse_for(report.build(&report.asks())).is_none();
+    let holds = earlier.lapse(Build { digest, earlier_builds: &[], signer: plugin.signer.as_ref(), asks: &report.asks() }).is_none();
     let (is_confirmed, name) = (arguments.sha256.is_some(), &plugin.name);
     ensure!(
         holds || is_confirmed || !earlier.gives_network() || !(is_for_network || arguments.publisher),

@@ -14,6 +14,7 @@ mod execute;
 mod faults;
 mod file_errors;
 mod gate;
+mod given;
 mod grants;
 mod hosts;
 mod lifecycle;
@@ -34,5 +35,6 @@ mod sandbox;
 mod saved_project;
 #[cfg(target_os = "linux")]
 mod scarcity;
+mod studios;
 mod support;
 mod unity_cli;

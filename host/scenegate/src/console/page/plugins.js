@@ -5,9 +5,11 @@ import { announce, button, byId, h, pill, show } from "./dom.js";
 
 /**
  * @typedef {{name: string, source: string, description: string, risk: string, why?: string, sha256?: string,
- *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean}} Tool
+ *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean} & Needs} Tool
+ * @typedef {{pluginTools?: string[], keepsState?: boolean, hosts?: string[], secrets?: {name: string, host: string}[],
+ *   missingGrants?: string[], canSendProject?: string}} Needs
  * @typedef {{name: string, origin: string, state?: string, version?: string, description?: string, error?: string,
- *   sha256?: string}} Plugin
+ *   sha256?: string, settings?: object, settingsError?: string, granted?: string[]}} Plugin
  * @typedef {{tool: string, sha256: string | null, message: string, fix: string | null}} Entry
  */
 
@@ -29,31 +31,47 @@ export async function loadPlugins() {
  * @param {Plugin} plugin
  * @param {Tool[]} tools
  */
-function card({ name, origin, state, version, description, error, sha256 }, tools) {
+function card({ name, origin, state, version, description, error, sha256, settings, settingsError, granted = [] }, tools) {
   const header = h(
     "header",
     "",
     h("div", "line", h("h3", "", name), h("span", "quiet", version), state && state !== "loaded" && pill(state, "bad")),
     h("p", "", description),
-    h("p", "error", error),
+    h("p", "error", error ?? settingsError),
+    settings && h("p", "quiet", "Settings: ", h("code", "", JSON.stringify(settings))),
+    ...granted.map((grant) => h("p", "quiet", `Granted ${grant}.`)),
     h("p", "quiet", sha256 ? `${origin} · sha256 ${sha256.slice(0, 12)}` : origin),
   );
   return h("article", "card", header, h("ul", "rows", ...tools.map(toolRow)));
 }
 
 /** @param {Tool} tool */
-function toolRow({ name, description, risk, why, sha256, editorTools = [], readsProjectFiles, declaredAccess, canBeAllowed }) {
-  const asks = [readsProjectFiles && "to read the project's files", editorTools.length > 0 && `to call ${editorTools.join(", ")}`];
+function toolRow(tool) {
+  const { name, description, risk, why, sha256, declaredAccess, canBeAllowed, canSendProject, missingGrants = [] } = tool;
   const facts = h(
     "div",
     "",
     h("div", "line", h("code", "name", name), pill(risk, risk === "read-only" ? "good" : "warn")),
     h("p", "", description),
-    declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks.filter(Boolean).join(", and ") || "for nothing"}.`),
+    declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks(tool).join(", and ") || "for nothing"}.`),
+    canSendProject && h("p", "error", `Can send your project out. ${canSendProject}`),
+    ...missingGrants.map((missing) => h("p", "quiet", missing)),
     risk !== "read-only" && !canBeAllowed && h("p", "quiet", why),
   );
   const allow = () => change("allow", { tool: name, sha256 }, `${name} now runs without confirmation.`);
   return h("li", "spread", facts, canBeAllowed && button("Allow", name, allow));
+}
+
+/** @param {Tool} tool */
+function asks({ readsProjectFiles, editorTools = [], pluginTools = [], keepsState, hosts = [], secrets = [] }) {
+  const calls = [...editorTools, ...pluginTools];
+  return [
+    readsProjectFiles && "to read the project's files",
+    calls.length > 0 && `to call ${calls.join(", ")}`,
+    keepsState && "to keep state",
+    hosts.length > 0 && `to reach ${hosts.join(", ")}`,
+    ...secrets.map(({ name, host }) => `to send the secret ${name} to ${host}`),
+  ].filter(Boolean);
 }
 
 /** @param {Entry} entry */
