@@ -161,7 +161,7 @@ fn is_public_v4(address: Ipv4Addr) -> bool {
     let is_set_aside = matches!(
         address.octets(),
         // "This network"; carriers' and VPNs' shared space; protocol assignments; benchmarks; multicast and beyond.
-        [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..] | [224.., ..]
+        [0, ..] | [100, 64..=127, ..] | [192, 0, 0, _] | [198, 18 | 19, ..] | [224..=255, ..]
     );
     !(is_set_aside || address.is_private() || address.is_loopback() || address.is_link_local())
 }

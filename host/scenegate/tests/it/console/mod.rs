@@ -54,7 +54,7 @@ impl<'a> Page<'a> {
         http.send(method, route, headers, body.to_string())
     }
 
-    fn get(&self, route: &str) -> Value {
+    pub fn get(&self, route: &str) -> Value {
         self.send("GET", &format!("/api/{route}"), &[("Authorization", &self.bearer)], &Value::Null).json()
     }
 

@@ -31,9 +31,7 @@ pub fn repository() -> PathBuf {
 static WARM_CACHE: LazyLock<Vec<(String, Vec<u8>)>> = LazyLock::new(|| {
     let scratch = Scratch::new();
     scratch.write("home/plugins/probe.wasm", Scratch::probe());
-    assert_eq!(scratch.run(&["tools"]).code, 0);
-    let entries = fs::read_dir(scratch.path("home/cache")).unwrap().map(Result::unwrap);
-    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+    scratch.compiled()
 });
 
 impl Scratch {
@@ -53,6 +51,13 @@ impl Scratch {
             scratch.write(&format!("home/cache/{name}"), bytes);
         }
         scratch
+    }
+
+    /// Compiles the installed plugins, and gives each file of the cache.
+    pub fn compiled(&self) -> Vec<(String, Vec<u8>)> {
+    assert_eq!(self.run(&["tools"]).code, 0);
+    let entries = fs::read_dir(self.path("home/cache")).unwrap().map(Result::unwrap);
+    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
     }
 
     pub fn probe() -> Vec<u8> {
