@@ -4,6 +4,7 @@ pub mod client;
 mod doctor;
 mod doctor_editor;
 mod field_reports;
+mod first_minutes;
 mod hosting;
 pub mod local_bridge;
 mod resources;
