@@ -74,7 +74,13 @@ impl ToolAsks {
 
     /// With what the interface 1.1.0 adds.
     #[must_use]
-    pub fn needing(self, plugin_tools: &[String], keeps_state: bool, hosts: &[String], secrets: &[DeclaredSecret]) -> Self {
+    pub fn needing(
+        self,
+        plugin_tools: &[String],
+        keeps_state: bool,
+        hosts: &[String],
+        secrets: &[DeclaredSecret],
+    ) -> Self {
         let folded = |names: &[String]| names.iter().map(|name| names::fold(name)).collect();
         let secrets = secrets.iter().map(ToString::to_string).collect();
         Self { uses: folded(plugin_tools), state: keeps_state, hosts: folded(hosts), secrets, ..self }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use crate::call::{Member, Origin};
 use crate::ruling::{self, Classified};
 use crate::{
-    Allowlist, Call, Code, Confinement, Digest, Failure, Grants, Lapse, Limits, Obstacle, Permission, Profile, Ruling, names,
-    refusal,
+    Allowlist, Call, Code, Confinement, Digest, Failure, Grants, Lapse, Limits, Obstacle, Permission, Profile, Ruling,
+    names, refusal,
 };
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Eq, PartialEq, Serialize)]

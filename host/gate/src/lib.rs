@@ -57,6 +57,7 @@ pub use needs::{DeclaredSecret, HOST_HEADERS};
 pub use network::{AllowedRequest, DeclaredRequest, HttpRequest, HttpResponse, Purpose};
 pub use outcome::{Answer, Change, Code, Failure, Obstacle, warnings_of};
 pub use parties::{Approver, Caller};
+pub use paths::writable_path;
 pub use plan::{PlannedCall, PlannedChange};
 pub use profile::{BUILT_IN_PROFILES, Permission, Profile, ProfileSummary};
 pub use progress::{Progress, Question};

@@ -6,7 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::names::{self, quote};
-use crate::{Asks, Build, DeclaredSecret, Digest, Failure, Object, Risk, Signature, Signer, ToolAsks, catalogue, json_schema, needs, settings};
+use crate::{
+    Asks, Build, DeclaredSecret, Digest, Failure, Object, Risk, Signature, Signer, ToolAsks, catalogue, json_schema,
+    needs, settings,
+};
 
 /// A plugin's own words, not yet checked.
 #[derive(Clone, Debug, Default, Deserialize, Serialize)]

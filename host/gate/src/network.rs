@@ -98,8 +98,7 @@ impl<'a> DeclaredRequest<'a> {
         let mut secrets = Vec::new();
         for declared in tool.declared.secrets.iter().filter(|secret| host.is_for(&secret.host)) {
             let granted = grants.holding_for(tool).find_map(|grant| self.secret_from(grant, &declared.name));
-            let missing =
-                || Failure::new(Code::Refused, missing_secret(tool, &declared.name, &host.to_string()));
+            let missing = || Failure::new(Code::Refused, missing_secret(tool, &declared.name, &host.to_string()));
             secrets.push((declared, granted.ok_or_else(missing)?));
         }
         Ok(AllowedRequest { granted_hosts: &grant.hosts, secrets, declared: self })

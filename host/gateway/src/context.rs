@@ -94,7 +94,8 @@ impl<'a> Context<'a> {
 
     pub fn open_project(&self, folder: &Path) -> Result<Project, Failure> {
         let project = Project::open(folder, &self.rules.config.linked_folders);
-        Ok(project.map_err(|error| Failure::invalid(error.to_string()))?.for_check(self.request.check.clone()))
+        let project = project.map_err(|error| Failure::invalid(error.to_string()))?;
+        Ok(project.for_check(self.request.check.clone()).with_package_folders(self.services.package_folders.clone()))
     }
 
     pub fn plans(&self) -> Plans {

@@ -9,7 +9,8 @@ use scenegate_bridge::Target;
 use scenegate_gate::{Call, Obstacle, Permission, PluginTool, Policy, Risk, Ruling, Signer, Site, catalogue, decide};
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{
-    Found, Given, Listing, Needs, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, reach, third_party_text,
+    Found, Given, Listing, Needs, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, reach,
+    third_party_text,
 };
 use scenegate_sandbox::Loaded;
 use serde_json::Value;
@@ -182,7 +183,11 @@ impl Describer<'_> {
 
     fn plugin(self, Loaded { plugin, .. }: &Loaded, signer: Option<Signer>) -> PluginEntry {
         let tool = plugin.tools.first().map(|tool| tool.signed_by(signer.as_ref()));
-        PluginEntry { signer, given: Given::to(plugin, tool.as_deref(), &self.policy.grants), ..PluginEntry::loaded(plugin) }
+        PluginEntry {
+            signer,
+            given: Given::to(plugin, tool.as_deref(), &self.policy.grants),
+            ..PluginEntry::loaded(plugin)
+        }
     }
 
     fn sandboxed(self, tool: &Arc<PluginTool>, is_third_party: bool) -> ToolEntry {

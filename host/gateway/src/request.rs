@@ -114,6 +114,7 @@ impl Request {
     /// Applying a plan runs its tool as a plan once more.
     pub(crate) fn purpose(&self) -> Purpose {
         match self.intent() {
+            _ if self.check.is_some() => Purpose::Check,
             Ok(Intent::Run(_)) => Purpose::Call,
             _ => Purpose::Plan,
         }

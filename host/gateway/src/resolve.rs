@@ -40,7 +40,9 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     let for_editor = Subject::Editor(EditorTool::new(tool, parameters));
     let Some(name) = plugin_name(tool) else { return for_editor };
     let served = if let Some(origin) = chooser.find_plugin(&name) {
-        plugin_tool(context, chooser, entry, (&name, origin), tool).await.map(|(loaded, tool)| Subject::Plugin(loaded, tool))
+        plugin_tool(context, chooser, entry, (&name, origin), tool)
+            .await
+            .map(|(loaded, tool)| Subject::Plugin(loaded, tool))
     } else if let Some(script) = services.finder.search(rules, chooser.plugin_project().as_deref()).script(&name) {
         script.and_then(|script| script.execute_parameters(tool, parameters)).map(|parameters| {
             entry.note_script(tool);

@@ -10,9 +10,9 @@ mod install;
 mod listing;
 mod needs;
 pub mod notes;
+pub mod reach;
 pub mod registry;
 pub mod replacement;
-pub mod reach;
 pub mod report;
 pub mod scripts;
 pub mod signature;
@@ -30,8 +30,8 @@ pub use bundle::Bundle;
 pub use finder::{Finder, Search, component_files};
 pub use found::{Found, Kind, Scope, project_plugins};
 pub use install::{install, put, take_away};
-pub use needs::{Given, Needs};
 pub use listing::{Listing, PluginEntry, PluginState, ToolEntry, ToolSource, WayOut};
+pub use needs::{Given, Needs};
 pub use verify::Verified;
 
 /// For an error that the user can mend, such as a file that cannot be read.

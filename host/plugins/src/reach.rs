@@ -20,13 +20,15 @@ fn how_it_can_send(tool: &ToolEntry, known: &[&ToolEntry]) -> Option<String> {
     let reached = within_reach(tool, known);
     let through = |name: &str| if name == tool.name { String::new() } else { format!(" through {name}") };
     let senders = reached.iter().filter(|other| !other.needs.hosts.is_empty());
-    let targets = Vec::from_iter(senders.map(|other| format!("{}{}", other.needs.hosts.join(", "), through(&other.name))));
+    let targets =
+        Vec::from_iter(senders.map(|other| format!("{}{}", other.needs.hosts.join(", "), through(&other.name))));
     let reads = |other: &&&ToolEntry| other.reads_project_files == Some(true) || !other.editor_tools().is_empty();
     // Nothing is known of a tool that is not installed.
     let absent = || reached.iter().flat_map(|other| &other.needs.plugin_tools).find(|name| find(name, known).is_none());
     let reader = reached.iter().find(reads).map(|reader| &reader.name).or_else(absent)?;
-    (!targets.is_empty())
-        .then(|| format!("It can read the project{}, and send what it reads to {}.", through(reader), targets.join("; ")))
+    (!targets.is_empty()).then(|| {
+        format!("It can read the project{}, and send what it reads to {}.", through(reader), targets.join("; "))
+    })
 }
 
 /// The tool itself comes first.
@@ -34,7 +36,8 @@ fn within_reach<'a>(tool: &'a ToolEntry, known: &[&'a ToolEntry]) -> Vec<&'a Too
     let (mut reached, mut next) = (vec![tool], 0);
     while let Some(from) = reached.get(next).copied() {
         let called = from.needs.plugin_tools.iter().filter_map(|name| find(name, known));
-        let shares_store = |other: &&ToolEntry| from.needs.keeps_state && other.needs.keeps_state && other.sha256 == from.sha256;
+        let shares_store =
+            |other: &&ToolEntry| from.needs.keeps_state && other.needs.keeps_state && other.sha256 == from.sha256;
         for other in called.chain(known.iter().copied().filter(shares_store)) {
             if !reached.iter().any(|seen| seen.name == other.name) {
                 reached.push(other);

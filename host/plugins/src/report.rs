@@ -9,7 +9,7 @@ use crate::listing::{Listing, PluginEntry, PluginState, ToolEntry, WayOut};
 const WAYS_OUT: [(&[&str], &str); 8] = [
     (&["script.execute", "unity.eval"], "runs any C# with the Editor's rights"),
     (&["script.write"], "writes code that the Editor compiles and runs"),
-    (&["package.add"], "installs code that the Editor compiles and runs"),
+    (&["package.add", "asset.importPackage"], "installs code that the Editor compiles and runs"),
     (&["menu.execute"], "runs any menu item, the project's own included"),
     (&["asset.move", "asset.copy"], "can turn a file into a script or a library by its new name"),
     (&["asset.import", "asset.refresh", "editor.refresh", "editor.recompile"], "runs importers and newly saved code"),
@@ -41,7 +41,8 @@ impl Report {
 
     /// What a listing says of the plugin with this name, if it serves these bytes.
     pub fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins, .. }: Listing) -> Option<Self> {
-        let is_same = |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
+        let is_same =
+            |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
         let served = plugins.into_iter().filter(|entry| entry.is(PluginState::Loaded)).find(is_same)?;
         tools.retain(|tool| tool.sha256 == served.sha256);
         Some(Self::new(served, tools))

@@ -8,7 +8,12 @@ fn load(change: impl FnOnce(&mut DeclaredTool)) -> Result<Plugin, String> {
     let (name, hosts) = ("lint.get".into(), vec!["Service.invalid".into()]);
     let mut tool = DeclaredTool { name, input_schema: "{}".into(), hosts, ..DeclaredTool::default() };
     change(&mut tool);
-    Plugin::check("lint", Digest::of(b""), &[], Manifest { name: "lint".into(), tools: vec![tool], ..Manifest::default() })
+    Plugin::check(
+        "lint",
+        Digest::of(b""),
+        &[],
+        Manifest { name: "lint".into(), tools: vec![tool], ..Manifest::default() },
+    )
 }
 
 #[test]
@@ -26,7 +31,9 @@ fn a_granted_host_has_one_spelling_which_reads_back_the_same() {
         let host = GrantedHost::try_from(written.to_owned()).unwrap();
         assert_eq!((host.to_string().as_str(), GrantedHost::try_from(shown.to_owned())), (shown, Ok(host.clone())));
     }
-    for wrong in ["", "*.invalid", "a.invalid/path", "me@a.invalid", "a.invalid.", "ftp://a.invalid", "a$(b).invalid", "a:99999"] {
+    for wrong in
+        ["", "*.invalid", "a.invalid/path", "me@a.invalid", "a.invalid.", "ftp://a.invalid", "a$(b).invalid", "a:99999"]
+    {
         assert!(GrantedHost::try_from(wrong.to_owned()).is_err(), "{wrong}");
     }
 }
@@ -38,7 +45,9 @@ fn only_an_address_on_the_internet_is_public_however_it_is_wrapped() {
     // Those that are set aside for documents stand in for the rest.
     let public = "192.0.2.1 203.0.113.9 ::ffff:192.0.2.1 64:ff9b::c000:201 2001:db8::1";
     for (addresses, expected) in [(private, false), (public, true)] {
-        addresses.split_whitespace().for_each(|address| assert_eq!(is_public(address.parse().unwrap()), expected, "{address}"));
+        addresses
+            .split_whitespace()
+            .for_each(|address| assert_eq!(is_public(address.parse().unwrap()), expected, "{address}"));
     }
 }
 
@@ -51,7 +60,13 @@ fn a_url_is_judged_by_the_host_that_it_would_be_sent_to() {
     };
     assert!(is_declared("https://SERVICE.invalid/a", Purpose::Call));
     assert!(!is_declared("https://service.invalid/a", Purpose::Check));
-    for host in ["service.invalid@other.invalid", "other.invalid\\@service.invalid", "other.invalid#service.invalid", "a.service.invalid", "service.invalid."] {
+    for host in [
+        "service.invalid@other.invalid",
+        "other.invalid\\@service.invalid",
+        "other.invalid#service.invalid",
+        "a.service.invalid",
+        "service.invalid.",
+    ] {
         assert!(!is_declared(&format!("https://{host}/"), Purpose::Call), "{host}");
     }
 }
@@ -62,10 +77,14 @@ fn a_manifest_gives_exact_hosts_tools_and_headers() {
         assert!(load(|tool| tool.hosts = vec![host.into()]).unwrap_err().contains("the host"), "{host}");
     }
     for other in ["lint.other", "scene.list", "project.*", "project"] {
-        assert!(load(|tool| tool.plugin_tools = vec![other.into()]).unwrap_err().contains("the plugin tool"), "{other}");
+        assert!(
+            load(|tool| tool.plugin_tools = vec![other.into()]).unwrap_err().contains("the plugin tool"),
+            "{other}"
+        );
     }
     let with_secret = |[name, host, header, prefix]: [&str; 4]| {
-        let secret = DeclaredSecret { name: name.into(), host: host.into(), header: header.into(), prefix: prefix.into() };
+        let secret =
+            DeclaredSecret { name: name.into(), host: host.into(), header: header.into(), prefix: prefix.into() };
         load(|tool| tool.secrets = vec![secret]).is_ok()
     };
     let sound = ["API_KEY", "service.invalid", "X-Key", "Bearer "];

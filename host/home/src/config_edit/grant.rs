@@ -81,7 +81,11 @@ pub fn give(document: &mut DocumentMut, plugin: &str, fields: &InlineTable) {
 pub fn take(document: &mut DocumentMut, plugin: &str, revoked: &Revoked) {
     edit(document, plugin, |table| {
         let mut remove_within = |key: &str, name: &str| {
-            table.get_mut(key).and_then(Item::as_table_like_mut).map(|inner| remove_key(inner, name)).unwrap_or_default()
+            table
+                .get_mut(key)
+                .and_then(Item::as_table_like_mut)
+                .map(|inner| remove_key(inner, name))
+                .unwrap_or_default()
         };
         match revoked {
             Revoked::Secret(name) => remove_within("secrets", name),
@@ -100,7 +104,8 @@ pub fn take(document: &mut DocumentMut, plugin: &str, revoked: &Revoked) {
 
 /// Takes the network from every plugin that has it by this publisher's name.
 pub fn end_publisher(document: &mut DocumentMut, publisher: &str) {
-    let is_theirs = |table: &Item| table.get("publisher").and_then(Item::as_str).map(names::fold) == Some(names::fold(publisher));
+    let is_theirs =
+        |table: &Item| table.get("publisher").and_then(Item::as_str).map(names::fold) == Some(names::fold(publisher));
     let tables = document.get(PLUGINS).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
     let plugins = Vec::from_iter(tables.filter(|(_, table)| is_theirs(table)).map(|(plugin, _)| plugin.to_owned()));
     plugins.iter().for_each(|plugin| take(document, plugin, &Revoked::Network));

@@ -51,7 +51,9 @@ impl ConfigEditor<'_> {
     /// Adds to what the plugin has. If `grant` names a build or a publisher, all of it is for that one from now on.
     pub fn grant(self, plugin: &str, grant: &Grant) -> Result<(), HomeError> {
         let fields = self.fields(grant)?;
-        self.edit("allow.grant", json!({"plugin": plugin, "grant": grant}), |document| grant::give(document, plugin, &fields))
+        self.edit("allow.grant", json!({"plugin": plugin, "grant": grant}), |document| {
+            grant::give(document, plugin, &fields)
+        })
     }
 
     pub fn revoke_grant(self, plugin: &str, revoked: &[Revoked]) -> Result<(), HomeError> {

@@ -90,7 +90,13 @@ impl Studio {
             plugins.clear();
         }
         let files = Vec::from_iter(plugins.iter().map(|plugin| store.plugin_file(&project, plugin.sha256)));
-        Ok(Self { profiles, read_only: file.read_only, grants: file.grants, plugins: plugins.into_iter().zip(files).collect(), project })
+        Ok(Self {
+            profiles,
+            read_only: file.read_only,
+            grants: file.grants,
+            plugins: plugins.into_iter().zip(files).collect(),
+            project,
+        })
     }
 
     /// The plugin that is stored in this file.

@@ -5,8 +5,8 @@ use clap::{Args, Subcommand};
 use scenegate_gate::names::{self, quote};
 use scenegate_gate::{AllowlistEntry, Code, Digest, Failure, pipeline};
 use scenegate_gateway::ProfileFinding;
-use scenegate_plugins::{Listing, PluginEntry};
 use scenegate_plugins::allowlist::{self, Finding};
+use scenegate_plugins::{Listing, PluginEntry};
 use serde_json::{Value, json};
 
 use super::allow_grant;
@@ -192,7 +192,8 @@ fn survey(flags: &GatewayFlags) -> Result<Survey> {
         let granted = |plugin: &PluginEntry| {
             Vec::from_iter(plugin.given.granted.iter().map(|granted| format!("{} is granted {granted}.", plugin.name)))
         };
-        let faults = listing.plugins.iter().flat_map(|plugin| [&plugin.given.lapsed_grant, &plugin.given.settings_error]);
+        let faults =
+            listing.plugins.iter().flat_map(|plugin| [&plugin.given.lapsed_grant, &plugin.given.settings_error]);
         Ok(Survey {
             grants: listing.plugins.iter().flat_map(granted).collect(),
             grant_faults: faults.flatten().cloned().collect(),

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::{ArgGroup, Args};
 use scenegate_gate::names::{self, quote};
-use scenegate_gate::{AllowlistEntry, Build, Code, Digest, Failure, Grant, GrantedHost, Object, SecretGrant, check_settings};
+use scenegate_gate::{
+    AllowlistEntry, Build, Code, Digest, Failure, Grant, GrantedHost, Object, SecretGrant, check_settings,
+};
 use scenegate_home::Revoked;
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{Listing, allowlist};
@@ -91,7 +93,9 @@ pub fn give(arguments: &Give) -> Result<Exit> {
     let installation = Installation::locate(&arguments.flags)?;
     let (name, listing) = (&names::fold(&arguments.plugin), installation.listing()?);
     let report = Report::as_served(name, None, listing.clone()).with_context(|| match listing.plugin(name) {
-        Some(plugin) => format!("Nothing was granted: the plugin {name} is {}. {}", names::word(&plugin.state), plugin.error()),
+        Some(plugin) => {
+            format!("Nothing was granted: the plugin {name} is {}. {}", names::word(&plugin.state), plugin.error())
+        }
         None => no_such_plugin(name),
     })?;
     let changed = Failure::new(Code::Refused, format!("{name} does not have that digest. Nothing was granted."));
@@ -104,11 +108,18 @@ pub fn give(arguments: &Give) -> Result<Exit> {
         any_method: arguments.any_method,
         state: arguments.state.then_some(true),
         settings: settings(&arguments.setting, &report)?,
-        secrets: arguments.secret.iter().map(|secret| secret_grant(secret, arguments, &report)).collect::<Result<_>>()?,
+        secrets: arguments
+            .secret
+            .iter()
+            .map(|secret| secret_grant(secret, arguments, &report))
+            .collect::<Result<_>>()?,
         ..Grant::default()
     };
     choose_builds(&mut grant, &earlier, arguments, (&report, &listing))?;
-    ensure!(grant != Grant::default(), "Say what to grant, such as --host. `scenegate plugin inspect {name}` shows what it lacks.");
+    ensure!(
+        grant != Grant::default(),
+        "Say what to grant, such as --host. `scenegate plugin inspect {name}` shows what it lacks."
+    );
     installation.config().grant(name, &grant)?;
     conclude(&installation, name, arguments.output)
 }
@@ -118,7 +129,9 @@ fn declared_hosts(hosts: &[GrantedHost], report: &Report) -> Result<Vec<GrantedH
     // A private address is granted beside the declared name that leads to it.
     let is_of_use = |host: &&GrantedHost| declared.iter().any(|name| host.is_private() || host.is_for(name));
     match hosts.iter().find(|host| !is_of_use(host)) {
-        Some(host) => Err(anyhow!("No tool of {} declares the host {}. Nothing was granted.", report.plugin.name, host.name())),
+        Some(host) => {
+            Err(anyhow!("No tool of {} declares the host {}. Nothing was granted.", report.plugin.name, host.name()))
+        }
         None => Ok(hosts.to_vec()),
     }
 }
@@ -126,13 +139,21 @@ fn declared_hosts(hosts: &[GrantedHost], report: &Report) -> Result<Vec<GrantedH
 fn secret_grant(name: &str, arguments: &Give, report: &Report) -> Result<(String, SecretGrant)> {
     let declared = report.tools.iter().flat_map(|tool| &tool.needs.secrets).filter(|secret| secret.name == name);
     let mut hosts = Vec::from_iter(declared.map(|secret| secret.host.to_ascii_lowercase()));
-    ensure!(!hosts.is_empty(), "No tool of {} declares the secret {}. Nothing was granted.", report.plugin.name, quote(name));
+    ensure!(
+        !hosts.is_empty(),
+        "No tool of {} declares the secret {}. Nothing was granted.",
+        report.plugin.name,
+        quote(name)
+    );
     hosts.dedup();
     // A secret goes to one host, so the operator chooses where a plugin wants it for several.
-    let host = match (hosts.as_slice(), arguments.host.iter().find(|named| hosts.iter().any(|host| named.is_for(host)))) {
+    let host = match (hosts.as_slice(), arguments.host.iter().find(|named| hosts.iter().any(|host| named.is_for(host))))
+    {
         (_, Some(named)) => named.clone(),
         ([only], None) => parse_host(only).map_err(|why| anyhow!(why))?,
-        (several, None) => return Err(anyhow!("{name} is declared for {}. Choose one with --host.", several.join(", "))),
+        (several, None) => {
+            return Err(anyhow!("{name} is declared for {}. Choose one with --host.", several.join(", ")));
+        }
     };
     let file = arguments.file.as_deref().map(std::path::absolute).transpose()?;
     let grant = SecretGrant { env: arguments.env.clone(), file, host };
@@ -147,7 +168,8 @@ fn settings(given: &[String], report: &Report) -> Result<Object> {
     let plugin = &report.plugin;
     let parse = |assignment: &String| {
         let (name, text) = assignment.split_once('=').context("Write a setting as NAME=VALUE.")?;
-        let schema = plugin.given.settings_schema.as_ref().with_context(|| format!("{} has no settings.", plugin.name))?;
+        let schema =
+            plugin.given.settings_schema.as_ref().with_context(|| format!("{} has no settings.", plugin.name))?;
         let kind = schema.get("properties").and_then(|all| all.get(name)?.get("type"));
         let is_text = kind.is_some_and(|kind| *kind == "string" || *kind == json!(["string", "null"]));
         let parsed = serde_json::from_str(text).ok().filter(|value: &Value| value.is_string() || !is_text);
@@ -163,21 +185,30 @@ fn settings(given: &[String], report: &Report) -> Result<Object> {
 }
 
 /// Settings never move a pin, and a new host does not bring an earlier build's hosts and secrets along unasked.
-fn choose_builds(grant: &mut Grant, earlier: &Grant, arguments: &Give, (report, listing): (&Report, &Listing)) -> Result<()> {
+fn choose_builds(
+    grant: &mut Grant,
+    earlier: &Grant,
+    arguments: &Give,
+    (report, listing): (&Report, &Listing),
+) -> Result<()> {
     let (plugin, digest) = (&report.plugin, report.plugin.sha256.context("It is not a WASM plugin.")?);
     let is_for_network = grant.gives_network() || grant.in_plans || grant.any_method;
-    let holds = earlier.lapse(Build { digest, earlier_builds: &[], signer: plugin.signer.as_ref(), asks: &report.asks() }).is_none();
+    let holds = earlier
+        .lapse(Build { digest, earlier_builds: &[], signer: plugin.signer.as_ref(), asks: &report.asks() })
+        .is_none();
     let (is_confirmed, name) = (arguments.sha256.is_some(), &plugin.name);
     ensure!(
         holds || is_confirmed || !earlier.gives_network() || !(is_for_network || arguments.publisher),
         "Nothing was granted: {name} has hosts or secrets for another build, and this one would get them too. Read \
          `scenegate plugin inspect {name}`, then add --sha256 {digest}. Or first run `scenegate allow revoke {name}`."
     );
-    let stays_with_publisher = is_confirmed && earlier.publisher.as_deref().is_some_and(|publisher| {
-        plugin.signer.as_ref().is_some_and(|signer| names::fold(&signer.publisher) == names::fold(publisher))
-    });
+    let stays_with_publisher = is_confirmed
+        && earlier.publisher.as_deref().is_some_and(|publisher| {
+            plugin.signer.as_ref().is_some_and(|signer| names::fold(&signer.publisher) == names::fold(publisher))
+        });
     if arguments.publisher || stays_with_publisher {
-        let entry = allowlist::by_publisher(&AllowlistEntry { sha256: Some(digest), ..AllowlistEntry::named(name) }, listing)?;
+        let entry =
+            allowlist::by_publisher(&AllowlistEntry { sha256: Some(digest), ..AllowlistEntry::named(name) }, listing)?;
         (grant.publisher, grant.asks) = (entry.publisher, entry.asks);
     } else if is_confirmed || (is_for_network && !holds) {
         grant.sha256 = Some(digest);

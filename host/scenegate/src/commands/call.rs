@@ -126,8 +126,9 @@ fn execute(call: &Call) -> Result<Value> {
 fn save_recording(file: &Path, case: Value, reply: &Value) -> Result<()> {
     let has_run = reply.get("result").is_some() || reply.get("changes").is_some();
     ensure!(has_run, "Nothing ran, so {} was not written.", file.display());
-    let recorded =
-        ["settings", "state", "requests", "editorCalls", "result", "error"].into_iter().filter_map(|key| Some((key, reply.get(key)?.clone())));
+    let recorded = ["settings", "state", "requests", "editorCalls", "result", "error"]
+        .into_iter()
+        .filter_map(|key| Some((key, reply.get(key)?.clone())));
     let text = format!("{:#}\n", merged(case, recorded.collect()));
     Edit::whole(Place::of_user(&path::absolute(file)?), text).apply().map(drop)
 }

@@ -38,7 +38,8 @@ pub fn run(arguments: &Remove) -> Result<Exit> {
 
     // The grants go first: left behind, one without a pin would pass to whatever takes the name next.
     let revoked = revoke_grants(&installation, &found, &others)?;
-    let (lost_network, lost_state) = (revoke_network(&installation, &found, &others)?, delete_state(&installation, &found)?);
+    let (lost_network, lost_state) =
+        (revoke_network(&installation, &found, &others)?, delete_state(&installation, &found)?);
     let kept_in = take_away(&found)?;
     installation.record("plugin.remove", &json!({"plugin": found.name, "file": found.origin()}));
 
@@ -93,7 +94,9 @@ fn revoke_network(installation: &Installation, found: &Found, others: &[Found]) 
 
 fn delete_state(installation: &Installation, found: &Found) -> Result<bool> {
     Ok(match (found.kind, found.scope) {
-        (Kind::Wasm, Scope::Project) => StateStore::new(installation.home(), &found.name, installation.project()).delete()?,
+        (Kind::Wasm, Scope::Project) => {
+            StateStore::new(installation.home(), &found.name, installation.project()).delete()?
+        }
         (Kind::Wasm, _) => StateStore::delete_all(installation.home(), &found.name)?,
         _ => false,
     })

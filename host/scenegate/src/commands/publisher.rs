@@ -121,8 +121,7 @@ fn remove(name: &str, common: &Common) -> Result<()> {
     lines.extend(ended.iter().map(|project| {
         format!("The plugins and entries of the studio file of {project} have ended. Its profiles still hold.")
     }));
-    let outcome =
-        json!({"removed": name, "revoked": revoked, "revokedGrants": ungranted,
+    let outcome = json!({"removed": name, "revoked": revoked, "revokedGrants": ungranted,
                "studios": ended, "config": config.file.to_string_lossy()});
     common.output.print(&outcome, &lines);
     Ok(())

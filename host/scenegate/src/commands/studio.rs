@@ -142,7 +142,9 @@ fn gather(installation: &Installation, project: &Path) -> Result<(StudioFile, Ve
     }
     for (plugin, grant) in &mut file.grants {
         let left_out = std::mem::take(&mut grant.secrets).into_keys();
-        warnings.extend(left_out.map(|name| format!("The secret {name} of {plugin} is left out: each user grants their own.")));
+        warnings.extend(
+            left_out.map(|name| format!("The secret {name} of {plugin} is left out: each user grants their own.")),
+        );
     }
     Ok((file, warnings))
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
-use scenegate_gate::{DeclaredTool, Failure, Grant, Grants, HttpRequest, HttpResponse, Limits, Manifest, Plugin, Purpose};
+use scenegate_gate::{
+    DeclaredTool, Failure, Grant, Grants, HttpRequest, HttpResponse, Limits, Manifest, Plugin, Purpose,
+};
 use scenegate_sandbox::Allowance;
 use scenegate_sandbox::network::{Network, Resolver, Secrets};
 
@@ -14,7 +16,12 @@ const NAME: &str = "service.invalid";
 const LOOPBACK: Ipv4Addr = Ipv4Addr::LOCALHOST;
 
 fn fetch(url: &str, hosts: &[String], leads_to: IpAddr, own_ports: &[u16]) -> Result<HttpResponse, Failure> {
-    let tool = DeclaredTool { name: "ping.get".into(), input_schema: "{}".into(), hosts: vec![NAME.into()], ..DeclaredTool::default() };
+    let tool = DeclaredTool {
+        name: "ping.get".into(),
+        input_schema: "{}".into(),
+        hosts: vec![NAME.into()],
+        ..DeclaredTool::default()
+    };
     let manifest = Manifest { name: "ping".into(), tools: vec![tool], ..Manifest::default() };
     let plugin = Plugin::check("ping", Digest::of(b""), &[], manifest).unwrap();
     let grant: Grant = serde_json::from_value(json!({"sha256": plugin.digest, "hosts": hosts})).unwrap();

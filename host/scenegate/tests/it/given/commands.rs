@@ -16,16 +16,26 @@ fn inspect_add_and_the_console_say_which_tools_can_send_the_project_out() {
         Page::open(&scratch, &gateway).get("plugins"),
     ];
     for report in reports {
-        let tool = |name: &str| report["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap().clone();
-        let sends = ["plain", "fetch", "sign", "keep", "relay", "change"].map(|verb| tool(&format!("ping.{verb}"))["canSendProject"].is_string());
+        let tool =
+            |name: &str| report["tools"].as_array().unwrap().iter().find(|tool| tool["name"] == name).unwrap().clone();
+        let sends = ["plain", "fetch", "sign", "keep", "relay", "change"]
+            .map(|verb| tool(&format!("ping.{verb}"))["canSendProject"].is_string());
         assert_eq!(sends, [false, false, false, true, true, true]);
         assert_mentions(&tool("ping.relay")["canSendProject"], "127.0.0.1 through pong.fetch");
         assert_mentions(&tool("ping.keep")["canSendProject"], "read the project through ping.change");
         assert_mentions(&tool("ping.sign")["missingGrants"], "--secret API_KEY");
-        assert_eq!((&tool("ping.fetch")["effects"], &tool("ping.fetch")["outputSchema"]), (&json!(["network"]), &json!({"type": "array"})));
+        assert_eq!(
+            (&tool("ping.fetch")["effects"], &tool("ping.fetch")["outputSchema"]),
+            (&json!(["network"]), &json!({"type": "array"}))
+        );
     }
     let text = run(&scratch, "plugin inspect ping");
-    for words in ["setting:  limit = 10", "secret:   API_KEY for 127.0.0.1, as Authorization", "CAN SEND YOUR PROJECT OUT", "uses:     pong.plain"] {
+    for words in [
+        "setting:  limit = 10",
+        "secret:   API_KEY for 127.0.0.1, as Authorization",
+        "CAN SEND YOUR PROJECT OUT",
+        "uses:     pong.plain",
+    ] {
         assert_mentions(&text, words);
     }
 }
@@ -36,14 +46,22 @@ fn grant_and_revoke_edit_the_table_however_it_is_written_and_keep_its_comments()
     let pin = digest("ping");
     for config in [
         "# mine\n".into(),
-        format!("\u{feff}[plugins.ping]\r\nsha256 = '{pin}'\r\nhosts = ['{HOST}/']\r\n\r\n[plugins.ping.secrets.API_KEY]\r\nenv = 'OLD' # mine\r\nhost = '127.0.0.1'\r\n"),
+        format!(
+            "\u{feff}[plugins.ping]\r\nsha256 = '{pin}'\r\nhosts = ['{HOST}/']\r\n\r\n[plugins.ping.secrets.API_KEY]\r\nenv = 'OLD' # mine\r\nhost = '127.0.0.1'\r\n"
+        ),
         "plugins = { ping = { settings = { limit = 2 } } } # mine\n".into(),
         "# mine\nplugins.ping.settings.limit = 2\n[limits]\n".into(),
     ] {
         scratch.write("home/config.toml", &config);
-        let flags = format!("--host {HOST} --secret API_KEY --env PING_KEY --in-plans --setting label=12 --setting limit=5 --json");
+        let flags = format!(
+            "--host {HOST} --secret API_KEY --env PING_KEY --in-plans --setting label=12 --setting limit=5 --json"
+        );
         let given: Value = serde_json::from_str(&run(&scratch, &format!("allow grant ping {flags}"))).unwrap();
-        assert_eq!(given["granted"], json!([format!("{HOST}, the secret API_KEY for {HOST}, requests in plans")]), "{config}");
+        assert_eq!(
+            given["granted"],
+            json!([format!("{HOST}, the secret API_KEY for {HOST}, requests in plans")]),
+            "{config}"
+        );
         assert_eq!(given["settings"], json!({"label": "12", "limit": 5}));
         assert_mentions(&run(&scratch, "allow list"), &format!("ping is granted {HOST}"));
 

@@ -9,10 +9,16 @@ fn only_a_listed_read_only_and_allowlisted_tool_can_be_called() {
     let confirmed = with(request("ping.change", &[call("pong.keep", &[])]), "confirm", true);
     assert_failure(&gateway.execute(confirmed), "refused", "scenegate allow add pong.keep");
     run(&scratch, &gateway.remedy("ping.relay", call("pong.plain", &[])));
-    assert_eq!(gateway.step("ping.relay", call("PONG.plain", &[json!({"do": "setting", "key": "limit"})])), json!([{"ok": "10"}]));
+    assert_eq!(
+        gateway.step("ping.relay", call("PONG.plain", &[json!({"do": "setting", "key": "limit"})])),
+        json!([{"ok": "10"}])
+    );
     let lines = scratch.read("home/audit.jsonl");
     let line: Value = serde_json::from_str(lines.lines().rev().nth(1).unwrap()).unwrap();
-    assert_eq!([&line["tool"], &line["parentTool"], &line["sha256"]], [&json!("pong.plain"), &json!("ping.relay"), &json!(digest("pong"))]);
+    assert_eq!(
+        [&line["tool"], &line["parentTool"], &line["sha256"]],
+        [&json!("pong.plain"), &json!("ping.relay"), &json!(digest("pong"))]
+    );
 
     let wrong_arguments = with(call("pong.plain", &[]), "params", json!({"stepz": []}));
     for (tool, step, code, words) in [
@@ -37,10 +43,17 @@ fn the_other_tool_has_its_own_grants_and_store_and_the_same_editor() {
     let confirmed = |steps: &[Value]| gateway.execute(with(request("ping.change", steps), "confirm", true));
     assert_failure(&confirmed(&[call("pong.fetch", &[must(get(&server.url("/")))])]), "refused", "allow grant pong");
     result_of(confirmed(&[call("pong.keep", &[set("a", "pong's")])]));
-    assert_eq!([gateway.step("ping.keep", stored("a")), gateway.step("pong.keep", stored("a"))], [Value::Null, json!("pong's")]);
+    assert_eq!(
+        [gateway.step("ping.keep", stored("a")), gateway.step("pong.keep", stored("a"))],
+        [Value::Null, json!("pong's")]
+    );
 
     let editor_call = |tool| json!({"do": "call", "tool": tool, "params": {}, "must": true});
-    assert_failure(&confirmed(&[call("pong.keep", &[editor_call("gameobject.create")])]), "tool-failed", "editor-tools");
+    assert_failure(
+        &confirmed(&[call("pong.keep", &[editor_call("gameobject.create")])]),
+        "tool-failed",
+        "editor-tools",
+    );
     editor.assert_untouched();
     gateway.step("ping.relay", call("pong.relay", &[editor_call("scene.list")]));
     assert_eq!(editor.take_tools(), ["scene.list"]);
@@ -52,7 +65,11 @@ fn calls_go_three_deep() {
     let gateway = scratch.serve(&[]);
     let chain = |last: &[Value]| [call("pong.relay", &[call("ping.relay", &[call("pong.relay", last)])])];
     result_of(gateway.steps("ping.relay", &chain(&[])));
-    assert_failure(&gateway.steps("ping.relay", &chain(&[call("ping.plain", &[])])), "limit-exceeded", "at most 3 deep");
+    assert_failure(
+        &gateway.steps("ping.relay", &chain(&[call("ping.plain", &[])])),
+        "limit-exceeded",
+        "at most 3 deep",
+    );
 }
 
 #[test]

@@ -19,7 +19,8 @@ use crate::support::*;
 use server::Server;
 
 const KEY: &str = "s3cr3t/K+y \"42\"";
-const READ_ONLY: &str = "ping.plain ping.fetch ping.sign ping.keep ping.relay pong.plain pong.fetch pong.keep pong.relay";
+const READ_ONLY: &str =
+    "ping.plain ping.fetch ping.sign ping.keep ping.relay pong.plain pong.fetch pong.keep pong.relay";
 
 /// `ping` calls the tools of `pong`, and `pong` those of `ping`.
 fn build(name: &str) -> Vec<u8> {
@@ -124,6 +125,7 @@ fn run(scratch: &Scratch, command: &str) -> String {
 }
 
 fn logged_requests(scratch: &Scratch) -> Vec<Value> {
-    let lines = Vec::from_iter(scratch.read("home/audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()));
+    let lines =
+        Vec::from_iter(scratch.read("home/audit.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()));
     lines.into_iter().filter(|line: &Value| line["tool"] == "@network").collect()
 }

@@ -34,9 +34,15 @@ fn a_request_needs_both_the_manifest_and_the_grant_and_each_is_logged() {
     assert_eq!((server.take().len(), other.take().len()), (0, 0));
 
     let logged = logged_requests(&scratch);
-    assert_eq!(Vec::from_iter(logged.iter().map(|line| line["outcome"] == "done")), [0, 0, 1, 0, 0, 0, 0, 0, 0].map(|done| done == 1));
+    assert_eq!(
+        Vec::from_iter(logged.iter().map(|line| line["outcome"] == "done")),
+        [0, 0, 1, 0, 0, 0, 0, 0, 0].map(|done| done == 1)
+    );
     assert_eq!((&logged[2]["parentTool"], &logged[2]["sha256"]), (&json!("ping.fetch"), &json!(digest("ping"))));
-    assert_eq!(logged[2]["parameters"], json!({"method": "GET", "url": url, "sentBytes": 0, "status": 200, "receivedBytes": 5}));
+    assert_eq!(
+        logged[2]["parameters"],
+        json!({"method": "GET", "url": url, "sentBytes": 0, "status": 200, "receivedBytes": 5})
+    );
 }
 
 #[test]
@@ -44,16 +50,29 @@ fn a_read_only_tool_only_gets_and_heads_unless_the_grant_says_otherwise() {
     let (scratch, gateway, server) = serving(|server| granted("ping", server));
     let url = &server.url("/");
     assert_eq!(gateway.step("ping.fetch", with(get(url), "method", "HEAD"))["status"], 200);
-    assert_mentions(&gateway.remedy("ping.fetch", with(get(url), "headers", json!({"X-HTTP-Method-Override": "DELETE"}))), "--any-method");
+    assert_mentions(
+        &gateway.remedy("ping.fetch", with(get(url), "headers", json!({"X-HTTP-Method-Override": "DELETE"}))),
+        "--any-method",
+    );
     let remedy = gateway.remedy("ping.fetch", post(url));
     assert_eq!(server.take().len(), 1);
 
-    assert_eq!(result_of(gateway.execute(with(request("ping.change", &[post(url)]), "confirm", true)))[0]["ok"]["status"], 200);
+    assert_eq!(
+        result_of(gateway.execute(with(request("ping.change", &[post(url)]), "confirm", true)))[0]["ok"]["status"],
+        200
+    );
     run(&scratch, &remedy);
     gateway.step("ping.fetch", post(url));
-    assert_eq!(Vec::from_iter(server.take().iter().map(|sent| sent.starts_with("POST") && sent.ends_with("sent"))), [true, true]);
+    assert_eq!(
+        Vec::from_iter(server.take().iter().map(|sent| sent.starts_with("POST") && sent.ends_with("sent"))),
+        [true, true]
+    );
     for method in ["TRACE", "CONNECT", "get"] {
-        assert_failure(&gateway.steps("ping.fetch", &[must(with(get(url), "method", method))]), "refused", "No tool may");
+        assert_failure(
+            &gateway.steps("ping.fetch", &[must(with(get(url), "method", method))]),
+            "refused",
+            "No tool may",
+        );
     }
 }
 
@@ -61,7 +80,11 @@ fn a_read_only_tool_only_gets_and_heads_unless_the_grant_says_otherwise() {
 fn a_failure_after_a_post_does_not_claim_that_nothing_ran() {
     let (_scratch, gateway, server) = serving(|server| granted("ping", server) + "any_method = true");
     let refused = must(get(&server.url("/").replace("127.0.0.1", "localhost")));
-    assert_failure(&gateway.steps("ping.fetch", &[post(&server.url("/")), refused]), "tool-failed", "not among its hosts");
+    assert_failure(
+        &gateway.steps("ping.fetch", &[post(&server.url("/")), refused]),
+        "tool-failed",
+        "not among its hosts",
+    );
 }
 
 #[test]
@@ -71,7 +94,9 @@ fn a_plan_reaches_the_network_only_where_granted_and_never_beyond_reading() {
     let plan = |tool, step| gateway.execute(with(request(tool, &[step]), "plan", true));
     let through_another = call("pong.fetch", &[must(get(url))]);
     scratch.write("home/config.toml", scratch.read("home/config.toml") + &granted("pong", &server));
-    for (tool, step) in [("ping.change", must(get(url))), ("ping.fetch", must(get(url))), ("ping.change", through_another)] {
+    for (tool, step) in
+        [("ping.change", must(get(url))), ("ping.fetch", must(get(url))), ("ping.change", through_another)]
+    {
         assert_failure(&plan(tool, step), "refused", "--in-plans");
     }
     assert_eq!(server.take().len(), 0);
@@ -87,7 +112,11 @@ fn a_plan_reaches_the_network_only_where_granted_and_never_beyond_reading() {
 #[test]
 fn no_redirect_is_followed_and_no_proxy_is_used() {
     let (server, proxy) = (Server::start(), Server::start());
-    let scratch = machine().config(&granted("ping", &server)).env("http_proxy", &proxy.url("")).env("no_proxy", "").env("NO_PROXY", "");
+    let scratch = machine()
+        .config(&granted("ping", &server))
+        .env("http_proxy", &proxy.url(""))
+        .env("no_proxy", "")
+        .env("NO_PROXY", "");
     let response = scratch.serve(&[]).step("ping.fetch", get(&server.url("/moved")));
     assert_eq!((&response["status"], &response["headers"]["location"]), (&json!(302), &json!("/elsewhere")));
     assert_eq!((server.take().len(), proxy.take().len()), (1, 0));
@@ -103,7 +132,8 @@ fn no_grant_opens_the_gateways_own_ports() {
         let steps = [must(get(&format!("{origin}/")))];
         assert_failure(&gateway.steps("ping.fetch", &steps), "refused", "the gateway's own");
         // With --config, a command has a gateway of its own beside the running one.
-        let beside = ["call", "ping.fetch", &json!({"steps": steps}).to_string(), "--json", "--config", "home/config.toml"];
+        let beside =
+            ["call", "ping.fetch", &json!({"steps": steps}).to_string(), "--json", "--config", "home/config.toml"];
         assert_failure(&scratch.run(&beside).json(), "refused", "the gateway's own");
     }
 }

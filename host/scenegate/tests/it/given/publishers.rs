@@ -22,7 +22,12 @@ fn a_publishers_grant_holds_while_a_build_asks_for_no_more_and_ends_with_the_pub
     assert_eq!(gateway.step("ping.fetch", fetch.clone())["status"], 200);
 
     let config = scratch.read("home/config.toml");
-    for (asked, earlier) in [(r#", "localhost""#, ""), ("as Authorization", "as X-Key"), ("state = true", "state = false"), ("pong.relay", "pong.other")] {
+    for (asked, earlier) in [
+        (r#", "localhost""#, ""),
+        ("as Authorization", "as X-Key"),
+        ("state = true", "state = false"),
+        ("pong.relay", "pong.other"),
+    ] {
         assert_mentions(&config, asked);
         scratch.write("home/config.toml", config.replace(asked, earlier));
         assert_failure(&gateway.steps("ping.fetch", &[must(fetch.clone())]), "refused", "asks for more");
@@ -47,7 +52,10 @@ fn a_studio_file_gives_hosts_and_settings_in_its_own_project_and_cannot_steer_a_
     let (gateway, other) = (scratch.serve(&[]), scratch.project("Other"));
     let step = |tool, project: &str, step| gateway.execute(with(request(tool, &[must(step)]), "project", project));
     let (game, fetch) = (scratch.text_path("Game"), get(&server.url("/")));
-    assert_eq!(result_of(step("ping.plain", &game, json!({"do": "settings"})))[0]["ok"], json!({"limit": "3", "label": "\"ours\""}));
+    assert_eq!(
+        result_of(step("ping.plain", &game, json!({"do": "settings"})))[0]["ok"],
+        json!({"limit": "3", "label": "\"ours\""})
+    );
     result_of(step("ping.fetch", &game, fetch.clone()));
     assert_failure(&step("ping.fetch", &other, fetch.clone()), "refused", "has not been granted");
     assert_failure(&step("ping.sign", &game, fetch.clone()), "refused", "the secret API_KEY");

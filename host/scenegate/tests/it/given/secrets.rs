@@ -31,7 +31,10 @@ fn the_server_gets_it_and_no_echo_brings_it_back() {
 
     assert_eq!(logged_requests(&scratch)[0]["parameters"]["secrets"], json!(["API_KEY"]));
     let shown = [run(&scratch, "plugin inspect ping --json"), run(&scratch, "tools --json"), reply.to_string()];
-    shown.into_iter().chain(["home/audit.jsonl", "gateway.log"].map(|file| scratch.read(file))).for_each(|text| assert_hidden(&text));
+    shown
+        .into_iter()
+        .chain(["home/audit.jsonl", "gateway.log"].map(|file| scratch.read(file)))
+        .for_each(|text| assert_hidden(&text));
 }
 
 #[test]
@@ -70,7 +73,9 @@ fn a_file_holds_it_however_it_was_saved_but_never_in_a_project() {
         assert_hidden(&attempt());
     }
     scratch.project("Game");
-    for (place, words) in [("file = '../Game/Assets/Note.txt'", "inside the Unity project"), ("env = 'UNSET_KEY'", "is not set")] {
+    for (place, words) in
+        [("file = '../Game/Assets/Note.txt'", "inside the Unity project"), ("env = 'UNSET_KEY'", "is not set")]
+    {
         scratch.write("home/config.toml", config(place));
         assert_failure(&attempt(), "refused", words);
     }
@@ -81,9 +86,13 @@ fn a_file_holds_it_however_it_was_saved_but_never_in_a_project() {
 fn a_recorded_call_replays_with_no_server_grant_or_store() {
     let server = Server::start();
     let scratch = machine().config(&(granted("ping", &server) + "settings = { limit = 3 }"));
-    let steps = [json!({"do": "settings"}), stored("a"), set("a", "new"), post(&server.url("/")), call("pong.keep", &[])];
+    let steps =
+        [json!({"do": "settings"}), stored("a"), set("a", "new"), post(&server.url("/")), call("pong.keep", &[])];
     let parameters = json!({"steps": steps}).to_string();
-    assert_eq!(scratch.run(&["call", "ping.keep", &json!({"steps": [set("a", "old"), set("b", "unseen")]}).to_string()]).code, 0);
+    assert_eq!(
+        scratch.run(&["call", "ping.keep", &json!({"steps": [set("a", "old"), set("b", "unseen")]}).to_string()]).code,
+        0
+    );
     assert_eq!(scratch.run(&["call", "ping.change", &parameters, "--confirm", "--record", "case.json"]).code, 0);
     let case: Value = serde_json::from_str(&scratch.read("case.json")).unwrap();
     assert_eq!((&case["settings"], &case["state"]), (&json!({"limit": 3}), &json!({"a": "old"})));

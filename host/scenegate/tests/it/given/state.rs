@@ -27,15 +27,25 @@ fn each_plugin_and_project_has_its_own_store_which_outlasts_the_gateway() {
 fn the_writes_of_a_failed_run_and_of_a_plan_are_dropped() {
     let scratch = machine();
     let gateway = scratch.serve(&[]);
-    let seen = result_of(gateway.steps("ping.keep", &[set("a", "first"), set("b", "gone"), json!({"do": "delete", "key": "b"}), json!({"do": "keys"})]));
+    let seen = result_of(gateway.steps(
+        "ping.keep",
+        &[set("a", "first"), set("b", "gone"), json!({"do": "delete", "key": "b"}), json!({"do": "keys"})],
+    ));
     assert_eq!(seen[3]["ok"], json!(["a"]));
-    assert_failure(&gateway.steps("ping.keep", &[set("a", "failed"), must(json!({"do": "fail"}))]), "tool-failed", "no step");
+    assert_failure(
+        &gateway.steps("ping.keep", &[set("a", "failed"), must(json!({"do": "fail"}))]),
+        "tool-failed",
+        "no step",
+    );
     let steps = [set("a", "planned"), call("pong.keep", &[set("a", "planned")])];
     for (tool, steps) in [("ping.keep", &steps[..1]), ("ping.change", &steps)] {
         let id = gateway.execute(with(request(tool, steps), "plan", true))["plan"]["id"].take();
         result_of(gateway.execute(with(with(request(tool, steps), "planId", id), "confirm", true)));
     }
-    assert_eq!([gateway.step("ping.keep", stored("a")), gateway.step("pong.keep", stored("a"))], [json!("first"), Value::Null]);
+    assert_eq!(
+        [gateway.step("ping.keep", stored("a")), gateway.step("pong.keep", stored("a"))],
+        [json!("first"), Value::Null]
+    );
 }
 
 #[test]
@@ -44,7 +54,11 @@ fn only_a_tool_that_declares_the_store_opens_it_and_only_while_the_operator_lets
     let gateway = scratch.serve(&[]);
     gateway.step("ping.keep", set("a", "kept"));
     assert_failure(&gateway.steps("ping.plain", &[must(stored("a"))]), "refused", "keeps-state");
-    assert_failure(&gateway.steps("ping.keep", &[must(with(stored("a"), "bucket", "pong"))]), "tool-failed", "NoSuchStore");
+    assert_failure(
+        &gateway.steps("ping.keep", &[must(with(stored("a"), "bucket", "pong"))]),
+        "tool-failed",
+        "NoSuchStore",
+    );
     run(&scratch, "allow revoke ping --state");
     run(&scratch, &gateway.remedy("ping.keep", stored("a")));
     assert_eq!(gateway.step("ping.keep", stored("a")), "kept");
@@ -90,7 +104,9 @@ fn settings_come_from_the_config_with_their_defaults_and_are_checked() {
     assert_eq!(settings("pong.plain"), json!({"limit": "10"}));
     assert_eq!(gateway.step("ping.plain", json!({"do": "setting", "key": "label"})), Value::Null);
 
-    for (values, words) in [("locales = ['fr', 'JAP']", "settings.locales[1] must match"), ("limt = 1", "Did you mean limit?")] {
+    for (values, words) in
+        [("locales = ['fr', 'JAP']", "settings.locales[1] must match"), ("limt = 1", "Did you mean limit?")]
+    {
         scratch.write("home/config.toml", format!("[plugins.ping.settings]\n{values}"));
         assert_failure(&gateway.steps("ping.plain", &[]), "refused", words);
         assert_mentions(&run(&scratch, "plugin inspect ping"), words);

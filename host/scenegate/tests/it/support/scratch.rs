@@ -55,9 +55,9 @@ impl Scratch {
 
     /// Compiles the installed plugins, and gives each file of the cache.
     pub fn compiled(&self) -> Vec<(String, Vec<u8>)> {
-    assert_eq!(self.run(&["tools"]).code, 0);
-    let entries = fs::read_dir(self.path("home/cache")).unwrap().map(Result::unwrap);
-    entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
+        assert_eq!(self.run(&["tools"]).code, 0);
+        let entries = fs::read_dir(self.path("home/cache")).unwrap().map(Result::unwrap);
+        entries.map(|entry| (entry.file_name().into_string().unwrap(), fs::read(entry.path()).unwrap())).collect()
     }
 
     pub fn probe() -> Vec<u8> {
