@@ -246,7 +246,8 @@ impl Walk<'_> {
         }
         if names::family(name).is_some_and(|plugin| self.surroundings.is_plugin(&plugin)) {
             return Err(format!(
-                "{name} is a plugin's tool, which cannot run inside a batch or another plugin. Call it on its own."
+                "{name} is a plugin's tool, which cannot run inside a batch or another plugin, unless that lists it among \
+                 its plugin-tools. Call it on its own."
             ));
         }
         let folded = names::fold(name);

@@ -100,8 +100,9 @@ impl Checker<'_> {
             }
             ("allOf", _) => list.iter().try_for_each(|part| self.check(part, value, at))?,
             ("anyOf" | "oneOf" | "not", _) => {
-                let fitting =
-                    list.iter().try_fold(0, |count, form| Ok(count + usize::from(self.fits(form, value)?)))?;
+                let fitting = list
+                    .iter()
+                    .try_fold(0, |count, form| self.fits(form, value).map(|fits| count + usize::from(fits)))?;
                 let is_met = matches!((keyword, fitting), ("anyOf", 1..) | ("oneOf", 1) | ("not", 0));
                 return Ok((!is_met).then(|| format!("fit the schema's {keyword}: {}", excerpt(operand))));
             }

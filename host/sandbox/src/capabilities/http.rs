@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bytes::Bytes;
 use http_body_util::{BodyExt, Full};
 use scenegate_gate::{Code, HttpRequest, HttpResponse, Limits};
 use wasmtime::component::ResourceTable;
@@ -71,7 +72,7 @@ impl Outbox {
         })?;
         let head = http::Response::builder().status(status);
         let head = headers.into_iter().fold(head, |head, (name, value)| head.header(name, value));
-        head.body(Full::new(body.into()).map_err(|never| match never {}).boxed_unsync()).map_err(internal)
+        head.body(Full::new(Bytes::from(body)).map_err(|never| match never {}).boxed_unsync()).map_err(internal)
     }
 
     async fn read(&self, request: http::Request<WasiBody>) -> Result<HttpRequest, Error> {

@@ -6,7 +6,7 @@ use std::process::Stdio;
 use serde_json::json;
 
 use crate::measure::*;
-use crate::support::{Gateway, Scratch};
+use crate::support::{Gateway, Scratch, repository};
 
 const SAMPLES: usize = 10_000;
 
@@ -66,6 +66,28 @@ pub fn echo_over_http() {
     bare.show("Bare exchange");
     preview.show("Dry run of the echo: the gate and the audit log alone");
     echo.show("WASM echo in a fresh instance");
+}
+
+pub fn grants() {
+    let settings = "[plugins.ping]\nsettings = { locales = ['fr'] }";
+    let scratch = Scratch::with_probe().env("OPENCLAW_UNITY_READONLY_CUSTOM_TOOLS", "probe.echo ping.plain ping.keep");
+    scratch.write(
+        "home/plugins/ping.wasm",
+        std::fs::read(repository().join("guest-tools/built/grants-probe.wasm")).unwrap(),
+    );
+    let scratch = scratch.config(settings);
+    let gateway = scratch.serve(&[]);
+    std::thread::sleep(FILE_SETTLING);
+    let step = |tool, action| {
+        caller(&gateway, json!({"tool": tool, "parameters": {"steps": [{"do": action, "key": "a", "must": true}]}}))
+    };
+    let (mut plain, mut settings) = (caller(&gateway, echo()), step("ping.plain", "settings"));
+    let [plain, settings, read, written] =
+        compare(SAMPLES / 5, [&mut plain, &mut settings, &mut step("ping.keep", "get"), &mut step("ping.keep", "set")]);
+    plain.show("WASM echo, which is given nothing");
+    settings.show("A tool that reads its settings, one of them checked by a pattern");
+    read.show("The same, reading its store");
+    written.show("The same, writing its store, which is synced");
 }
 
 pub fn echo_over_mcp() {

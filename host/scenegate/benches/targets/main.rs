@@ -13,12 +13,13 @@ mod process;
 mod support;
 mod wire;
 
-const SECTIONS: [(&str, fn()); 10] = [
+const SECTIONS: [(&str, fn()); 11] = [
     ("bridge", calls::bridge),
     ("profiles", calls::profiles),
     ("addon", process::addon),
     ("http", calls::echo_over_http),
     ("mcp", calls::echo_over_mcp),
+    ("grants", calls::grants),
     ("instance", instance::run),
     ("languages", languages::run),
     ("process", process::run),
