@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use scenegate_bridge::{Editor, Target};
-use scenegate_gate::{Call, Code, Failure, Site, catalogue, pipeline};
+use scenegate_gate::{Call, Code, Failure, PluginTool, Site, catalogue, pipeline};
+use scenegate_home::studio::Reached;
 use scenegate_sandbox::Origin;
 use serde_json::Value;
 
@@ -32,6 +33,24 @@ impl<'a> Chooser<'a> {
 
     pub fn for_test(context: &'a Context<'a>, plugin: &'a str, backend: Arc<dyn Backend>) -> Self {
         Self { context, project: None, chosen: Some(backend), has_used_cli: false, plugin_under_test: Some(plugin) }
+    }
+
+    /// The project that a request will reach, which the gate must know first if any project has a studio file. This
+    /// may ask a stock add-on for its folder. A fault is left for the call itself to meet.
+    pub async fn foresee(context: &'a Context<'a>) -> Reached {
+        let chooser = (!context.rules.studios.is_empty()).then(|| Self::new(context).ok()).flatten();
+        let Some(chooser) = chooser else { return Reached::NoProject };
+        if chooser.project.is_some() {
+            return chooser.named_project().into();
+        }
+        if catalogue::is_cli_tool(&context.request.tool) && chooser.session_id().is_none() {
+            return chooser.default_for_cli().map_or(Reached::Unknown, Reached::Project);
+        }
+        match context.services.bridge.select(chooser.target(true, &|| None)).await {
+            Ok(Some(editor)) => editor.folder.map_or(Reached::Unknown, Reached::Project),
+            Ok(None) => chooser.saved_project().into(),
+            Err(_) => Reached::Unknown,
+        }
     }
 
     /// As far as it is known by now.
@@ -64,7 +83,8 @@ impl<'a> Chooser<'a> {
 
     pub fn find_plugin(&self, name: &str) -> Option<Origin> {
         let Context { services, rules, .. } = self.context;
-        let project = if rules.config.trusted.is_empty() { None } else { self.plugin_project() };
+        let has_own_plugins = !rules.config.trusted.is_empty() || !rules.studios.is_empty();
+        let project = has_own_plugins.then(|| self.plugin_project()).flatten();
         services.finder.search(rules, project.as_deref()).component(name)
     }
 
@@ -107,6 +127,10 @@ impl<'a> Chooser<'a> {
 
     pub async fn backend_for(&mut self, tool: &str, needs_folder: bool) -> Result<Arc<dyn Backend>, Failure> {
         if catalogue::is_cli_tool(tool) && self.plugin_under_test.is_none() {
+            if self.context.request.check.is_some() {
+                let message = format!("{tool} was refused: a check reads the saved files, and never runs Unity's CLI.");
+                return Err(Failure::new(Code::Refused, message));
+            }
             self.has_used_cli = true;
             self.aim_cli().await?;
             let turn = self.likely_editor().map(|editor| editor.turn);
@@ -128,6 +152,21 @@ impl<'a> Chooser<'a> {
             }
             _ => Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project.")),
         }
+    }
+
+    /// Chooses now for a run that has the project's files or state. Each of its own calls is decided in its place.
+    pub async fn settle_project_of(&mut self, tool: &PluginTool) -> Result<(), Failure> {
+        match tool.declared.reads_project_files || tool.declared.keeps_state {
+            true => self.editor(true).await.map(drop),
+            false => Ok(()),
+        }
+    }
+
+    /// Whether the request is for no project at all: none is named, and no Editor is connected.
+    pub fn has_no_project(&self) -> bool {
+        self.saved_project().is_none()
+            && self.session_id().is_none()
+            && self.context.services.bridge.status().sessions.is_empty()
     }
 
     /// Chooses now for a run that will call these tools.
@@ -160,6 +199,7 @@ impl<'a> Chooser<'a> {
                 return Err(Failure::new(Code::NoEditor, message));
             }
         };
+        context.check_reached(backend.destination().folder.as_deref())?;
         Ok(self.chosen.insert(backend).clone())
     }
 
@@ -169,10 +209,14 @@ impl<'a> Chooser<'a> {
             return Err(Failure::new(Code::NoEditor, "The Editor did not say where its project is. Name the project."));
         }
         if self.destination().folder.is_none() {
-            let default = self.context.rules.config.unity_cli.project_path().or(self.saved_project());
-            self.project = default.map(|folder| dunce::canonicalize(folder).unwrap_or_else(|_| folder.into()));
+            self.project = self.default_for_cli();
         }
-        Ok(())
+        self.context.check_reached(self.destination().folder.as_deref())
+    }
+
+    fn default_for_cli(&self) -> Option<PathBuf> {
+        let default = self.context.rules.config.unity_cli.project_path().or(self.saved_project());
+        default.map(|folder| dunce::canonicalize(folder).unwrap_or_else(|_| folder.into()))
     }
 
     fn target<'t>(&'t self, needs_folder: bool, product_name: &'t (dyn Fn() -> Option<String> + Sync)) -> Target<'t> {

@@ -22,12 +22,14 @@ mod availability;
 mod backends;
 mod choose;
 mod clear;
+mod composition;
 mod context;
 mod destination;
 mod discovery;
 mod identity;
 mod in_flight;
 mod namesake;
+mod network;
 mod normalise;
 mod obstacles;
 mod path;
@@ -36,6 +38,7 @@ mod planning;
 mod plugin_run;
 mod plugin_test;
 mod profile_check;
+mod provisions;
 mod record;
 mod recording;
 mod reply;
@@ -44,6 +47,7 @@ mod resolve;
 mod retries;
 mod send;
 mod services;
+mod staged;
 mod standing;
 mod status;
 mod undo_step;
@@ -52,12 +56,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use scenegate_bridge::Bridge;
-use scenegate_gate::Failure;
+use scenegate_gate::{Failure, Signer};
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
 use scenegate_plugins::authoring::Case;
 use scenegate_plugins::report::Report;
+use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Loaded};
 use scenegate_system::Secret;
 use tokio::sync::watch;
@@ -68,7 +73,7 @@ pub use context::ProgressSender;
 pub use destination::Source;
 pub use identity::Identity;
 pub use profile_check::ProfileFinding;
-pub use recording::{RecordedCall, RecordedEnding};
+pub use recording::{RecordedCall, RecordedEnding, RecordedInputs};
 pub use reply::{DryRun, PlanSummary, Reply, Success};
 pub use request::Request;
 use retries::Retries;
@@ -116,8 +121,8 @@ impl Gateway {
         self.services.sandbox.examine(name, bytes, &self.rules().policy.limits).await
     }
 
-    pub fn report(&self, loaded: &Loaded) -> Report {
-        discovery::report(&self.services, loaded)
+    pub fn report(&self, loaded: &Loaded, signer: Option<Signer>) -> Report {
+        discovery::report(&self.services, loaded, signer)
     }
 
     /// Runs a test case, and gives each way in which the plugin departs from it. `project` is for a case that names none.
@@ -144,6 +149,10 @@ impl Gateway {
 
     pub fn bridge(&self) -> &Bridge {
         &self.services.bridge
+    }
+
+    pub fn offline(&self) -> &OfflineEditor {
+        &self.services.offline
     }
 
     pub fn approvals(&self) -> &Approvals {

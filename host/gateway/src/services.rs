@@ -1,14 +1,15 @@
 //! The parts of a gateway that all its calls share.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
-use scenegate_gate::Failure;
+use scenegate_gate::{Failure, Signer};
 use scenegate_home::{Rules, Settings, Tokens};
-use scenegate_plugins::Finder;
+use scenegate_plugins::{Finder, Search, Verified};
 use scenegate_project::OfflineEditor;
-use scenegate_sandbox::{Compiler, Sandbox};
+use scenegate_sandbox::{Compiler, Loaded, Origin, Sandbox};
 use scenegate_system::Secret;
 use scenegate_unity_cli::UnityCli;
 use tokio::sync::watch;
@@ -17,6 +18,8 @@ use crate::approvals::Approvals;
 use crate::in_flight::InFlight;
 use crate::record::Recorder;
 
+pub type SignedPlugin = (Arc<Loaded>, Option<Signer>);
+
 pub struct Services {
     pub settings: Settings,
     pub tokens: Tokens,
@@ -24,6 +27,7 @@ pub struct Services {
     pub bridge: Bridge,
     pub sandbox: Sandbox,
     pub offline: Arc<OfflineEditor>,
+    pub package_folders: Arc<[PathBuf]>,
     pub unity_cli: UnityCli,
     pub approvals: Approvals,
     pub in_flight: InFlight,
@@ -45,6 +49,7 @@ impl Services {
             bridge,
             sandbox: Sandbox::new(&home.cache(), compiler)?,
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
+            package_folders: home.package_folders().into(),
             unity_cli: UnityCli::default(),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
@@ -66,6 +71,12 @@ impl Services {
             *applied = rules.clone();
         }
         rules
+    }
+
+    /// An installed WASM plugin, and who has signed those very bytes. Nothing is compiled before that is checked.
+    pub async fn load(&self, search: Search<'_>, name: &str, origin: Origin) -> Result<SignedPlugin, Failure> {
+        let Verified { origin, signer } = search.verify(name, origin)?;
+        Ok((self.sandbox.plugin(name, &origin, &search.rules().policy.limits).await?, signer))
     }
 
     pub fn close(&self) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Digest, Limits, Profile};
+use scenegate_gate::{AllowlistEntry, Digest, Grant, Limits, Profile};
 use scenegate_system::PathMap;
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +12,7 @@ use crate::error::HomeError;
 use crate::host_name::HostName;
 use crate::outside_projects::ensure_outside_projects;
 use crate::profiles::Profiles;
+use crate::publishers::Publisher;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,6 +20,10 @@ use crate::profiles::Profiles;
 pub struct Config {
     pub read_only: Vec<AllowlistEntry>,
     pub trusted: Vec<Trusted>,
+    pub plugins: BTreeMap<String, Grant>,
+    pub publishers: Vec<Publisher>,
+    /// Whether a WASM plugin loads only with a known publisher's signature.
+    pub require_signatures: bool,
     pub limits: Limits,
     /// Folders outside a project that its links and `file:` packages may lead to.
     pub linked_folders: Vec<PathBuf>,
@@ -105,6 +110,15 @@ impl Config {
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
         }
+        for (plugin, grant) in &mut config.plugins {
+            grant.check(plugin).map_err(|why| invalid(file, &why))?;
+            for path in grant.secrets.values_mut().filter_map(|secret| secret.file.as_mut()) {
+                if path.starts_with("~") {
+                    return Err(invalid(file, &"a secret's file is absolute, or relative to this file, with no ~"));
+                }
+                *path = file.parent().unwrap_or(file).join(&path);
+            }
+        }
         if let Some(socket) = &mut config.socket {
             if socket.file_name().is_none() || socket.starts_with("~") {
                 return Err(invalid(
@@ -114,6 +128,7 @@ impl Config {
             }
             *socket = file.parent().unwrap_or(file).join(&socket);
         }
+        Publisher::check_all(&config.publishers).map_err(|why| invalid(file, &why))?;
         config.profiles(file).map(|_| config)
     }
 

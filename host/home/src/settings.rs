@@ -15,6 +15,7 @@ use crate::folder::Home;
 use crate::live_rules::{LiveRules, Predecessor};
 use crate::rule_source::RuleSource;
 use crate::rules::Rules;
+use crate::studio::StudioStore;
 
 const SAVED_RULES: &str = "rules.json";
 
@@ -62,9 +63,18 @@ impl Launch {
             is_legacy: environment::switch("ALLOW_LEGACY_UNAUTHENTICATED"),
             plugin_folders: plugin_folders.collect::<Result<_, _>>()?,
             config_file: config_file.into(),
+            studios: Some(StudioStore::new(&home).folder().into()),
             ..RuleSource::default()
         };
         Ok(Self { home, project, source, is_config_named: options.config.is_some() })
+    }
+
+    /// For `scenegate check`: no change is allowed, and these tools count as the environment's allowlist entries do.
+    #[must_use]
+    pub fn for_check(mut self, tools: impl IntoIterator<Item = String>) -> Self {
+        self.source.allow_changes = false;
+        self.source.read_only_tools.extend(tools);
+        self
     }
 
     /// It may not exist.

@@ -64,7 +64,8 @@ impl World {
     }
 
     pub fn allowing(mut self, entries: &[(&str, Option<Digest>)]) -> Self {
-        let entries = entries.iter().map(|(tool, sha256)| AllowlistEntry { tool: tool.to_string(), sha256: *sha256 });
+        let entries =
+            entries.iter().map(|(tool, sha256)| AllowlistEntry { sha256: *sha256, ..AllowlistEntry::named(tool) });
         self.policy.allowlist = Allowlist::new(entries);
         self
     }
@@ -121,9 +122,9 @@ pub fn plugin_tool(name: &str, access: Risk, schema: Value, editor_tools: &[&str
         access,
         input_schema: schema.to_string(),
         editor_tools: editor_tools.iter().map(ToString::to_string).collect(),
-        reads_project_files: false,
+        ..DeclaredTool::default()
     };
-    let manifest = Manifest { name: "lint".into(), version: "1".into(), description: String::new(), tools: vec![tool] };
+    let manifest = Manifest { name: "lint".into(), version: "1".into(), tools: vec![tool], ..Manifest::default() };
     Plugin::check("lint", Digest::of(b"lint"), &[], manifest).unwrap().tools.remove(0)
 }
 

@@ -1,26 +1,31 @@
 //! Changes the operator's config, and keeps its comments, BOM and line ends. Only a valid config is ever saved, and
 //! each edit is recorded in the audit log.
 
+mod grant;
 mod list;
 
 use std::path::Path;
 use std::{fs, io};
 
-use scenegate_gate::{AllowlistEntry, Approver, Digest};
+use scenegate_gate::{AllowlistEntry, Approver, Digest, Grant};
 use scenegate_system::read::BOM;
 use scenegate_system::write::{self, Readers};
 use scenegate_system::{FileContext, Lock};
+use serde::Serialize;
 use serde_json::{Value, json};
-use toml_edit::{DocumentMut, Item, Table};
+use toml_edit::{DocumentMut, InlineTable, Item, Table};
 
 use crate::audit::AuditLog;
 use crate::config::{self, Config};
 use crate::error::HomeError;
 use crate::outside_projects::ensure_outside_projects;
+use crate::publishers::Publisher;
+pub use grant::Revoked;
 use list::{List, set_value};
 
-const ALLOWLIST: List = List { table: "read_only", name_key: "tool" };
-const TRUSTED: List = List { table: "trusted", name_key: "plugin" };
+const ALLOWLIST: List = List { table: "read_only", name_key: "tool", keys: &["sha256", "publisher", "asks"] };
+const TRUSTED: List = List { table: "trusted", name_key: "plugin", keys: &["sha256"] };
+const PUBLISHERS: List = List { table: "publishers", name_key: "name", keys: &["key", "studio"] };
 
 #[derive(Clone, Copy)]
 pub struct ConfigEditor<'a> {
@@ -32,8 +37,9 @@ pub struct ConfigEditor<'a> {
 impl ConfigEditor<'_> {
     /// Replaces the entries that have these names.
     pub fn allow(self, entries: &[AllowlistEntry]) -> Result<(), HomeError> {
+        let tables = entries.iter().map(|entry| self.fields(entry)).collect::<Result<Vec<_>, _>>()?;
         self.edit("allow.add", json!({"entries": entries}), |document| {
-            entries.iter().for_each(|entry| ALLOWLIST.set(document, &entry.tool, entry.sha256));
+            entries.iter().zip(&tables).for_each(|(entry, fields)| ALLOWLIST.set(document, &entry.tool, fields));
         })
     }
 
@@ -42,21 +48,55 @@ impl ConfigEditor<'_> {
         self.edit("allow.remove", json!({"tool": tool}), |document| ALLOWLIST.remove(document, tool))
     }
 
+    /// Adds to what the plugin has. If `grant` names a build or a publisher, all of it is for that one from now on.
+    pub fn grant(self, plugin: &str, grant: &Grant) -> Result<(), HomeError> {
+        let fields = self.fields(grant)?;
+        self.edit("allow.grant", json!({"plugin": plugin, "grant": grant}), |document| {
+            grant::give(document, plugin, &fields)
+        })
+    }
+
+    pub fn revoke_grant(self, plugin: &str, revoked: &[Revoked]) -> Result<(), HomeError> {
+        self.edit("allow.revoke", json!({"plugin": plugin, "revoked": revoked}), |document| {
+            revoked.iter().for_each(|part| grant::take(document, plugin, part));
+        })
+    }
+
     /// The bytes that were trusted under this name no longer are.
     pub fn trust(self, plugin: &str, digest: Digest) -> Result<(), HomeError> {
         let details = json!({"plugin": plugin, "sha256": digest});
-        self.edit("plugin.trust", details, |document| TRUSTED.set(document, plugin, Some(digest)))
+        self.edit("plugin.trust", details, |document| TRUSTED.set(document, plugin, &pin(digest)))
     }
 
     /// For another project's or branch's plugin of the same name.
     pub fn trust_also(self, plugin: &str, digest: Digest) -> Result<(), HomeError> {
         let details = json!({"plugin": plugin, "sha256": digest, "keepEarlier": true});
-        self.edit("plugin.trust", details, |document| TRUSTED.append(document, plugin, Some(digest)))
+        self.edit("plugin.trust", details, |document| TRUSTED.append(document, plugin, &pin(digest)))
     }
 
     /// False if nothing is trusted under this name.
     pub fn distrust(self, plugin: &str) -> Result<bool, HomeError> {
         self.edit("plugin.distrust", json!({"plugin": plugin}), |document| TRUSTED.remove(document, plugin))
+    }
+
+    /// Replaces the publisher that has this name.
+    pub fn add_publisher(self, publisher: &Publisher) -> Result<(), HomeError> {
+        let details = json!({"name": publisher.name, "key": publisher.key.to_string(), "studio": publisher.studio});
+        let fields = self.fields(publisher)?;
+        self.edit("publisher.add", details, |document| PUBLISHERS.set(document, &publisher.name, &fields))
+    }
+
+    /// Its allowlist entries and grants go too, or they would pass to the next key that is given its name. False if
+    /// there is no such publisher.
+    pub fn remove_publisher(self, name: &str) -> Result<bool, HomeError> {
+        self.edit("publisher.remove", json!({"name": name}), |document| {
+            let was_there = PUBLISHERS.remove(document, name);
+            if was_there {
+                ALLOWLIST.remove_where(document, "publisher", name);
+                grant::end_publisher(document, name);
+            }
+            was_there
+        })
     }
 
     /// `None` brings back the default.
@@ -80,6 +120,10 @@ impl ConfigEditor<'_> {
         })
     }
 
+    fn fields(self, entry: &impl Serialize) -> Result<InlineTable, HomeError> {
+        inline_table(entry).map_err(|why| config::invalid(self.file, &why))
+    }
+
     fn edit<T>(
         self,
         action: &str,
@@ -93,6 +137,19 @@ impl ConfigEditor<'_> {
         }
         Ok(outcome)
     }
+}
+
+pub(crate) fn inline_table(entry: &impl Serialize) -> Result<InlineTable, String> {
+    let mut text = String::new();
+    entry.serialize(toml::ser::ValueSerializer::new(&mut text)).map_err(|error| error.to_string())?;
+    match text.parse() {
+        Ok(toml_edit::Value::InlineTable(fields)) => Ok(fields),
+        _ => Err(format!("{text} is not a table")),
+    }
+}
+
+fn pin(digest: Digest) -> InlineTable {
+    InlineTable::from_iter([("sha256", digest.to_string())])
 }
 
 /// Also says whether the file has changed.

@@ -1,13 +1,17 @@
 //! The command line: a file for each command, and a few that they share.
 
 mod allow;
+mod allow_grant;
 mod approve;
 mod audit;
 mod audit_filter;
 mod audit_text;
+mod bundled_reads;
 mod call;
 mod call_options;
 mod call_record;
+mod candidate;
+mod check;
 mod completions;
 mod console;
 mod doctor;
@@ -26,11 +30,13 @@ mod plugin_inspect;
 mod plugin_list;
 mod plugin_push;
 mod plugin_remove;
+mod plugin_sign;
 mod plugin_standalone;
 mod plugin_test;
 mod plugin_test_report;
 mod plugin_trust;
 mod plugin_watch;
+mod publisher;
 mod serve;
 mod setup;
 mod short_forms;
@@ -38,6 +44,11 @@ mod skill;
 mod skill_fetch;
 mod status;
 mod stop;
+mod store;
+mod studio;
+mod studio_drift;
+mod sync;
+mod sync_plugins;
 mod token;
 mod tools;
 
@@ -74,6 +85,8 @@ enum Command {
     Stop(Output),
     /// Call one tool, through the running gateway or else on the saved project
     Call(call::Call),
+    /// Check the saved project, as in CI, and exit with 1 for a new finding
+    Check(check::Check),
     /// Show whether the gateway runs, and what it allows
     Status(Output),
     /// List the connected Editors
@@ -95,9 +108,19 @@ enum Command {
     /// Choose the third-party tools that count as read-only
     #[command(subcommand)]
     Allow(allow::Command),
+    /// List, find and download your own Asset Store purchases
+    Store(store::Arguments),
     /// Give each agent a token of its own, with a profile
     #[command(subcommand)]
     Token(token::Command),
+    /// Choose whose signatures count
+    #[command(subcommand)]
+    Publisher(publisher::Command),
+    /// Set up this machine as the project's studio file says
+    Sync(sync::Sync),
+    /// Write and sign the project's studio file
+    #[command(subcommand)]
+    Studio(studio::Command),
     #[command(flatten)]
     Short(short_forms::Command),
     /// Print a one-time link to the operator's console
@@ -129,6 +152,8 @@ enum Plugin {
     Add(plugin_add::Add),
     /// Publish a WASM plugin to an OCI registry
     Push(plugin_push::Push),
+    /// Sign a WASM plugin with an SSH key
+    Sign(plugin_sign::Sign),
     /// List the plugins of every kind, with those that are untrusted, refused or shadowed
     List(plugin_list::List),
     /// Show what a plugin can do, installed or not
@@ -171,6 +196,7 @@ impl Cli {
             Command::Serve(arguments) => serve::run(&arguments),
             Command::Stop(output) => stop::run(output),
             Command::Call(arguments) => call::run(&arguments),
+            Command::Check(arguments) => check::run(&arguments),
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
             Command::Tools(arguments) => tools::run(&arguments),
@@ -180,7 +206,11 @@ impl Cli {
             Command::Doctor(arguments) => doctor::run(&arguments),
             Command::Plugin(command) => command.run(leading),
             Command::Allow(command) => allow::run(command),
+            Command::Store(arguments) => store::run(arguments),
             Command::Token(command) => token::run(command),
+            Command::Publisher(command) => publisher::run(command),
+            Command::Sync(arguments) => sync::run(&arguments),
+            Command::Studio(command) => studio::run(&command),
             Command::Short(command) => short_forms::run(command, leading),
             Command::Console => console::run(),
             Command::Approve(arguments) => approve::run(arguments),
@@ -224,6 +254,7 @@ impl Plugin {
             Self::Standalone(arguments) => plugin_standalone::run(&arguments),
             Self::Add(arguments) => plugin_add::run(&arguments),
             Self::Push(arguments) => plugin_push::run(&arguments),
+            Self::Sign(arguments) => plugin_sign::run(&arguments),
             Self::List(arguments) => plugin_list::run(&arguments),
             Self::Inspect(arguments) => plugin_inspect::run(&arguments),
             Self::Remove(arguments) => plugin_remove::run(&arguments),

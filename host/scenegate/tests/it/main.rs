@@ -4,16 +4,20 @@
 
 mod addon_protocol;
 mod agents;
+mod announced;
+mod asset_store;
 mod audit;
 mod authoring;
 mod bridge;
 mod cache;
+mod check;
 mod cli;
 mod console;
 mod execute;
 mod faults;
 mod file_errors;
 mod gate;
+mod given;
 mod grants;
 mod hosts;
 mod lifecycle;
@@ -35,5 +39,6 @@ mod sandbox;
 mod saved_project;
 #[cfg(target_os = "linux")]
 mod scarcity;
+mod studios;
 mod support;
 mod unity_cli;

@@ -8,6 +8,7 @@ namespace Scenegate
         {
             "writePaths",
             Placeholders.Feature,
+            "asset.importPackage",
             "asset.setImporter",
             "debug.screenshot.camera",
             "debug.screenshot.frame",
