@@ -60,7 +60,7 @@ use scenegate_gate::{Failure, Signer};
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
-use scenegate_plugins::authoring::Case;
+use scenegate_plugins::authoring::{Case, Trial};
 use scenegate_plugins::report::Report;
 use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Loaded};
@@ -125,8 +125,8 @@ impl Gateway {
         discovery::report(&self.services, loaded, signer)
     }
 
-    /// Runs a test case, and gives each way in which the plugin departs from it. `project` is for a case that names none.
-    pub async fn test(&self, loaded: &Loaded, case: &Case, project: Option<&Path>) -> Result<Vec<String>, Failure> {
+    /// Runs a test case. `project` is for a case that names none.
+    pub async fn test(&self, loaded: &Loaded, case: &Case, project: Option<&Path>) -> Result<Trial, Failure> {
         plugin_test::run(&self.services, loaded, case, project).await
     }
 

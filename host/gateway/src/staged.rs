@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use scenegate_gate::{Code, Failure, HttpRequest, HttpResponse, Object};
-use scenegate_plugins::authoring::{Content, Exchange};
+use scenegate_plugins::authoring::difference::Match;
+use scenegate_plugins::authoring::{Case, Content, Exchange};
 use scenegate_sandbox::StateDraft;
 
 /// The tool's manifest and the limits still bind it. It is as if everything that it declares had been granted.
@@ -15,14 +16,16 @@ pub struct Staged {
     /// The run's, once it has one.
     draft: OnceLock<StateDraft>,
     exchanges: Vec<Exchange>,
+    matching: Match,
     requests_made: AtomicUsize,
     departure: OnceLock<String>,
 }
 
 impl Staged {
-    pub fn new(settings: Object, state: BTreeMap<String, Content>, exchanges: Vec<Exchange>) -> Self {
+    pub fn new(case: &Case) -> Self {
+        let (settings, state, exchanges) = (case.settings.clone(), case.state.clone(), case.requests.clone());
         let (draft, requests_made, departure) = Default::default();
-        Self { settings, state, draft, exchanges, requests_made, departure }
+        Self { settings, state, draft, exchanges, matching: case.matching(), requests_made, departure }
     }
 
     pub fn settings(&self) -> Object {
@@ -30,18 +33,31 @@ impl Staged {
     }
 
     pub fn state(&self, max_bytes: usize) -> StateDraft {
-        let stored = || self.state.iter().map(|(key, value)| (key.clone(), value.0.clone())).collect();
-        self.draft.get_or_init(|| StateDraft::new(stored(), max_bytes)).clone()
+        self.draft.get_or_init(|| StateDraft::new(self.stored(), max_bytes)).clone()
+    }
+
+    /// What a real store would hold after the run.
+    pub fn state_after(&self, keeps_writes: bool) -> Result<BTreeMap<String, Content>, Failure> {
+        let mut stored = self.stored();
+        if let Some(draft) = self.draft.get().filter(|_| keeps_writes) {
+            draft.apply_to(&mut stored).map_err(Failure::invalid)?;
+        }
+        Ok(stored.into_iter().map(|(key, value)| (key, Content(value))).collect())
+    }
+
+    fn stored(&self) -> BTreeMap<String, Vec<u8>> {
+        self.state.iter().map(|(key, value)| (key.clone(), value.0.clone())).collect()
     }
 
     /// The next exchange's response, if this is its request.
     pub fn respond(&self, request: &HttpRequest) -> Result<HttpResponse, Failure> {
         let index = self.requests_made.fetch_add(1, Ordering::Relaxed);
-        let how = match self.exchanges.get(index).map(|exchange| (exchange, exchange.differs_from(request))) {
-            Some((exchange, None)) => return exchange.reply(),
-            Some((_, Some(how))) => how,
-            None => format!("expected no more requests, got {} {}", request.method, request.url),
-        };
+        let how =
+            match self.exchanges.get(index).map(|exchange| (exchange, exchange.differs_from(request, self.matching))) {
+                Some((exchange, None)) => return exchange.reply(),
+                Some((_, Some(how))) => how,
+                None => format!("expected no more requests, got {} {}", request.method, request.url),
+            };
         self.departure.get_or_init(|| format!("Request {}: {how}", index + 1));
         Err(Failure::new(Code::ToolFailed, "The case has no response to this request."))
     }

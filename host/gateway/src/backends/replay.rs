@@ -1,6 +1,7 @@
 //! The Editor of a test case: it answers from the case, or else from the saved project.
 
 use parking_lot::Mutex;
+use scenegate_gate::catalogue::{self, BATCH};
 use scenegate_gate::{Answer, Code, EditorCall, Failure};
 use scenegate_plugins::authoring::ExpectedCall;
 use scenegate_project::Project;
@@ -47,7 +48,12 @@ impl Backend for Replay {
 
     fn deliver<'a>(&'a self, context: &'a Context<'_>, call: Cleared<EditorCall>, step: Option<Step>) -> Delivery<'a> {
         let number = step.map_or(1, |step| step.number);
-        let recorded = self.expected.get(number - 1).and_then(ExpectedCall::reply);
+        let recorded = self.expected.get(number - 1).and_then(|expected| {
+            let is_batch = |tool: &str| catalogue::find(tool).is_some_and(|tool| tool.name == BATCH);
+            let earlier_reads = self.received.lock().iter().filter(|(own, _)| *own == number).count();
+            let is_read_of_batch = is_batch(&expected.tool) && !is_batch(call.work().command().tool);
+            if is_read_of_batch { expected.reply_to_read(earlier_reads) } else { expected.reply() }
+        });
         self.received.lock().push((number, recorded.is_some() || self.saved.is_some()));
         match (recorded, &self.saved) {
             (Some(reply), _) => Box::pin(async { reply }),

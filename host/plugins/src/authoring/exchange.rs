@@ -6,9 +6,9 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 use scenegate_gate::{Code, Failure, HttpRequest, HttpResponse};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::difference;
+use super::difference::Match;
 
 /// They differ from one recording to the next, or are credentials of their own.
 const UNRECORDED_HEADERS: [&str; 5] = ["connection", "content-length", "date", "keep-alive", "set-cookie"];
@@ -19,6 +19,9 @@ const UNRECORDED_HEADERS: [&str; 5] = ["connection", "content-length", "date", "
 pub struct Exchange {
     pub method: String,
     pub url: String,
+    /// Some that the request must have. None is recorded, since a tool may put anything there.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub headers: BTreeMap<String, String>,
     /// The request's. `None` accepts any.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub body: Option<Content>,
@@ -41,16 +44,17 @@ pub struct Response {
     pub body: Content,
 }
 
-/// Bytes, written as text, or as `{"base64": "…"}` if they are not UTF-8.
+/// Bytes, written as text, or as `{"base64": "…"}` if they are not UTF-8. An author can also write `{"json": …}`.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
 #[serde(try_from = "Written", into = "Written")]
 pub struct Content(pub Vec<u8>);
 
 #[derive(Deserialize, Serialize)]
-#[serde(untagged, expecting = r#"expected text, or {"base64": "…"}"#)]
+#[serde(untagged, expecting = r#"expected text, {"json": …} or {"base64": "…"}"#)]
 enum Written {
     Text(String),
     Binary { base64: String },
+    Json { json: Value },
 }
 
 impl Exchange {
@@ -59,6 +63,7 @@ impl Exchange {
         Self {
             method: request.method.clone(),
             url: request.url.clone(),
+            headers: BTreeMap::new(),
             body: (!request.body.is_empty()).then(|| Content(request.body.clone())),
             response: outcome.as_ref().ok().map(Response::of),
             error: failure.map(ToString::to_string),
@@ -66,12 +71,17 @@ impl Exchange {
         }
     }
 
-    pub fn differs_from(&self, request: &HttpRequest) -> Option<String> {
+    pub fn differs_from(&self, request: &HttpRequest, matching: Match) -> Option<String> {
         let Self { method, url, .. } = self;
         if !method.eq_ignore_ascii_case(&request.method) || *url != request.url {
             return Some(format!("expected {method} {url}, got {} {}", request.method, request.url));
         }
-        difference::first("body", &json!(self.body.as_ref()?), &json!(Content(request.body.clone())))
+        let expected = Value::from_iter(self.headers.iter().map(|(name, value)| (name.to_lowercase(), json!(value))));
+        let sent = Value::from_iter(request.headers.iter().map(|(name, value)| (name, String::from_utf8_lossy(value))));
+        Match::Partial.first_difference("headers", &expected, &sent).or_else(|| {
+            let sent = Content(request.body.clone());
+            matching.first_difference("body", &self.body.as_ref()?.comparable(), &sent.comparable())
+        })
     }
 
     pub fn reply(&self) -> Result<HttpResponse, Failure> {
@@ -97,12 +107,20 @@ impl Response {
     }
 }
 
+impl Content {
+    /// As it can be written, but with JSON opened, so that its spacing and key order do not count.
+    pub(super) fn comparable(&self) -> Value {
+        serde_json::from_slice(&self.0).map_or_else(|_| json!(self), |json| json!(Written::Json { json }))
+    }
+}
+
 impl TryFrom<Written> for Content {
     type Error = base64::DecodeError;
 
     fn try_from(written: Written) -> Result<Self, Self::Error> {
         match written {
             Written::Text(text) => Ok(Self(text.into())),
+            Written::Json { json } => Ok(Self(json.to_string().into())),
             Written::Binary { base64 } => BASE64_STANDARD.decode(base64).map(Self),
         }
     }

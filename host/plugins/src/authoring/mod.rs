@@ -9,7 +9,7 @@ mod source_code;
 mod standalone;
 pub mod toolchain;
 
-pub use case::{Case, ExpectedCall};
+pub use case::{Case, Ending, ExpectedCall, Trial};
 pub use exchange::{Content, Exchange};
 pub use source_code::{CASES_FOLDER, Language, SourceCode};
-pub use standalone::with_stub_editor;
+pub use standalone::{wasmtime_features, with_stub_editor};

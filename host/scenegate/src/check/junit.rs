@@ -4,9 +4,10 @@ use scenegate_gate::names;
 
 use super::finding::Finding;
 use super::report::{Report, line_of, one_line};
+use crate::terminal::junit;
 
 pub fn document(report: &Report) -> String {
-    let mut lines = vec![r#"<?xml version="1.0" encoding="UTF-8"?>"#.into(), r#"<testsuites name="scenegate">"#.into()];
+    let mut lines = Vec::new();
     let mut tools = Vec::from_iter(&report.tools);
     tools.sort();
     tools.dedup();
@@ -21,8 +22,7 @@ pub fn document(report: &Report) -> String {
         lines.extend(findings.iter().map(|finding| case(report, finding)));
         lines.push("  </testsuite>".into());
     }
-    lines.push("</testsuites>".into());
-    lines.join("\n")
+    junit::document(lines)
 }
 
 fn case(report: &Report, finding: &Finding) -> String {
@@ -36,8 +36,6 @@ fn case(report: &Report, finding: &Finding) -> String {
     format!(r#"    <testcase classname="{tool}" name="{name}"{}>{outcome}</testcase>"#, file.unwrap_or_default())
 }
 
-/// XML cannot hold most control characters, even as references.
 fn escape(text: &str) -> String {
-    let text = one_line(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
+    junit::escape(&one_line(text))
 }

@@ -9,6 +9,6 @@ pub fn document(suites: impl IntoIterator<Item = String>) -> String {
 /// As one line. XML cannot hold most control characters, even as references.
 pub fn escape(text: &str) -> String {
     let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    let text = text.replace(['\n', '\r', '\t'], " ");
+    let text = text.replace(['\n', '\r'], " ");
     text.replace(|letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}")
 }

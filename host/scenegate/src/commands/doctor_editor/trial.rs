@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use scenegate_gate::Caller;
 use scenegate_gateway::Request;
-use scenegate_plugins::authoring::difference;
+use scenegate_plugins::authoring::difference::Match;
 use serde::Serialize;
 use serde_json::Value;
 
@@ -71,7 +71,7 @@ impl Step {
             (false, false) => Some(text(reply, "error").into()),
             (true, true) => Some("It succeeded, and should have failed.".into()),
             _ => self.expected.iter().find_map(|(pointer, value)| {
-                difference::first(pointer, value, reply.pointer(pointer).unwrap_or(&Value::Null))
+                Match::Whole.first_difference(pointer, value, reply.pointer(pointer).unwrap_or(&Value::Null))
             }),
         }
     }

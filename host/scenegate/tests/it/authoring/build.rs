@@ -185,3 +185,27 @@ fn a_linked_python_environment_is_not_emptied() {
     scratch.run(&["plugin", "build", "tally"]).assert_stopped(2, "Remove the link");
     assert_eq!(scratch.read("shared/mine"), "kept");
 }
+
+#[test]
+fn a_build_warns_of_editor_tools_that_are_near_misses_or_cannot_be_called() {
+    let scratch = author();
+    let mut probe = Scratch::probe();
+    for (name, slip) in [(b"scene.getActive", b"scene.getActivs"), (b"mygame.getScore", b"project.getScor")] {
+        let start = probe.windows(name.len()).position(|window| window == name).unwrap();
+        probe[start..start + name.len()].copy_from_slice(slip);
+    }
+    scratch.write(&format!("{MINE}/next.bin"), probe);
+    let built = scratch.run(&["plugin", "build", "tally"]);
+    for words in [
+        "probe.change lists the Editor tool scene.getActivs, which is not built in",
+        "You may mean scene.getActive.",
+        "project.getScor, which is a plugin's tool",
+        "probe.read lists the Editor tool gameobject.create, which is project-changing",
+    ] {
+        built.assert_stopped(0, words);
+    }
+    for words in ["probe.change lists the Editor tool gameobject.create", "batch.execute"] {
+        assert!(!built.stderr.contains(words), "{}", built.stderr);
+    }
+    assert_mentions(&scratch.run(&["plugin", "inspect", "probe"]).stdout, "scene.getActivs looks like a slip");
+}

@@ -163,3 +163,92 @@ fn every_case_runs_and_one_that_could_assert_nothing_fails() {
     }
     scratch.run(&["plugin", "test", PROBE]).assert_stopped(2, "There is no case");
 }
+
+fn partial(result: Value) -> Value {
+    json!({"tool": "probe.echo", "parameters": {"a": [{"b": 1, "c": 2}, 3], "d": "new"}, "partial": true, "result": result})
+}
+
+#[test]
+fn a_partial_case_checks_what_it_names_and_nothing_else() {
+    let scratch = Scratch::with_probe();
+    assert_passes(&scratch, &partial(json!({"a": [{"b": 1}, "..."], "d": "..."})));
+    for (result, words) in [
+        (json!({"a": []}), "result.a[0]: expected nothing"),
+        (json!({"a": [{"b": 2}, "..."]}), "result.a[0].b: expected 2, got 1"),
+        (json!({"e": "..."}), r#"result.e: expected "...", got nothing"#),
+    ] {
+        assert_fails(&scratch, &partial(result), words);
+    }
+    assert_fails(&scratch, &changed(partial(json!("...")), "/partial", json!(false)), r#"expected "...""#);
+
+    let mut case = changed(finding(), "/editorCalls/0/parameters", json!({"name": "Boss"}));
+    case["partial"] = json!(true);
+    assert_passes(&scratch, &case);
+}
+
+#[test]
+fn update_rewrites_endings_but_neither_calls_nor_a_failure_into_a_pass() {
+    let scratch = Scratch::with_probe();
+    let kept = [
+        ("calls", changed(finding(), "/editorCalls/0/parameters/name", json!("Grunt"))),
+        ("fails", json!({"tool": "probe.read", "result": []})),
+    ];
+    kept.iter().for_each(|(name, case)| scratch.write(&format!("cases/{name}.json"), case.to_string()));
+    let as_windows_saves_it = format!("\u{feff}{:#}", changed(finding(), "/result", Value::Null)).replace('\n', "\r\n");
+    scratch.write("cases/whole.json", as_windows_saves_it);
+    scratch.write("cases/partial.json", partial(json!({"a": [{"b": 9}, "..."]})).to_string());
+    scratch.write("cases/words.json", json!({"tool": "probe.read", "error": "other words"}).to_string());
+
+    let updated = scratch.run(&["plugin", "test", PROBE, "cases", "--update"]);
+    assert_eq!(updated.code, 1);
+    assert_mentions(&updated.stdout, "0 passed, 3 updated, 2 failed.");
+    let read = |name: &str| serde_json::from_str::<Value>(&scratch.read(&format!("cases/{name}.json"))).unwrap();
+    assert_eq!((read("whole"), read("partial")), (finding(), partial(json!({"a": [{"b": 1}, "..."]}))));
+    assert_mentions(&scratch.read("cases/whole.json"), "\r\n");
+    kept.iter().for_each(|(name, case)| assert_eq!(read(name), *case));
+    assert_mentions(&scratch.run(&["plugin", "test", PROBE, "cases"]).stdout, "3 passed, 2 failed.");
+}
+
+#[test]
+fn the_results_come_as_json_or_junit() {
+    let scratch = Scratch::with_probe();
+    scratch.write("cases/a.json", finding().to_string());
+    scratch.write("cases/b&c.json", changed(finding(), "/result", json!("<x>")).to_string());
+    let output = scratch.run(&["plugin", "test", PROBE, "cases", "--json"]);
+    let report = output.json();
+    assert_eq!((output.code, &report["success"], &report["passed"]), (1, &json!(false), &json!(1)));
+    assert_eq!((&report["cases"][1]["name"], &report["cases"][1]["status"]), (&json!("b&c.json"), &json!("failed")));
+
+    let xml = scratch.run(&["plugin", "test", PROBE, "cases", "--format", "junit"]).stdout;
+    assert!(xml.starts_with("<?xml") && xml.ends_with("</testsuites>\n"), "{xml}");
+    for words in [r#"tests="2" failures="1""#, r#"name="b&amp;c.json""#, "expected &quot;&lt;x&gt;&quot;"] {
+        assert_mentions(&xml, words);
+    }
+}
+
+#[test]
+fn a_changing_tool_is_recorded_as_a_plan_with_unity_closed_and_not_otherwise() {
+    let scratch = Scratch::with_probe().opted_in();
+    let project = scratch.project("Game");
+    let read = json!({"tool": "script.read", "params": {"path": "Assets/Note.txt"}});
+    let child = json!({"tool": "gameobject.create", "params": {"name": "B", "parent": "id:plan:1"}});
+    let batch = json!({"tool": "batch.execute", "params": {"commands": [child, read]}});
+    let calls = json!({"calls": [{"tool": "gameobject.create", "params": {"name": "A"}}, batch]}).to_string();
+    let record =
+        |flag| scratch.run(&["call", "probe.change", &calls, "--project", &project, flag, "--record", "case.json"]);
+
+    assert_mentions(&record("--confirm").stderr, "was not written, because no Editor answered gameobject.create");
+    assert!(!scratch.path("case.json").exists());
+
+    stdout_of(record("--plan"));
+    let mut case: Value = serde_json::from_str(&scratch.read("case.json")).unwrap();
+    assert_eq!((&case["plan"], case.get("result")), (&json!(true), None));
+    assert_passes(&scratch, &case);
+    let other = changed(case.clone(), "/changes/1/parameters/parent", json!("A"));
+    assert_fails(&scratch, &other, r#"changes[1].parameters.parent: expected "A", got "id:plan:1""#);
+    assert_fails(&scratch, &changed(case.clone(), "/plan", json!(false)), "only a plan has changes");
+
+    case["partial"] = json!(true);
+    case["result"] = json!(["...", {"ok": {"results": ["...", {"result": {"content": "Game"}}]}}]);
+    assert_passes(&scratch, &case);
+}

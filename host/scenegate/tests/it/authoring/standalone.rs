@@ -5,7 +5,7 @@ use wac_graph::types::{Package, Types};
 
 use super::stdout_of;
 use crate::support::component::Component;
-use crate::support::{Scratch, assert_mentions};
+use crate::support::{Scratch, assert_mentions, repository};
 
 const PROBE: &str = "home/plugins/probe.wasm";
 
@@ -18,11 +18,20 @@ fn the_composed_plugin_keeps_its_tools_and_imports_only_wasi() {
     let mounting: Vec<&str> = lines.lines().filter(|line| line.contains("Assets::/project/Assets'")).collect();
     assert!(matches!(mounting[..], [only] if only.contains("probe.files")), "{lines}");
 
+    assert_stands_alone(&scratch, "1.1.0");
+
+    let released = repository().join("host/scenegate/tests/released/0.1.0/plugins/survey.wasm");
+    stdout_of(scratch.run(&["plugin", "standalone", released.to_str().unwrap(), "-o", "out.wasm"]));
+    assert_stands_alone(&scratch, "1.0.0");
+}
+
+#[track_caller]
+fn assert_stands_alone(scratch: &Scratch, version: &str) {
     let mut types = Types::default();
     let package = Package::from_file("test:out", None, scratch.path("out.wasm"), &mut types).unwrap();
     let world = &types[package.ty()];
     assert!(world.imports.keys().all(|name| name.starts_with("wasi:")), "{:?}", world.imports.keys());
-    assert!(world.exports.contains_key("scenegate:plugin/tools@1.0.0"));
+    assert!(world.exports.contains_key(&format!("scenegate:plugin/tools@{version}")));
 }
 
 #[test]

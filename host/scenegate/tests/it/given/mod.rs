@@ -1,6 +1,7 @@
 //! What a plugin is given: settings, state, hosts, secrets and other plugins' tools. Every server is on loopback.
 
 mod addresses;
+mod cases;
 mod commands;
 mod composition;
 mod network;
