@@ -9,18 +9,18 @@ export interface AppGetStateResult { isPlaying: boolean; isPaused: boolean; plat
 export interface AppPauseResult { success: boolean; isPaused: boolean }
 export interface AppPlayResult { success: boolean; isPlaying: boolean; isPaused: boolean; frameCount: number }
 export interface AppStopResult { success: boolean; isPlaying: boolean; isPaused: boolean; frameCount: number }
-export interface AssetCheckMetasFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; path: string; message: string; guid?: string; bytes?: number }
+export interface AssetCheckMetasFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; severity: "error" | "warning" | "note"; path: string; message: string; guid?: string; id?: string; bytes?: number }
 export interface AssetCheckMetasResult { total: number; nextCursor?: string; warnings?: Array<string>; findings: Array<AssetCheckMetasFindingsItem>; checked: number }
 export interface AssetCopyResult { success: boolean; source: string; destination: string }
 export interface AssetCreateFolderResult { success: boolean; path: string; guid: string; created: boolean }
 export interface AssetDeleteResult { success: boolean; path: string; movedToTrash: boolean }
 export interface AssetDescribeResult { path: string; kind: string; summary: unknown }
 export interface AssetFindAssetsItem { path: string; name: string; type: string | null; guid: string | null }
-export interface AssetFindMissingFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; path: string; message: string; guid?: string; bytes?: number }
+export interface AssetFindMissingFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; severity: "error" | "warning" | "note"; path: string; message: string; guid?: string; id?: string; bytes?: number }
 export interface AssetFindMissingResult { total: number; nextCursor?: string; warnings?: Array<string>; findings: Array<AssetFindMissingFindingsItem>; checked: number; unknown: Array<AssetFindMissingUnknownItem>; unknownTotal: number }
 export interface AssetFindMissingUnknownItem { guid: string; expected: string; uses: number; firstUsedIn: string }
 export interface AssetFindResult { success: boolean; count: number; total: number; nextCursor?: string; assets: Array<AssetFindAssetsItem> }
-export interface AssetFindUnusedFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; path: string; message: string; guid?: string; bytes?: number }
+export interface AssetFindUnusedFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; severity: "error" | "warning" | "note"; path: string; message: string; guid?: string; id?: string; bytes?: number }
 export interface AssetFindUnusedResult { total: number; nextCursor?: string; warnings?: Array<string>; findings: Array<AssetFindUnusedFindingsItem>; totalBytes: number; cannotKnow: Array<string> }
 export interface AssetGetDependenciesDependenciesItem { path: string; guid: string; bytes: number; direct: boolean; via: string }
 export interface AssetGetDependenciesResult { total: number; nextCursor?: string; warnings?: Array<string>; path: string; guid: string; totalBytes: number; unresolved: Array<string>; dependencies: Array<AssetGetDependenciesDependenciesItem> }
@@ -30,7 +30,11 @@ export interface AssetGetUsersReferencesItemHitsItem { object?: string; componen
 export interface AssetGetUsersResult { total: number; nextCursor?: string; warnings?: Array<string>; path: string; guid: string; references: Array<AssetGetUsersReferencesItem>; throughPrefabs: Array<AssetGetUsersThroughPrefabsItem> }
 export interface AssetGetUsersThroughPrefabsItem { path: string; hits: Array<AssetGetUsersThroughPrefabsItemHitsItem>; moreHits?: number; binary?: boolean; ignoredByUnity?: boolean }
 export interface AssetGetUsersThroughPrefabsItemHitsItem { object?: string; component?: string; field?: string; line?: number; uses?: string }
+export interface AssetImportPackageResult { success: boolean; path: string }
 export interface AssetImportResult { success: boolean; path: string }
+export interface AssetInspectPackageFilesItem { path: string; guid: string | null; bytes: number | null; isCode: boolean; clashes: Array<AssetInspectPackageFilesItemClashesItem> }
+export interface AssetInspectPackageFilesItemClashesItem { kind: "path" | "guid"; with: string }
+export interface AssetInspectPackageResult { success: boolean; count: number; total: number; nextCursor?: string; codeFiles: number; clashingFiles: number; files: Array<AssetInspectPackageFilesItem> }
 export interface AssetMoveResult { success: boolean; source: string; destination: string; error: null }
 export interface AssetRefreshResult { success: boolean; action: "refresh"; forceUpdate: boolean }
 export interface AssetSetImporterResult { success: boolean; path: string; importer: string; platform: string | null; settings: Record<string, unknown> }
@@ -195,6 +199,8 @@ export interface Tools {
     /** Turn an asset's name into its path, packages included. */ getPath(parameters?: { name?: string; type?: string }): AssetGetPathResult;
     /** Create a folder, with any missing parents. */ createFolder(parameters: { path: string }): AssetCreateFolderResult | Planned;
     /** Change an asset's import settings, for all platforms or one, and import it again. */ setImporter(parameters: { path: string; clearOverride?: boolean; platform?: string; settings?: Record<string, unknown> }): AssetSetImporterResult | Planned;
+    /** List the files in a .unitypackage, such as an Asset Store download, without importing it. Code is marked, and so is each file that would overwrite one of the project's. */ inspectPackage(parameters: { path: string; cursor?: string; limit?: number }): AssetInspectPackageResult;
+    /** Import all of a .unitypackage. Its code then runs in the Editor, and its files overwrite those that they clash with. Call asset.inspectPackage first. */ importPackage(parameters: { path: string }): AssetImportPackageResult | Planned;
     /** Summarise a saved asset: an Animator Controller's states and transitions, an animation clip's bindings, import settings such as texture compression, or project settings such as tags, layers and the physics collision matrix. */ describe(parameters: { path: string; select?: string }): AssetDescribeResult;
     /** Find the references to an asset, a script or a folder's contents in the saved files. Use it to see where it is used, and whether it is safe to delete or move. */ getUsers(parameters: { path: string; cursor?: string; limit?: number }): AssetGetUsersResult;
     /** List what a saved asset pulls in, directly and through other assets, largest first. */ getDependencies(parameters: { path: string; cursor?: string; limit?: number; recursive?: boolean }): AssetGetDependenciesResult;

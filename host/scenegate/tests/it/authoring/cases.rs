@@ -165,7 +165,9 @@ fn every_case_runs_and_one_that_could_assert_nothing_fails() {
 }
 
 fn partial(result: Value) -> Value {
-    json!({"tool": "probe.echo", "parameters": {"a": [{"b": 1, "c": 2}, 3], "d": "new"}, "partial": true, "result": result})
+    let mut case = changed(finding(), "/editorCalls/0/result", json!({"a": [{"b": 1, "c": 2}, 3], "d": "new"}));
+    case["partial"] = json!(true);
+    changed(case, "/result/0/ok", result)
 }
 
 #[test]
@@ -173,9 +175,9 @@ fn a_partial_case_checks_what_it_names_and_nothing_else() {
     let scratch = Scratch::with_probe();
     assert_passes(&scratch, &partial(json!({"a": [{"b": 1}, "..."], "d": "..."})));
     for (result, words) in [
-        (json!({"a": []}), "result.a[0]: expected nothing"),
-        (json!({"a": [{"b": 2}, "..."]}), "result.a[0].b: expected 2, got 1"),
-        (json!({"e": "..."}), r#"result.e: expected "...", got nothing"#),
+        (json!({"a": []}), "ok.a[0]: expected nothing"),
+        (json!({"a": [{"b": 2}, "..."]}), "ok.a[0].b: expected 2, got 1"),
+        (json!({"e": "..."}), r#"ok.e: expected "...", got nothing"#),
     ] {
         assert_fails(&scratch, &partial(result), words);
     }
