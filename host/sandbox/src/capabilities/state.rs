@@ -6,7 +6,7 @@ use wasmtime::component::Resource;
 use crate::bindings::keyvalue::store::{Bucket, Error, KeyResponse};
 use crate::bindings::keyvalue::{atomics, batch, store};
 use crate::errand::Errands;
-use crate::state_draft::{Entries, StateAccess};
+use crate::state_draft::{Entries, Entry, StateAccess};
 
 type Reply<T> = wasmtime::Result<Result<T, Error>>;
 
@@ -76,11 +76,11 @@ impl atomics::Host for State {
 }
 
 impl batch::Host for State {
-    async fn get_many(&mut self, _: Resource<Bucket>, keys: Vec<String>) -> Reply<Vec<Option<(String, Vec<u8>)>>> {
+    async fn get_many(&mut self, _: Resource<Bucket>, keys: Vec<String>) -> Reply<Vec<Option<Entry>>> {
         self.with(|entries| entries.get_many(keys)).await
     }
 
-    async fn set_many(&mut self, _: Resource<Bucket>, pairs: Vec<(String, Vec<u8>)>) -> Reply<()> {
+    async fn set_many(&mut self, _: Resource<Bucket>, pairs: Vec<Entry>) -> Reply<()> {
         self.with(|entries| pairs.into_iter().try_for_each(|(key, value)| entries.set(key, Some(value)))).await
     }
 
