@@ -6,7 +6,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
-use scenegate_gate::{Allowed, Answer, Call, Code, Digest, Failure, HttpRequest, HttpResponse, Limits, Policy, Surroundings, decide};
+use scenegate_gate::{
+    Allowed, Answer, Call, Code, Digest, Failure, HttpRequest, HttpResponse, Limits, Policy, Surroundings, decide,
+};
 use scenegate_sandbox::{Allowance, Bundled, Compiler, EditorPort, Loaded, Mount, Origin, Provisions, Sandbox};
 use serde_json::{Value, json};
 use tempfile::TempDir;
@@ -90,7 +92,8 @@ impl Rig {
         let Ok(Allowed::Plugin(run)) = decide(&self.policy, call, true).allow() else { panic!("{tool} was refused") };
         self.write("Assets/Note.txt".as_ref(), b"hello");
         let mounts = vec![Mount { folder: self.path("Assets"), guest_path: "/Assets".into() }];
-        let (provisions, allowance) = (Provisions { mounts, ..Provisions::default() }, &mut Allowance::new(&self.policy.limits));
+        let (provisions, allowance) =
+            (Provisions { mounts, ..Provisions::default() }, &mut Allowance::new(&self.policy.limits));
         let running = self.sandbox.run((&loaded, &run), &self.policy, provisions, allowance, &mut self.editor, None);
         self.runtime.block_on(running).map(|answer| answer.result)
     }
@@ -216,7 +219,8 @@ fn a_run_that_is_stopped_while_its_change_is_unanswered_says_that_it_may_have_ru
     let (silence, is_silent) = oneshot::channel();
     rig.editor.silence = Some(silence);
     let allowance = &mut Allowance::new(&rig.policy.limits);
-    let running = rig.sandbox.run((&loaded, &run), &rig.policy, Provisions::default(), allowance, &mut rig.editor, None);
+    let running =
+        rig.sandbox.run((&loaded, &run), &rig.policy, Provisions::default(), allowance, &mut rig.editor, None);
     let closing = async { is_silent.await.map(|()| rig.sandbox.close()).unwrap() };
     let (outcome, ()) = rig.runtime.block_on(async { tokio::join!(running, closing) });
     assert_fails(outcome, Code::OutcomeUnknown, "gameobject.create was on its way");
