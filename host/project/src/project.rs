@@ -68,9 +68,14 @@ impl Project {
             layout: Arc::default(),
             root: root.into(),
             linked_folders,
-            check: None,
             package_folders: Arc::default(),
+            check: None,
         })
+    }
+
+    /// The folders outside the project from which a `.unitypackage` may be read.
+    pub fn with_package_folders(self, package_folders: Arc<[PathBuf]>) -> Self {
+        Self { package_folders, ..self }
     }
 
     /// The project as a check sees it.
@@ -86,11 +91,6 @@ impl Project {
     /// The folder that holds the revision which stands in for the present files, if one does.
     pub(crate) fn revision(&self) -> Option<&Path> {
         self.check()?.revision.as_deref()
-    }
-
-    /// The folders outside the project from which a `.unitypackage` may be read.
-    pub fn with_package_folders(self, package_folders: Arc<[PathBuf]>) -> Self {
-        Self { package_folders, ..self }
     }
 
     /// The project's folder, canonical.

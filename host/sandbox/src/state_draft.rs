@@ -11,6 +11,8 @@ const MAX_KEY_BYTES: usize = 1 << 10;
 /// Each entry counts this much beyond its key and value, so that tiny ones cannot fill the host's memory.
 const ENTRY_BYTES: usize = 64;
 
+/// A key with its value.
+pub type Entry = (String, Vec<u8>);
 type Stored = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone, Default)]
@@ -85,7 +87,7 @@ impl Entries {
     }
 
     /// One key could be named a million times.
-    pub fn get_many(&mut self, keys: Vec<String>) -> Result<Vec<Option<(String, Vec<u8>)>>, Failure> {
+    pub fn get_many(&mut self, keys: Vec<String>) -> Result<Vec<Option<Entry>>, Failure> {
         let sizes = keys.iter().map(|key| size(key, self.peek(key)));
         self.check_growth(self.bytes, sizes.fold(0, usize::saturating_add))?;
         Ok(keys.into_iter().map(|key| self.get(&key).map(<[u8]>::to_vec).map(|value| (key, value))).collect())
