@@ -83,6 +83,10 @@ impl Editor {
         !self.features.is_empty()
     }
 
+    pub fn resolves_placeholders(&self) -> bool {
+        self.features.iter().any(|feature| feature == scenegate_gate::placeholder::FEATURE)
+    }
+
     /// Whether its add-on holds a change to the paths that it is sent.
     pub fn confines_changes(&self) -> bool {
         self.offers(features::WRITE_PATHS)

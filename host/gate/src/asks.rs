@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Risk, catalogue, names};
+use crate::{DeclaredSecret, Risk, catalogue, names};
 
 /// By each tool's verb, folded.
 #[derive(Clone, Debug, Default, Deserialize, PartialEq, Serialize)]
@@ -21,6 +21,16 @@ pub struct ToolAsks {
     /// Editor tools, folded and with aliases resolved.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub calls: BTreeSet<String>,
+    /// Other plugins' tools, folded.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub uses: BTreeSet<String>,
+    #[serde(skip_serializing_if = "Not::not")]
+    pub state: bool,
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub hosts: BTreeSet<String>,
+    /// Each with its host and its header, since a server may well echo another header.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub secrets: BTreeSet<String>,
 }
 
 /// The known publisher whose signature matches a build.
@@ -59,7 +69,21 @@ impl Asks {
 impl ToolAsks {
     pub fn new(access: Risk, reads_files: bool, editor_tools: &[String]) -> Self {
         let calls = editor_tools.iter().map(|name| canonical(name)).collect();
-        Self { changes: access == Risk::ProjectChanging, files: reads_files, calls }
+        Self { changes: access == Risk::ProjectChanging, files: reads_files, calls, ..Self::default() }
+    }
+
+    /// With what the interface 1.1.0 adds.
+    #[must_use]
+    pub fn needing(
+        self,
+        plugin_tools: &[String],
+        keeps_state: bool,
+        hosts: &[String],
+        secrets: &[DeclaredSecret],
+    ) -> Self {
+        let folded = |names: &[String]| names.iter().map(|name| names::fold(name)).collect();
+        let secrets = secrets.iter().map(ToString::to_string).collect();
+        Self { uses: folded(plugin_tools), state: keeps_state, hosts: folded(hosts), secrets, ..self }
     }
 
     pub fn calls(&self, editor_tool: &str) -> bool {
@@ -71,6 +95,10 @@ impl ToolAsks {
             changes: self.changes && other.changes,
             files: self.files && other.files,
             calls: &self.calls & &other.calls,
+            uses: &self.uses & &other.uses,
+            state: self.state && other.state,
+            hosts: &self.hosts & &other.hosts,
+            secrets: &self.secrets & &other.secrets,
         }
     }
 }

@@ -40,6 +40,9 @@ impl Member {
     fn new(name: &str, origin: Origin) -> Self {
         let footprint = match &origin {
             Origin::Catalogue(tool) => Footprint::of_tool(tool),
+            Origin::Plugin(tool) if !tool.declared.hosts.is_empty() => {
+                Footprint { effects: vec![Effect::Network], ..Footprint::default() }
+            }
             // These are judged by the calls that they make, if they can make any.
             Origin::Batch | Origin::OpaqueBatch(_) | Origin::Plugin(_) | Origin::Unusable => Footprint::default(),
             Origin::Custom { .. } | Origin::Pipeline => Footprint::of_unknown_code(),
@@ -251,7 +254,8 @@ impl Walk<'_> {
         }
         if names::family(name).is_some_and(|plugin| self.surroundings.is_plugin(&plugin)) {
             return Err(format!(
-                "{name} is a plugin's tool, which cannot run inside a batch or another plugin. Call it on its own."
+                "{name} is a plugin's tool, which cannot run inside a batch or another plugin, unless that lists it among \
+                 its plugin-tools. Call it on its own."
             ));
         }
         let folded = names::fold(name);

@@ -13,6 +13,7 @@ use crate::identity::Identity;
 use crate::recording::Recording;
 use crate::request::Request;
 use crate::services::Services;
+use crate::staged::Staged;
 use crate::unrevertible::Unrevertible;
 
 pub type ProgressSender = Option<watch::Sender<Progress>>;
@@ -32,6 +33,8 @@ pub struct Context<'a> {
     /// For a caller that asked for a plugin's Editor calls.
     pub recording: Option<Recording>,
     pub cannot_revert: Unrevertible,
+    /// For a test case, whose run gets none of the operator's grants, and keeps nothing.
+    pub staged: Option<&'a Staged>,
 }
 
 impl<'a> Context<'a> {
@@ -52,6 +55,7 @@ impl<'a> Context<'a> {
             progress: None,
             recording: None,
             cannot_revert: Unrevertible::default(),
+            staged: None,
         }
     }
 
@@ -71,7 +75,8 @@ impl<'a> Context<'a> {
         }
         let there = self.identity.policy(self.rules, &reached);
         let is_as_strict = there.profiles.iter().all(|profile| self.policy.profiles.contains(profile))
-            && self.policy.allowlist.entries().all(|entry| there.allowlist.entries_for(&entry.tool).contains(entry));
+            && self.policy.allowlist.entries().all(|entry| there.allowlist.entries_for(&entry.tool).contains(entry))
+            && self.policy.grants.iter().all(|grant| there.grants.iter().any(|theirs| theirs == grant));
         let message = "Nothing was sent: the call would reach another project than it was judged for, and a studio file \
                        gives the two different rules. Name the project (project, --project), and call again.";
         if is_as_strict { Ok(()) } else { Err(Failure::new(Code::Refused, message)) }

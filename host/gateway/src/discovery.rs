@@ -9,7 +9,8 @@ use scenegate_bridge::Target;
 use scenegate_gate::{Call, Obstacle, Permission, PluginTool, Policy, Risk, Ruling, Signer, Site, catalogue, decide};
 use scenegate_plugins::report::Report;
 use scenegate_plugins::{
-    Found, Listing, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, third_party_text,
+    Found, Given, Listing, Needs, PluginEntry, PluginState, Scope, Search, ToolEntry, ToolSource, reach,
+    third_party_text,
 };
 use scenegate_sandbox::Loaded;
 use serde_json::Value;
@@ -59,13 +60,14 @@ pub async fn listing(services: &Services, project: Option<&Path>, identity: &Ide
             Ok((loaded, signer)) => {
                 let tools = loaded.plugin.tools.iter().map(|tool| tool.signed_by(signer.as_ref()));
                 listing.tools.extend(tools.map(|tool| describer.sandboxed(&tool, found.scope != Scope::Bundled)));
-                PluginEntry { signer, ..PluginEntry::loaded(&loaded.plugin) }
+                describer.plugin(&loaded, signer)
             }
             Err(why) => PluginEntry::unusable(PluginState::Refused, why),
         };
         listing.plugins.push(entry.at(&found));
         reserved.insert(found.name);
     }
+    reach::annotate(&mut listing.tools, &[]);
     listing.plugins.extend(untrusted.iter().map(untrusted_entry));
     add_scripts(&mut listing, &mut reserved, search, describer);
 
@@ -103,12 +105,11 @@ fn likely_site(services: &Services, project: Option<&Path>) -> Option<Site> {
 /// Of a plugin that is not installed.
 pub fn report(services: &Services, loaded: &Loaded, signer: Option<Signer>) -> Report {
     let rules = &*services.rules();
-    let allowlist = rules.policy_in(&services.settings.project().into(), None, None).allowlist;
-    let policy = &Policy { allowlist, ..rules.policy.clone() };
+    let policy = &Policy { profiles: Vec::new(), ..rules.policy_in(&services.settings.project().into(), None, None) };
     let describer = Describer { policy, site: None, availability: Availability::now(services, rules, None) };
     let tools = loaded.plugin.tools.iter().map(|tool| describer.sandboxed(&tool.signed_by(signer.as_ref()), true));
     let tools = tools.collect();
-    Report::new(PluginEntry { signer, ..PluginEntry::loaded(&loaded.plugin) }, tools)
+    Report::new(describer.plugin(loaded, signer), tools)
 }
 
 /// The WASM plugins in use, by name, and those of the project that are not trusted.
@@ -181,6 +182,15 @@ impl Describer<'_> {
         }
     }
 
+    fn plugin(self, Loaded { plugin, .. }: &Loaded, signer: Option<Signer>) -> PluginEntry {
+        let tool = plugin.tools.first().map(|tool| tool.signed_by(signer.as_ref()));
+        PluginEntry {
+            signer,
+            given: Given::to(plugin, tool.as_deref(), &self.policy.grants),
+            ..PluginEntry::loaded(plugin)
+        }
+    }
+
     fn sandboxed(self, tool: &Arc<PluginTool>, is_third_party: bool) -> ToolEntry {
         let decision = decide(self.policy, Call::to_plugin(tool, &Value::Null), false);
         let entry = ToolEntry {
@@ -188,6 +198,7 @@ impl Describer<'_> {
             third_party: Some(is_third_party),
             works_offline: Some(tool.declared.editor_tools.iter().all(|name| is_answered_offline(name))),
             reads_project_files: Some(tool.declared.reads_project_files),
+            needs: Needs { missing_grants: self.policy.grants.missing_for(tool), ..Needs::of(tool) },
             ..ToolEntry::of_plugin(tool, ToolSource::Plugin, decision.verdict().risk)
         };
         self.with_prospects(

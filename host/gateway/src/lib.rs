@@ -14,6 +14,7 @@
 //! To follow one call, start at `reply_to` in `path.rs`.
 
 mod activity;
+mod applied_result;
 mod apply;
 mod approvals;
 mod ask;
@@ -21,6 +22,7 @@ mod availability;
 mod backends;
 mod choose;
 mod clear;
+mod composition;
 mod context;
 mod destination;
 mod discovery;
@@ -29,6 +31,7 @@ mod history;
 mod identity;
 mod in_flight;
 mod namesake;
+mod network;
 mod normalise;
 mod obstacles;
 mod path;
@@ -38,6 +41,7 @@ mod plugin_run;
 mod plugin_test;
 mod preview;
 mod profile_check;
+mod provisions;
 mod record;
 mod recording;
 mod reply;
@@ -46,6 +50,7 @@ mod resolve;
 mod retries;
 mod send;
 mod services;
+mod staged;
 mod standing;
 mod status;
 mod undo_step;
@@ -60,7 +65,7 @@ use scenegate_gate::{Failure, Signer};
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
-use scenegate_plugins::authoring::Case;
+use scenegate_plugins::authoring::{Case, Trial};
 use scenegate_plugins::report::Report;
 use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Loaded};
@@ -74,7 +79,7 @@ pub use destination::Source;
 pub use history::diff_of;
 pub use identity::Identity;
 pub use profile_check::ProfileFinding;
-pub use recording::{RecordedCall, RecordedEnding};
+pub use recording::{RecordedCall, RecordedEnding, RecordedInputs};
 pub use reply::{DryRun, PlanSummary, Reply, Success};
 pub use request::Request;
 use retries::Retries;
@@ -132,8 +137,8 @@ impl Gateway {
         discovery::report(&self.services, loaded, signer)
     }
 
-    /// Runs a test case, and gives each way in which the plugin departs from it. `project` is for a case that names none.
-    pub async fn test(&self, loaded: &Loaded, case: &Case, project: Option<&Path>) -> Result<Vec<String>, Failure> {
+    /// Runs a test case. `project` is for a case that names none.
+    pub async fn test(&self, loaded: &Loaded, case: &Case, project: Option<&Path>) -> Result<Trial, Failure> {
         plugin_test::run(&self.services, loaded, case, project).await
     }
 

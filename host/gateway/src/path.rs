@@ -1,7 +1,7 @@
 //! A request, from its name to its reply.
 
 use scenegate_bridge::Deliveries;
-use scenegate_gate::{Allowed, Consent, Failure, Reason, catalogue};
+use scenegate_gate::{Allowed, Consent, Failure, Reason, catalogue, placeholder};
 use scenegate_home::audit::Outcome;
 
 use crate::apply::apply_plan;
@@ -55,7 +55,8 @@ pub async fn reply_to(
     let (editor_calls, cut) = context.recording.as_ref().map(Recording::take).unzip();
     let cannot_revert = context.cannot_revert.for_reply();
     let warnings = [cut.flatten(), elsewhere, cannot_revert.as_ref().map(|why| why.message.clone())];
-    Reply { outcome, editor_calls, cannot_revert }.with_warnings(warnings.into_iter().flatten())
+    let inputs = context.recording.as_ref().map(|recording| recording.take_inputs().into());
+    Reply { outcome, editor_calls, cannot_revert, inputs }.with_warnings(warnings.into_iter().flatten())
 }
 
 async fn follow(
@@ -118,6 +119,7 @@ async fn dry_run(
     let verdict = decision.verdict().clone();
     let (tool, parameters) = (decision.call().tool().to_owned(), decision.call().parameters().clone());
     let checked = decision.allow().and_then(|allowed| match (allowed, editor) {
+        (Allowed::Editor(call), _) if let Err(failure) = placeholder::refuse_in(call.command()) => Err(failure),
         (Allowed::Editor(call), Some(editor))
             if tool == catalogue::WRITE_TEXT && !editor.offers(call.command().tool) =>
         {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::destination::Source;
-use crate::recording::RecordedCall;
+use crate::recording::{RecordedCall, RecordedInputs};
 
 /// Its serde form is the gateway's own, for keeping it. Callers get [`Self::into_json`].
 #[derive(Debug, Deserialize, Serialize)]
@@ -15,6 +15,7 @@ pub struct Reply {
     pub editor_calls: Option<Vec<RecordedCall>>,
     /// Of a change or a plan whose files are not kept. Its message is among the warnings too.
     pub cannot_revert: Option<CannotRevert>,
+    pub inputs: Option<Box<RecordedInputs>>,
 }
 
 #[derive(Debug, Deserialize, Serialize)]
@@ -44,7 +45,7 @@ pub struct DryRun {
 
 impl From<Failure> for Reply {
     fn from(failure: Failure) -> Self {
-        Self { outcome: Err(failure), editor_calls: None, cannot_revert: None }
+        Self { outcome: Err(failure), editor_calls: None, cannot_revert: None, inputs: None }
     }
 }
 
@@ -86,6 +87,7 @@ impl Reply {
         let cannot_revert = self.cannot_revert.map(|why| ("cannotRevert", json!(why)));
         let fields = fields.into_iter().chain(warnings).chain(cannot_revert).chain(editor_calls).chain(last);
         reply.extend(fields.map(|(key, value)| (key.into(), value)));
+        reply.extend(json!(self.inputs).as_object_mut().map(std::mem::take).unwrap_or_default());
         reply.into()
     }
 }

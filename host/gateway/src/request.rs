@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use scenegate_gate::{Caller, Consent, Failure};
+use scenegate_gate::{Caller, Consent, Failure, Purpose};
 use scenegate_home::Agent;
 use scenegate_home::environment::parse_switch;
 use scenegate_project::Check;
@@ -109,6 +109,15 @@ impl Request {
     /// A dry run or a plan. It must not use up the `callId` of the call that it shows.
     pub(crate) fn only_shows(&self) -> bool {
         matches!(self.intent(), Ok(Intent::Preview(_) | Intent::Plan))
+    }
+
+    /// Applying a plan runs its tool as a plan once more.
+    pub(crate) fn purpose(&self) -> Purpose {
+        match self.intent() {
+            _ if self.check.is_some() => Purpose::Check,
+            Ok(Intent::Run(_)) => Purpose::Call,
+            _ => Purpose::Plan,
+        }
     }
 
     /// Whether the gateway could send a change for it.

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use scenegate_bridge::Editor;
 use scenegate_gate::{Call, Consent, Decision, Failure, PluginTool, catalogue, decide, names};
-use scenegate_sandbox::Loaded;
+use scenegate_sandbox::{Loaded, Origin};
 use serde_json::Value;
 
 use crate::choose::Chooser;
@@ -26,11 +26,13 @@ pub struct EditorTool<'a> {
     pub parameters: Cow<'a, Value>,
     /// The script plugin's command that this `script.execute` runs.
     pub script: Option<&'a str>,
+    /// Whether it is the batch that applies a plan, which alone may hold placeholder ids.
+    pub applies_plan: bool,
 }
 
 impl<'a> EditorTool<'a> {
     pub fn new(name: &'a str, parameters: &'a Value) -> Self {
-        Self { name, parameters: Cow::Borrowed(parameters), script: None }
+        Self { name, parameters: Cow::Borrowed(parameters), script: None, applies_plan: false }
     }
 }
 
@@ -40,13 +42,9 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
     let for_editor = Subject::Editor(EditorTool::new(tool, parameters));
     let Some(name) = plugin_name(tool) else { return for_editor };
     let served = if let Some(origin) = chooser.find_plugin(&name) {
-        let project = (!rules.studios.is_empty()).then(|| chooser.plugin_project()).flatten();
-        let search = services.finder.search(rules, project.as_deref());
-        services.load(search, &name, origin).await.and_then(|(loaded, signer)| {
-            let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.signed_by(signer.as_ref());
-            entry.note_plugin(tool.digest);
-            Ok(Subject::Plugin(loaded, tool))
-        })
+        plugin_tool(context, chooser, entry, (&name, origin), tool)
+            .await
+            .map(|(loaded, tool)| Subject::Plugin(loaded, tool))
     } else if let Some(script) = services.finder.search(rules, chooser.plugin_project().as_deref()).script(&name) {
         script.and_then(|script| script.execute_parameters(tool, parameters)).map(|parameters| {
             entry.note_script(tool);
@@ -54,12 +52,29 @@ pub async fn resolve<'a>(context: &Context<'a>, chooser: &Chooser<'_>, entry: &m
                 name: "script.execute",
                 parameters: Cow::Owned(parameters),
                 script: Some(tool),
+                applies_plan: false,
             })
         })
     } else {
         Ok(for_editor)
     };
     served.unwrap_or_else(Subject::Unservable)
+}
+
+/// Loads the plugin that was found under this name, and gives its tool.
+pub async fn plugin_tool(
+    context: &Context<'_>,
+    chooser: &Chooser<'_>,
+    entry: &mut Entry,
+    (name, origin): (&str, Origin),
+    tool: &str,
+) -> Result<(Arc<Loaded>, Arc<PluginTool>), Failure> {
+    let Context { services, rules, .. } = context;
+    let project = (!rules.studios.is_empty()).then(|| chooser.plugin_project()).flatten();
+    let (loaded, signer) = services.load(services.finder.search(rules, project.as_deref()), name, origin).await?;
+    let tool = loaded.plugin.tool(tool).map_err(Failure::invalid)?.signed_by(signer.as_ref());
+    entry.note_plugin(tool.digest);
+    Ok((loaded, tool))
 }
 
 /// The plugin that a tool would belong to.
@@ -111,10 +126,7 @@ impl<'a> Subject<'a> {
     pub async fn settle_place(&self, context: &Context<'_>, chooser: &mut Chooser<'_>) -> Result<(), Failure> {
         match self {
             Self::Editor(tool) => chooser.backend_for(tool.name, true).await.map(drop),
-            Self::Plugin(_, tool) if tool.declared.reads_project_files && context.policy.names_projects() => {
-                chooser.editor(true).await.map(drop)
-            }
-            // Each of a plugin's own calls is decided in its place.
+            Self::Plugin(_, tool) if context.policy.names_projects() => chooser.settle_project_of(tool).await,
             Self::Plugin(..) | Self::Unservable(_) => Ok(()),
         }
     }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use scenegate_bridge::Editor;
 use scenegate_gate::catalogue::BATCH;
-use scenegate_gate::{Allowed, Answer, Call, Command, Consent, EditorCall, Failure, PlannedCall, Touches, decide};
+use scenegate_gate::{
+    Allowed, Answer, Call, Command, Consent, EditorCall, Failure, PlannedCall, Touches, decide, placeholder,
+};
 use scenegate_home::config::HistoryMode;
 use serde_json::json;
 
@@ -52,6 +54,9 @@ pub async fn address(
     let (call, needs) = chooser.normalise(tool.name, &tool.parameters, None);
     let is_batch = call.tool() == BATCH;
     let mut allowed = pass_gate(call)?;
+    if let (Allowed::Editor(call), false) = (&allowed, tool.applies_plan) {
+        placeholder::refuse_in(call.command())?;
+    }
     let needs_folder = needs.folder || context.policy.names_projects() || history_needs_folder(context, &allowed);
     let mut backend = chooser.backend_for(tool.name, needs_folder).await?;
     if tool.script.is_some() && backend.destination().is_stock() {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Digest, Limits, Profile};
+use scenegate_gate::{AllowlistEntry, Digest, Grant, Limits, Profile};
 use scenegate_system::PathMap;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +20,7 @@ use crate::publishers::Publisher;
 pub struct Config {
     pub read_only: Vec<AllowlistEntry>,
     pub trusted: Vec<Trusted>,
+    pub plugins: BTreeMap<String, Grant>,
     pub publishers: Vec<Publisher>,
     /// Whether a WASM plugin loads only with a known publisher's signature.
     pub require_signatures: bool,
@@ -146,6 +147,15 @@ impl Config {
         let mut config: Self = toml::from_str(text).map_err(|error| invalid(file, &error))?;
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
+        }
+        for (plugin, grant) in &mut config.plugins {
+            grant.check(plugin).map_err(|why| invalid(file, &why))?;
+            for path in grant.secrets.values_mut().filter_map(|secret| secret.file.as_mut()) {
+                if path.starts_with("~") {
+                    return Err(invalid(file, &"a secret's file is absolute, or relative to this file, with no ~"));
+                }
+                *path = file.parent().unwrap_or(file).join(&path);
+            }
         }
         if let Some(socket) = &mut config.socket {
             if socket.file_name().is_none() || socket.starts_with("~") {

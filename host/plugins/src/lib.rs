@@ -8,7 +8,9 @@ mod finder;
 mod found;
 mod install;
 mod listing;
+mod needs;
 pub mod notes;
+pub mod reach;
 pub mod registry;
 pub mod replacement;
 pub mod report;
@@ -29,6 +31,7 @@ pub use finder::{Finder, Search, component_files};
 pub use found::{Found, Kind, Scope, project_plugins};
 pub use install::{install, put, take_away};
 pub use listing::{Listing, PluginEntry, PluginState, ToolEntry, ToolSource, WayOut};
+pub use needs::{Given, Needs};
 pub use verify::Verified;
 
 /// For an error that the user can mend, such as a file that cannot be read.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::found::{Found, Kind, Scope};
+use crate::needs::{Given, Needs};
 use crate::third_party_text;
 
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -75,6 +76,8 @@ pub struct ToolEntry {
     pub editor_tools: Option<Vec<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reads_project_files: Option<bool>,
+    #[serde(flatten)]
+    pub needs: Needs,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sha256: Option<Digest>,
     /// Of a bundled plugin: the other builds whose pins hold.
@@ -131,6 +134,8 @@ pub struct PluginEntry {
     /// The known publisher whose signature matches it.
     #[serde(flatten)]
     pub signer: Option<Signer>,
+    #[serde(flatten)]
+    pub given: Given,
     /// Where `plugin add` got it. `Some(None)`: that is not known.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<Option<String>>,
@@ -192,6 +197,7 @@ impl ToolEntry {
             declared_access: None,
             editor_tools: None,
             reads_project_files: None,
+            needs: Needs::default(),
             sha256: None,
             earlier_builds: Vec::new(),
             leaves_sandbox: None,
@@ -201,10 +207,14 @@ impl ToolEntry {
     /// A WASM or script plugin's tool, with its own words bounded.
     pub fn of_plugin(tool: &PluginTool, source: ToolSource, risk: Risk) -> Self {
         let declared = &tool.declared;
+        let result_schema = declared.result_schema.as_deref().and_then(|text| serde_json::from_str(text).ok());
         Self {
             third_party: Some(true),
             input_schema: Some(third_party_text::schema(&tool.schema)),
             example: Some(third_party_text::example(&tool.schema)),
+            output_schema: result_schema.as_ref().map(third_party_text::schema),
+            effects: (!declared.hosts.is_empty()).then(|| vec![Effect::Network]),
+            needs: Needs::of(tool),
             declared_access: Some(declared.access),
             editor_tools: Some(declared.editor_tools.clone()),
             sha256: Some(tool.digest),
@@ -217,7 +227,9 @@ impl ToolEntry {
     pub fn asks_of<'a>(tools: impl IntoIterator<Item = &'a Self>) -> Asks {
         Asks::of(tools.into_iter().map(|tool| {
             let access = tool.declared_access.unwrap_or(Risk::ProjectChanging);
-            (tool.name.as_str(), ToolAsks::new(access, tool.reads_project_files == Some(true), tool.editor_tools()))
+            let asks = ToolAsks::new(access, tool.reads_project_files == Some(true), tool.editor_tools());
+            let Needs { plugin_tools, keeps_state, hosts, secrets, .. } = &tool.needs;
+            (tool.name.as_str(), asks.needing(plugin_tools, *keeps_state, hosts, secrets))
         }))
     }
 

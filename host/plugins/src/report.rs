@@ -1,9 +1,9 @@
 //! What a plugin can do, for the person who decides whether to allow it.
 
-use scenegate_gate::{Asks, catalogue, names};
+use scenegate_gate::{Asks, Digest, catalogue, names};
 use serde::Serialize;
 
-use crate::listing::{PluginEntry, ToolEntry, WayOut};
+use crate::listing::{Listing, PluginEntry, PluginState, ToolEntry, WayOut};
 
 /// Editor tools through which a plugin can get code to run with the Editor's rights.
 const WAYS_OUT: [(&[&str], &str); 8] = [
@@ -19,7 +19,10 @@ const WAYS_OUT: [(&[&str], &str); 8] = [
 
 fn way_out(editor_tool: &str) -> Option<&'static str> {
     let Some(tool) = catalogue::find(editor_tool) else {
-        return Some("is an Editor custom tool: project code that no sandbox covers");
+        return Some(match catalogue::suggest(editor_tool) {
+            Some(_) => "looks like a slip for a built-in tool. A custom tool of that name would be outside any sandbox",
+            None => "is an Editor custom tool: project code that no sandbox covers",
+        });
     };
     WAYS_OUT.iter().find(|(tools, _)| tools.contains(&tool.name.as_str())).map(|(_, why)| *why)
 }
@@ -43,6 +46,15 @@ impl Report {
         Self { plugin, tools }
     }
 
+    /// What a listing says of the plugin with this name, if it serves these bytes.
+    pub fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins, .. }: Listing) -> Option<Self> {
+        let is_same =
+            |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
+        let served = plugins.into_iter().filter(|entry| entry.is(PluginState::Loaded)).find(is_same)?;
+        tools.retain(|tool| tool.sha256 == served.sha256);
+        Some(Self::new(served, tools))
+    }
+
     pub fn tool(&self, name: &str) -> Option<&ToolEntry> {
         self.tools.iter().find(|tool| tool.is_named(name))
     }
@@ -64,6 +76,7 @@ impl Report {
         ];
         let known = facts.into_iter().filter_map(|(label, fact)| Some((label, fact.filter(|fact| !fact.is_empty())?)));
         lines.extend(known.map(|(label, fact)| line(label, &fact)));
+        lines.extend(plugin.given.facts().iter().map(|(label, fact)| line(label, fact)));
         lines.extend(plugin.files.iter().flatten().map(|file| line("file", file)));
         lines.extend(plugin.warnings().iter().map(|warning| line("warning", warning)));
         for tool in &self.tools {
@@ -94,6 +107,11 @@ impl Report {
                 let flag = way_out(call).map(|why| format!(", which LEAVES THE SANDBOX: it {why}")).unwrap_or_default();
                 asked.push(format!("{name} calls {call}{flag}."));
             }
+            let before = before.cloned().unwrap_or_default();
+            asked.extend(now.uses.difference(&before.uses).map(|other| format!("{name} uses {other}.")));
+            asked.extend((now.state && !before.state).then(|| format!("{name} keeps state.")));
+            asked.extend(now.hosts.difference(&before.hosts).map(|host| format!("{name} reaches {host}.")));
+            asked.extend(now.secrets.difference(&before.secrets).map(|secret| format!("{name} sends {secret}")));
         }
         asked
     }
@@ -112,6 +130,7 @@ fn tool_lines(tool: &ToolEntry) -> Vec<String> {
     lines.extend(
         tool.reads_project_files.map(|reads| line("files", if reads { "reads the project's" } else { "none" })),
     );
+    lines.extend(tool.needs.facts().iter().map(|(label, fact)| line(label, fact)));
     let ways_out = tool.leaves_sandbox.iter().flatten();
     lines.extend(ways_out.map(|WayOut { tool, why }| line("LEAVES THE SANDBOX", &format!("{tool} {why}"))));
     lines

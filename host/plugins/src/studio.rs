@@ -105,7 +105,8 @@ pub fn describe(file: &StudioFile) -> Result<Vec<String>, Failure> {
     let profiles = file.profile_lines().map_err(invalid)?.into_iter();
     let profiles = profiles.map(|(name, rules)| format!("profile {name} = {}", rules.replace('\n', "\\n")));
     let default = file.default_profile.iter().map(|name| format!("default profile {}", json!(name)));
-    Ok(plugins.chain(file.read_only.iter().map(describe_entry)).chain(profiles).chain(default).collect())
+    let grants = file.grants.iter().map(|(plugin, grant)| format!("grant to {plugin} {}", json!(grant)));
+    Ok(plugins.chain(file.read_only.iter().map(describe_entry)).chain(grants).chain(profiles).chain(default).collect())
 }
 
 /// The lines that went, marked `-`, and those that came, marked `+`.

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use reqwest::{ClientBuilder, Response};
 use scenegate_gate::{Code, Failure};
+pub use scenegate_sandbox::network::{USER_AGENT, choose_cryptography, with_causes};
 use scenegate_system::read;
 
-pub const USER_AGENT: &str = concat!("scenegate/", env!("CARGO_PKG_VERSION"));
 /// How long a server may be silent.
 pub const PATIENCE: Duration = Duration::from_secs(30);
 /// For a whole transfer, so that a server cannot hold the command by trickling.
@@ -16,13 +16,6 @@ const TRANSFER_TIME: Duration = Duration::from_secs(900);
 
 /// It completes "… cannot be pulled: …".
 pub type TransferError = Box<dyn Error + Send + Sync>;
-
-/// An HTTP client cannot be built before this.
-pub fn choose_cryptography() {
-    // It fails only when the provider is already installed.
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange, but builds without CMake")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
-}
 
 /// Runs work that uses the network.
 pub async fn transfer<T>(
@@ -48,10 +41,4 @@ pub(crate) async fn body(mut response: Response, max_bytes: usize) -> Result<Vec
         read::check_size(bytes.len() as u64, max_bytes)?;
     }
     Ok(bytes)
-}
-
-/// An HTTP client's own message rarely says what went wrong.
-pub fn with_causes(error: &(dyn Error + 'static)) -> String {
-    let chain = std::iter::successors(Some(error), |error| (*error).source());
-    chain.map(ToString::to_string).collect::<Vec<_>>().join(": ")
 }

@@ -96,11 +96,18 @@ pub fn table_at_end(document: &mut DocumentMut) -> Table {
     table
 }
 
-/// Gives the comments that were above and beside it.
+/// Gives the comments that were above, beside and within it.
 pub fn remove_key(table: &mut dyn TableLike, key: &str) -> String {
     let above = table.key(key).map(|key| comments_of(key.leaf_decor())).unwrap_or_default();
-    let beside = table.remove(key).and_then(|item| Some(comments_of(item.as_value()?.decor())));
-    above + &beside.unwrap_or_default()
+    let within = match table.remove(key) {
+        Some(Item::Value(value)) => comments_of(value.decor()),
+        Some(Item::Table(mut inner)) => {
+            let keys = Vec::from_iter(inner.iter().map(|(key, _)| key.to_owned()));
+            comments_of(inner.decor()) + &String::from_iter(keys.iter().map(|key| remove_key(&mut inner, key)))
+        }
+        _ => String::new(),
+    };
+    above + &within
 }
 
 /// Removes a key. One that has comments stays between them as a comment itself, so that they do not seem to be about

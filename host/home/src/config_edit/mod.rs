@@ -1,12 +1,13 @@
 //! Changes the operator's config, and keeps its comments, BOM and line ends. Only a valid config is ever saved, and
 //! each edit is recorded in the audit log.
 
+mod grant;
 mod list;
 
 use std::path::Path;
 use std::{fs, io};
 
-use scenegate_gate::{AllowlistEntry, Approver, Digest, Object};
+use scenegate_gate::{AllowlistEntry, Approver, Digest, Grant, Object};
 use scenegate_system::read::BOM;
 use scenegate_system::write::{self, Readers};
 use scenegate_system::{FileContext, Lock};
@@ -19,6 +20,7 @@ use crate::config::{self, Config};
 use crate::error::HomeError;
 use crate::outside_projects::ensure_outside_projects;
 use crate::publishers::Publisher;
+pub use grant::Revoked;
 use list::{List, set_value};
 
 const ALLOWLIST: List = List { table: "read_only", name_key: "tool", keys: &["sha256", "publisher", "asks"] };
@@ -44,6 +46,20 @@ impl ConfigEditor<'_> {
     /// False if there is no such entry.
     pub fn revoke(self, tool: &str) -> Result<bool, HomeError> {
         self.edit("allow.remove", json!({"tool": tool}), |document| ALLOWLIST.remove(document, tool))
+    }
+
+    /// Adds to what the plugin has. If `grant` names a build or a publisher, all of it is for that one from now on.
+    pub fn grant(self, plugin: &str, grant: &Grant) -> Result<(), HomeError> {
+        let fields = self.fields(grant)?;
+        self.edit("allow.grant", json!({"plugin": plugin, "grant": grant}), |document| {
+            grant::give(document, plugin, &fields)
+        })
+    }
+
+    pub fn revoke_grant(self, plugin: &str, revoked: &[Revoked]) -> Result<(), HomeError> {
+        self.edit("allow.revoke", json!({"plugin": plugin, "revoked": revoked}), |document| {
+            revoked.iter().for_each(|part| grant::take(document, plugin, part));
+        })
     }
 
     /// The bytes that were trusted under this name no longer are.
@@ -79,13 +95,14 @@ impl ConfigEditor<'_> {
         self.edit("publisher.add", details, |document| PUBLISHERS.set(document, &publisher.name, &fields))
     }
 
-    /// Its allowlist entries go too, or they would pass to the next key that is given its name. False if there is no
-    /// such publisher.
+    /// Its allowlist entries and grants go too, or they would pass to the next key that is given its name. False if
+    /// there is no such publisher.
     pub fn remove_publisher(self, name: &str) -> Result<bool, HomeError> {
         self.edit("publisher.remove", json!({"name": name}), |document| {
             let was_there = PUBLISHERS.remove(document, name);
             if was_there {
                 ALLOWLIST.remove_where(document, "publisher", name);
+                grant::end_publisher(document, name);
             }
             was_there
         })

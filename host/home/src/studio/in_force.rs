@@ -1,8 +1,9 @@
 //! What the accepted studio files add to the rules, each in its own project.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::AllowlistEntry;
+use scenegate_gate::{AllowlistEntry, Grant};
 
 use super::accepted::{Accepted, AcceptedPlugin, StudioStore};
 use super::file::StudioFile;
@@ -21,8 +22,9 @@ pub struct Studio {
     pub project: PathBuf,
     /// They only narrow, so they outlast the publisher that vouched for them.
     pub profiles: Profiles,
-    /// Both are empty once that publisher has been removed.
+    /// These are empty once that publisher has been removed.
     pub read_only: Vec<AllowlistEntry>,
+    pub grants: BTreeMap<String, Grant>,
     pub plugins: Vec<(AcceptedPlugin, PathBuf)>,
 }
 
@@ -66,6 +68,7 @@ impl Studios {
         for studio in &mut self.each {
             let theirs = other.iter().find(|theirs| theirs.project == studio.project);
             studio.read_only.retain(|entry| theirs.is_some_and(|theirs| theirs.read_only.contains(entry)));
+            studio.grants.retain(|plugin, grant| theirs.is_some_and(|theirs| theirs.grants.get(plugin) == Some(grant)));
             studio.plugins.retain(|plugin| theirs.is_some_and(|theirs| theirs.plugins.contains(plugin)));
         }
     }
@@ -83,10 +86,17 @@ impl Studio {
         let profiles = file.profiles_in(&project).map_err(unreadable)?;
         if !is_vouched_for {
             file.read_only.clear();
+            file.grants.clear();
             plugins.clear();
         }
         let files = Vec::from_iter(plugins.iter().map(|plugin| store.plugin_file(&project, plugin.sha256)));
-        Ok(Self { profiles, read_only: file.read_only, plugins: plugins.into_iter().zip(files).collect(), project })
+        Ok(Self {
+            profiles,
+            read_only: file.read_only,
+            grants: file.grants,
+            plugins: plugins.into_iter().zip(files).collect(),
+            project,
+        })
     }
 
     /// The plugin that is stored in this file.

@@ -33,12 +33,9 @@ impl StudioFile {
         }
         document.insert("plugin", tables(&self.plugins)?);
         document.insert("read_only", tables(&self.read_only)?);
-        let mut profiles = Table::new();
-        profiles.set_implicit(true);
-        for (name, profile) in &self.profiles {
-            profiles.insert(name, Item::Table(inline_table(&ProfileTable::of(profile))?.into_table()));
-        }
-        document.insert("profiles", Item::Table(profiles));
+        document.insert("plugins", named_tables(self.grants.iter())?);
+        let profiles = self.profiles.iter().map(|(name, profile)| (name, ProfileTable::of(profile)));
+        document.insert("profiles", named_tables(profiles)?);
         Ok(document.to_string())
     }
 
@@ -68,4 +65,13 @@ impl ProfileTable {
 fn tables(entries: &[impl Serialize]) -> Result<Item, String> {
     let tables = entries.iter().map(|entry| Ok(inline_table(entry)?.into_table()));
     tables.collect::<Result<ArrayOfTables, String>>().map(Item::ArrayOfTables)
+}
+
+fn named_tables<'a>(entries: impl Iterator<Item = (&'a String, impl Serialize)>) -> Result<Item, String> {
+    let mut all = Table::new();
+    all.set_implicit(true);
+    for (name, entry) in entries {
+        all.insert(name, Item::Table(inline_table(&entry)?.into_table()));
+    }
+    Ok(Item::Table(all))
 }

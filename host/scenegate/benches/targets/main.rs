@@ -21,6 +21,7 @@ const SECTIONS: [(&str, fn()); 11] = [
     ("addon", process::addon),
     ("http", calls::echo_over_http),
     ("mcp", calls::echo_over_mcp),
+    ("grants", calls::grants),
     ("instance", instance::run),
     ("languages", languages::run),
     ("process", process::run),

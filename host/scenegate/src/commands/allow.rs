@@ -5,10 +5,11 @@ use clap::{Args, Subcommand};
 use scenegate_gate::names::{self, quote};
 use scenegate_gate::{AllowlistEntry, Code, Digest, Failure, pipeline};
 use scenegate_gateway::ProfileFinding;
-use scenegate_plugins::Listing;
 use scenegate_plugins::allowlist::{self, Finding};
+use scenegate_plugins::{Listing, PluginEntry};
 use serde_json::{Value, json};
 
+use super::allow_grant;
 use super::flags::{GatewayFlags, Output, parse_digest};
 use super::gateway_access::with_access;
 use super::installation::Installation;
@@ -42,9 +43,13 @@ pub enum Command {
         #[command(flatten)]
         common: Common,
     },
-    /// Show each entry, and whether it holds
+    /// Give a plugin hosts, secrets or settings
+    Grant(allow_grant::Give),
+    /// Take hosts, secrets, settings or state from a plugin
+    Revoke(allow_grant::Take),
+    /// Show each entry and grant, and whether it holds
     List(Common),
-    /// Exit with 1 if an entry is stale, is ignored or matches nothing, or a profile is at fault
+    /// Exit with 1 if an entry is stale, is ignored or matches nothing, or a grant or a profile is at fault
     Check(Common),
 }
 
@@ -70,6 +75,8 @@ pub fn run(command: Command) -> Result<Exit> {
         Command::Add { names, sha256, publisher: true, common, .. } => add(&names, sha256, Terms::Publisher, &common),
         Command::Add { names, sha256, common, .. } => add(&names, sha256, Terms::Pinned, &common),
         Command::Remove { names, common } => remove(&names, &common),
+        Command::Grant(arguments) => allow_grant::give(&arguments),
+        Command::Revoke(arguments) => allow_grant::take(&arguments),
         Command::List(common) => show(&common),
         Command::Check(common) => check(&common),
     }
@@ -169,6 +176,10 @@ fn remove(names: &[String], common: &Common) -> Result<Exit> {
 struct Survey {
     findings: Vec<Finding>,
     of_profiles: Vec<ProfileFinding>,
+    /// A line for each grant that holds.
+    grants: Vec<String>,
+    /// Grants that do not hold, and settings that are not valid.
+    grant_faults: Vec<String>,
     /// Of a config that the running gateway could not take up.
     fault: Option<String>,
 }
@@ -178,7 +189,14 @@ fn survey(flags: &GatewayFlags) -> Result<Survey> {
     with_access(flags, async |access| {
         let (status, listing) = (access.status().await?, access.tools(project.as_deref()).await?);
         status.config_error.iter().for_each(|fault| complain(fault));
+        let granted = |plugin: &PluginEntry| {
+            Vec::from_iter(plugin.given.granted.iter().map(|granted| format!("{} is granted {granted}.", plugin.name)))
+        };
+        let faults =
+            listing.plugins.iter().flat_map(|plugin| [&plugin.given.lapsed_grant, &plugin.given.settings_error]);
         Ok(Survey {
+            grants: listing.plugins.iter().flat_map(granted).collect(),
+            grant_faults: faults.flatten().cloned().collect(),
             findings: status.check_allowlist(&listing),
             of_profiles: status.check_profiles(&listing),
             fault: status.config_error,
@@ -187,15 +205,16 @@ fn survey(flags: &GatewayFlags) -> Result<Survey> {
 }
 
 fn show(common: &Common) -> Result<Exit> {
-    let Survey { findings, fault, .. } = survey(&common.flags)?;
+    let Survey { findings, fault, grants, grant_faults, .. } = survey(&common.flags)?;
     let row = |finding: &Finding| [finding.tool.clone(), names::word(&finding.state), finding.message.clone()];
     let rows = if findings.is_empty() { "The allowlist is empty.".into() } else { table(findings.iter().map(row)) };
-    common.output.print(&json!({"entries": findings, "configError": fault}), &[rows]);
+    let outcome = json!({"entries": findings, "grants": grants, "grantFaults": grant_faults, "configError": fault});
+    common.output.print(&outcome, &[vec![rows], grants, grant_faults].concat());
     Ok(Exit::Done)
 }
 
 fn check(common: &Common) -> Result<Exit> {
-    let Survey { mut findings, of_profiles, fault } = survey(&common.flags)?;
+    let Survey { mut findings, of_profiles, grant_faults, fault, .. } = survey(&common.flags)?;
     let total = findings.len();
     findings.retain(|finding| finding.fix.is_some());
     let describe = |finding: &Finding| {
@@ -206,9 +225,11 @@ fn check(common: &Common) -> Result<Exit> {
     let mut lines: Vec<String> = findings.iter().map(describe).collect();
     lines.push(format!("Entries: {total}. At fault: {}.", findings.len()));
     lines.extend(of_profiles.iter().map(|finding| format!("{}\n  Fix: {}", finding.message, finding.fix)));
-    let is_sound = findings.is_empty() && of_profiles.is_empty() && fault.is_none();
+    lines.extend(grant_faults.iter().cloned());
+    let is_sound = findings.is_empty() && grant_faults.is_empty() && of_profiles.is_empty() && fault.is_none();
     common.output.print(
-        &json!({"ok": is_sound, "total": total, "findings": findings, "profiles": of_profiles, "configError": fault}),
+        &json!({"ok": is_sound, "total": total, "findings": findings, "profiles": of_profiles,
+                "grantFaults": grant_faults, "configError": fault}),
         &lines,
     );
     Ok(if is_sound { Exit::Done } else { Exit::Failed })

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use scenegate_gate::{Approver, Digest, Signer, names};
-use scenegate_gateway::Gateway;
+use scenegate_gateway::{Gateway, Identity};
 use scenegate_home::audit::AuditLog;
 use scenegate_home::{ConfigEditor, Home, Launch, Rules, Settings};
+use scenegate_plugins::reach;
 use scenegate_plugins::report::Report;
 use scenegate_plugins::source::{Fetched, Source};
 use scenegate_plugins::{Finder, Listing, Search};
@@ -116,7 +117,14 @@ impl Installation {
         with_own_gateway(self.settings()?, async |gateway| {
             let loaded = gateway.examine(name, bytes).await?;
             let unsigned = gateway.report(&loaded, None);
-            Ok(signer(&unsigned).map_or(unsigned, |signer| gateway.report(&loaded, Some(signer))))
+            let mut report = signer(&unsigned).map_or(unsigned, |signer| gateway.report(&loaded, Some(signer)));
+            // Listing the others compiles them.
+            let others = match report.tools.iter().any(|tool| !tool.needs.plugin_tools.is_empty()) {
+                true => gateway.tools(self.project(), &Identity::default()).await.tools,
+                false => Vec::new(),
+            };
+            reach::annotate(&mut report.tools, &others);
+            Ok(report)
         })
     }
 }

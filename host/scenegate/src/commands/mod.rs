@@ -1,6 +1,7 @@
 //! The command line: a file for each command, and a few that they share.
 
 mod allow;
+mod allow_grant;
 mod approve;
 mod audit;
 mod audit_filter;
@@ -8,6 +9,7 @@ mod audit_text;
 mod bundled_reads;
 mod call;
 mod call_options;
+mod call_record;
 mod candidate;
 mod changes;
 mod changes_filter;
@@ -36,6 +38,7 @@ mod plugin_remove;
 mod plugin_sign;
 mod plugin_standalone;
 mod plugin_test;
+mod plugin_test_report;
 mod plugin_trust;
 mod plugin_watch;
 mod publisher;

@@ -7,7 +7,7 @@ use scenegate_plugins::executables::Executable;
 use scenegate_plugins::report::Report;
 use scenegate_plugins::scripts::Script;
 use scenegate_plugins::source::{self, Source};
-use scenegate_plugins::{Found, Kind, Listing, PluginEntry, PluginState, Scope};
+use scenegate_plugins::{Found, Kind, PluginEntry, PluginState, Scope};
 use scenegate_sandbox::Origin;
 
 use super::candidate::Candidate;
@@ -47,8 +47,10 @@ pub fn run(arguments: &Inspect) -> Result<Exit> {
     // The running gateway knows each risk better: it has its own environment and --plugins.
     if meant.is_none_or(|found| found.kind == Kind::Wasm) {
         let digest = report.as_ref().map_or(arguments.sha256, |report| report.plugin.sha256);
-        if let Some(served) = as_served(&name, digest, installation.listing()?) {
-            report = Some(Report { plugin: report.map_or(served.plugin, |own| own.plugin), tools: served.tools });
+        if let Some(served) = Report::as_served(&name, digest, installation.listing()?) {
+            let given = served.plugin.given.clone();
+            let plugin = PluginEntry { given, ..report.map_or(served.plugin, |own| own.plugin) };
+            report = Some(Report { plugin, tools: served.tools });
         }
     }
     let report = report.with_context(|| no_such_plugin(&arguments.plugin))?;
@@ -58,14 +60,6 @@ pub fn run(arguments: &Inspect) -> Result<Exit> {
     });
     arguments.output.print(&report, &Vec::from_iter([report.to_text()].into_iter().chain(others)));
     Ok(Exit::Done)
-}
-
-/// What a listing says of the plugin with this name, if it serves these bytes.
-fn as_served(name: &str, digest: Option<Digest>, Listing { mut tools, plugins, .. }: Listing) -> Option<Report> {
-    let is_same = |entry: &PluginEntry| entry.name == name && digest.is_none_or(|digest| entry.sha256 == Some(digest));
-    let served = plugins.into_iter().filter(|entry| entry.is(PluginState::Loaded)).find(is_same)?;
-    tools.retain(|tool| tool.sha256 == served.sha256);
-    Some(Report::new(served, tools))
 }
 
 /// Reads a plugin once, trusted or not. The report is of the bytes that have the digest.

@@ -5,6 +5,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 use clap::Args;
 use scenegate_gate::names;
+use scenegate_home::{Revoked, StateStore};
 use scenegate_plugins::{Found, Kind, PluginEntry, Scope, take_away};
 use serde_json::json;
 
@@ -37,18 +38,23 @@ pub fn run(arguments: &Remove) -> Result<Exit> {
 
     // The grants go first: left behind, one without a pin would pass to whatever takes the name next.
     let revoked = revoke_grants(&installation, &found, &others)?;
+    let (lost_network, lost_state) =
+        (revoke_network(&installation, &found, &others)?, delete_state(&installation, &found)?);
     let kept_in = take_away(&found)?;
     installation.record("plugin.remove", &json!({"plugin": found.name, "file": found.origin()}));
 
     let mut lines = vec![format!("Removed {}.", found.origin())];
     lines.extend(kept_in.iter().map(|folder| format!("Its files are now in {}.", folder.display())));
     lines.extend(revoked.iter().map(|tool| format!("{tool} is no longer on the allowlist.")));
+    lines.extend(lost_network.then(|| "Its hosts and secrets are no longer granted.".into()));
+    lines.extend(lost_state.then(|| "Its state was deleted.".into()));
     if found.scope == Scope::Project && installation.settings()?.rules().trusted_digests(&found.name).next().is_some() {
         let advice = "Other bytes of that name are still trusted, with their allowlist entries. To drop the trust";
         lines.push(format!("{advice}: scenegate plugin trust {} --revoke", found.name));
     }
     lines.extend(others.iter().map(|other| format!("Another plugin has that name: {}", other.origin())));
-    let outcome = json!({"keptIn": kept_in.as_deref().map(Path::to_string_lossy), "revoked": revoked});
+    let outcome = json!({"keptIn": kept_in.as_deref().map(Path::to_string_lossy), "revoked": revoked,
+                         "revokedNetwork": lost_network, "deletedState": lost_state});
     arguments.output.print(&merged(json!(PluginEntry::default().at(&found)), outcome), &lines);
     Ok(Exit::Done)
 }
@@ -73,4 +79,25 @@ fn revoke_grants(installation: &Installation, found: &Found, others: &[Found]) -
         config.distrust(&found.name)?;
     }
     Ok(revoked)
+}
+
+/// Unless they are pinned to another plugin of that name. Its settings stay, since they give it nothing.
+fn revoke_network(installation: &Installation, found: &Found, others: &[Found]) -> Result<bool> {
+    let is_anothers = |pin| others.iter().any(|other| installation.search().pins(other).contains(&pin));
+    let grant = installation.rules.config.plugins.get(&found.name).filter(|_| found.kind == Kind::Wasm);
+    let is_its_own = grant.is_some_and(|grant| grant.gives_network() && !grant.sha256.is_some_and(is_anothers));
+    if is_its_own {
+        installation.config().revoke_grant(&found.name, &[Revoked::Network])?;
+    }
+    Ok(is_its_own)
+}
+
+fn delete_state(installation: &Installation, found: &Found) -> Result<bool> {
+    Ok(match (found.kind, found.scope) {
+        (Kind::Wasm, Scope::Project) => {
+            StateStore::new(installation.home(), &found.name, installation.project()).delete()?
+        }
+        (Kind::Wasm, _) => StateStore::delete_all(installation.home(), &found.name)?,
+        _ => false,
+    })
 }

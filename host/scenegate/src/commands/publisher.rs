@@ -108,17 +108,21 @@ fn remove(name: &str, common: &Common) -> Result<()> {
     let entries = before.config.read_only.iter();
     let entries = entries.filter(|entry| entry.publisher.as_deref().map(names::fold) == Some(names::fold(name)));
     let revoked = Vec::from_iter(entries.map(|entry| &entry.tool));
+    let grants = before.config.plugins.iter();
+    let grants = grants.filter(|(_, grant)| grant.publisher.as_deref().map(names::fold) == Some(names::fold(name)));
+    let ungranted = Vec::from_iter(grants.map(|(plugin, _)| plugin));
     let after = installation.settings()?.rules();
     let ended = before.studios.iter().filter(|studio| after.studios.of(&studio.project) != Some(studio));
     let ended = Vec::from_iter(ended.map(|studio| studio.project.to_string_lossy()));
 
     let mut lines = vec![format!("Removed the publisher {} from {}.", name.trim(), config.file.display())];
     lines.extend(revoked.iter().map(|tool| format!("{tool} is no longer on the allowlist.")));
+    lines.extend(ungranted.iter().map(|plugin| format!("{plugin} no longer has its hosts and secrets.")));
     lines.extend(ended.iter().map(|project| {
         format!("The plugins and entries of the studio file of {project} have ended. Its profiles still hold.")
     }));
-    let outcome =
-        json!({"removed": name, "revoked": revoked, "studios": ended, "config": config.file.to_string_lossy()});
+    let outcome = json!({"removed": name, "revoked": revoked, "revokedGrants": ungranted,
+               "studios": ended, "config": config.file.to_string_lossy()});
     common.output.print(&outcome, &lines);
     Ok(())
 }

@@ -23,7 +23,7 @@ const HEADING: &str = "# Written by `scenegate studio write`. It has no effect u
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Write the project's studio file from your plugins, allowlist and profiles, with the next serial
+    /// Write the project's studio file from your plugins, allowlist, grants and profiles, with the next serial
     Write {
         /// Sign it with this SSH private key
         #[arg(long, value_name = "PRIVATE_KEY_FILE")]
@@ -107,6 +107,7 @@ fn gather(installation: &Installation, project: &Path) -> Result<(StudioFile, Ve
     let mut file = StudioFile { default_profile: rules.config.default_profile.clone(), ..StudioFile::default() };
     rules.profiles.defined().for_each(|profile| file.adopt_profile(profile, project));
     file.read_only.clone_from(&rules.config.read_only);
+    file.grants.clone_from(&rules.config.plugins);
 
     let mut warnings = Vec::new();
     let mut installed = Vec::from_iter(search.components().filter(|found| found.scope == Scope::User));
@@ -121,11 +122,15 @@ fn gather(installation: &Installation, project: &Path) -> Result<(StudioFile, Ve
                  `scenegate plugin add`."
             ));
             file.read_only.retain(|entry| !is_its_own(entry));
+            file.grants.remove(name);
             continue;
         };
         // In a studio file, such an entry would be measured against whichever build each machine got first.
         for entry in file.read_only.iter_mut().filter(|entry| is_its_own(entry) && entry.uses_first_asks()) {
             entry.asks = Some(source::first_asks(&found.path).unwrap_or_default());
+        }
+        if let Some(grant) = file.grants.get_mut(name).filter(|grant| grant.conditions().uses_first_asks()) {
+            grant.asks = Some(source::first_asks(&found.path).unwrap_or_default());
         }
         let in_project = dunce::canonicalize(&source).ok().and_then(|file| {
             Some(format!("./{}", file.strip_prefix(project).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/")))
@@ -134,6 +139,12 @@ fn gather(installation: &Installation, project: &Path) -> Result<(StudioFile, Ve
             warnings.push(format!("{name} comes from {source}, which every machine must be able to read."));
         }
         file.plugins.push(StudioPlugin { source: in_project.unwrap_or(source), sha256 });
+    }
+    for (plugin, grant) in &mut file.grants {
+        let left_out = std::mem::take(&mut grant.secrets).into_keys();
+        warnings.extend(
+            left_out.map(|name| format!("The secret {name} of {plugin} is left out: each user grants their own.")),
+        );
     }
     Ok((file, warnings))
 }

@@ -6,9 +6,11 @@ import { announce, button, byId, h, pill, sentence, show } from "./dom.js";
 /**
  * @typedef {{name: string, source: string, description: string, risk: string, why?: string, sha256?: string,
  *   editorTools?: string[], readsProjectFiles?: boolean, declaredAccess?: string, canBeAllowed: boolean,
- *   leavesSandbox: {tool: string, why: string}[]}} Tool
+ *   leavesSandbox: {tool: string, why: string}[]} & Needs} Tool
+ * @typedef {{pluginTools?: string[], keepsState?: boolean, hosts?: string[], secrets?: {name: string, host: string}[],
+ *   missingGrants?: string[], canSendProject?: string}} Needs
  * @typedef {{name: string, origin: string, state?: string, version?: string, description?: string, error?: string,
- *   sha256?: string}} Plugin
+ *   sha256?: string, settings?: object, settingsError?: string, granted?: string[]}} Plugin
  * @typedef {{tool: string, sha256: string | null, message: string, fix: string | null}} Entry
  */
 
@@ -37,7 +39,7 @@ export async function loadPlugins() {
  * @param {Plugin} plugin
  * @param {Tool[]} tools
  */
-function card({ name, origin, state, version, description, error, sha256 }, tools) {
+function card({ name, origin, state, version, description, error, sha256, settings, settingsError, granted = [] }, tools) {
   if (!firstSeen.has(origin)) firstSeen.set(origin, sha256);
   const header = h(
     "header",
@@ -46,26 +48,43 @@ function card({ name, origin, state, version, description, error, sha256 }, tool
     h("p", "", description),
     error && h("p", "error", sentence(error)),
     firstSeen.get(origin) !== sha256 && h("p", "error", "Its file has been replaced since this tab first showed it. Read it again."),
+    settingsError && h("p", "error", sentence(settingsError)),
+    settings && h("p", "quiet", "Settings: ", h("code", "", JSON.stringify(settings))),
+    ...granted.map((grant) => h("p", "quiet", `Granted ${grant}.`)),
     h("p", "quiet", sha256 ? `${origin} · sha256 ${sha256.slice(0, 12)}` : origin),
   );
   return h("article", "card", header, h("ul", "rows", ...tools.map(toolRow)));
 }
 
 /** @param {Tool} tool */
-function toolRow({ name, source, leavesSandbox, description, risk, why, sha256, editorTools = [], readsProjectFiles, declaredAccess, canBeAllowed }) {
-  const asks = [readsProjectFiles && "to read the project's files", editorTools.length > 0 && `to call ${editorTools.join(", ")}`];
+function toolRow(tool) {
+  const { name, source, leavesSandbox, description, risk, why, sha256, declaredAccess, canBeAllowed, canSendProject, missingGrants = [] } = tool;
   const facts = h(
     "div",
     "",
     h("div", "line", h("code", "name", name), pill(risk, risk === "read-only" ? "good" : "warn")),
     h("p", "", description),
-    declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks.filter(Boolean).join(", and ") || "for nothing"}.`),
+    declaredAccess && h("p", "quiet", `Declares ${declaredAccess}. Asks ${asks(tool).join(", and ") || "for nothing"}.`),
     ...leavesSandbox.map(({ tool, why }) => h("p", "error", `LEAVES THE SANDBOX: ${tool} ${why}.`)),
     source === "editor" && h("p", "error", NO_SANDBOX),
+    canSendProject && h("p", "error", `Can send your project out. ${canSendProject}`),
+    ...missingGrants.map((missing) => h("p", "quiet", sentence(missing))),
     risk !== "read-only" && !canBeAllowed && why && h("p", "quiet", sentence(why)),
   );
   const allow = () => change("allow", { tool: name, sha256 }, `${name} now runs without confirmation.`);
   return h("li", "spread", facts, canBeAllowed && button("Allow", name, allow));
+}
+
+/** @param {Tool} tool */
+function asks({ readsProjectFiles, editorTools = [], pluginTools = [], keepsState, hosts = [], secrets = [] }) {
+  const calls = [...editorTools, ...pluginTools];
+  return [
+    readsProjectFiles && "to read the project's files",
+    calls.length > 0 && `to call ${calls.join(", ")}`,
+    keepsState && "to keep state",
+    hosts.length > 0 && `to reach ${hosts.join(", ")}`,
+    ...secrets.map(({ name, host }) => `to send the secret ${name} to ${host}`),
+  ].filter(Boolean);
 }
 
 /** @param {Entry} entry */

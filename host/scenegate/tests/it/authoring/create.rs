@@ -33,11 +33,11 @@ fn each_language_gets_its_sdk_and_the_wit_from_the_binary() {
         assert_mentions(&scratch.read(&format!("{language}/.gitignore")), "/scenegate-sdk");
     }
     same("rust/scenegate-sdk/rust/sdk/src/lib.rs", "guest-tools/sdk/src/lib.rs");
-    same("rust/scenegate-sdk/wit/plugin.wit", "wit/plugin.wit");
+    same("rust/scenegate-sdk/wit/1.1.0/plugin.wit", "wit/1.1.0/plugin.wit");
     same("js/scenegate-sdk/scenegate.js", "guest-tools/sdk/js/scenegate.js");
-    same("js/scenegate-sdk/wit/deps/plugin.wit", "wit/plugin.wit");
+    same("js/scenegate-sdk/wit/deps/plugin.wit", "wit/1.1.0/plugin.wit");
     same("python/scenegate-sdk/scenegate.py", "guest-tools/sdk/python/scenegate.py");
-    same("python/scenegate-sdk/wit/plugin.wit", "wit/plugin.wit");
+    same("python/scenegate-sdk/wit/plugin.wit", "wit/1.1.0/plugin.wit");
 }
 
 #[test]
@@ -106,4 +106,14 @@ fn csharp_makes_a_script_plugin_that_the_printed_steps_reach() {
     assert_eq!(trusted.code, 0, "{}", trusted.stderr);
     called.assert_stopped(3, "greeter.hello");
     assert_mentions(&scratch.read("home/config.toml"), "plugin = \"greeter\"");
+}
+
+#[test]
+fn with_no_language_it_makes_a_script_plugin_as_unityctl_does() {
+    let scratch = Scratch::new();
+    let project = scratch.project("Game");
+    stdout_of(scratch.run(&["plugin", "create", "my-tool", "--project", &project]));
+    stdout_of(scratch.run(&["plugin", "create", "mine", "--global"]));
+    assert_mentions(&scratch.read("Game/.scenegate/plugins/my-tool/plugin.json"), "\"my-tool\"");
+    assert_mentions(&scratch.read("home/plugins/mine/hello.cs"), "Main");
 }

@@ -45,7 +45,7 @@ fn configure(scratch: &Scratch, lines: &str) {
     scratch.write("home/config.toml", format!("{lines}\n{}", scratch.read("home/config.toml")));
 }
 
-fn sign(scratch: &Scratch, file: &str, signer: &str, namespace: &str) {
+pub fn sign(scratch: &Scratch, file: &str, signer: &str, namespace: &str) {
     let signature = key(signer).sign(namespace, HashAlg::Sha512, &std::fs::read(scratch.path(file)).unwrap());
     scratch.write(&format!("{file}.sig"), signature.unwrap().to_pem(LineEnding::LF).unwrap());
 }
