@@ -8,7 +8,7 @@
 //! | Normalise the arguments | `normalise.rs` | `Call` |
 //! | Decide | the gate's crate | `Decision`, then `Allowed` |
 //! | Choose the Editor | `choose.rs`, `send.rs` | `Addressed` |
-//! | Clear: a person's answer, the Editor's turn, the record | `clear.rs` | `Cleared` |
+//! | Clear: a person's answer, the Editor's turn, the old files, the record | `clear.rs` | `Cleared` |
 //! | Deliver | `backends/`, `plugin_run.rs` | `Answer` or `Failure` |
 //!
 //! To follow one call, start at `reply_to` in `path.rs`.
@@ -24,6 +24,8 @@ mod clear;
 mod context;
 mod destination;
 mod discovery;
+mod editor_launch;
+mod history;
 mod identity;
 mod in_flight;
 mod namesake;
@@ -46,9 +48,11 @@ mod services;
 mod standing;
 mod status;
 mod undo_step;
+mod unrevertible;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use scenegate_bridge::Bridge;
 use scenegate_gate::{Failure, Signer};
@@ -93,7 +97,13 @@ impl Gateway {
         self.services.settings.publish_rules().map_err(|error| Failure::invalid(format!("{error}.")))?;
         self.services.approvals.open();
         self.services.recorder.start_tidying();
+        history::start(&self.services);
         Ok(())
+    }
+
+    /// For a gateway whose programs are all killed when an agent quits.
+    pub fn never_open_editor(&self) {
+        self.services.may_open_editor.store(false, Ordering::Relaxed);
     }
 
     /// Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.

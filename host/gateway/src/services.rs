@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
 use scenegate_gate::{Failure, Signer};
+use scenegate_home::history::History;
 use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::{Finder, Search, Verified};
 use scenegate_project::OfflineEditor;
@@ -29,9 +31,11 @@ pub struct Services {
     pub offline: Arc<OfflineEditor>,
     pub package_folders: Arc<[PathBuf]>,
     pub unity_cli: UnityCli,
+    pub may_open_editor: AtomicBool,
     pub approvals: Approvals,
     pub in_flight: InFlight,
     pub recorder: Arc<Recorder>,
+    pub history: Arc<History>,
     pub news: watch::Sender<()>,
     /// Those that the bridge and the sandbox have been told of.
     applied_rules: Mutex<Arc<Rules>>,
@@ -51,9 +55,11 @@ impl Services {
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
             package_folders: home.package_folders().into(),
             unity_cli: UnityCli::default(),
+            may_open_editor: AtomicBool::new(true),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
             recorder,
+            history: Arc::new(History::new(home)),
             applied_rules: Mutex::new(rules),
             news,
             settings,

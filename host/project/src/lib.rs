@@ -5,6 +5,7 @@
 mod cache;
 mod check;
 mod csharp;
+pub mod diff;
 mod disk;
 pub mod git;
 mod index;
@@ -21,3 +22,4 @@ pub use offline::OfflineEditor;
 pub use project::{Mounts, Project, ProjectError, enclosing_project};
 pub use revision_copy::{CopyError, copy_revision};
 pub use scenegate_unity_files::Guid;
+pub use watch::Watch;

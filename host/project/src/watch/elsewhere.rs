@@ -14,7 +14,7 @@ const WORTH_WATCHING: usize = 20_000;
 /// The longest that a change can go unseen, should its event be late or lost.
 const TRUST: Duration = Duration::from_secs(10);
 
-pub(crate) struct Watch {
+pub struct Watch {
     watcher: RefCell<RecommendedWatcher>,
     /// Each is watched with all that is below it.
     roots: RefCell<Vec<PathBuf>>,
@@ -52,6 +52,22 @@ impl Watch {
     /// Whether nothing has happened since the last time that this was asked.
     pub fn was_quiet(&mut self) -> bool {
         !self.has_heard.swap(false, Ordering::SeqCst)
+    }
+}
+
+/// The history must not miss a late event, so here it looks at every file.
+#[cfg(not(target_os = "linux"))]
+impl Watch {
+    pub fn exact() -> Option<Self> {
+        None
+    }
+
+    pub fn add_numbered(&self, _folder: &Path) -> Option<(i32, Duration)> {
+        None
+    }
+
+    pub fn take_events(&mut self) -> Option<Vec<(i32, Option<String>)>> {
+        None
     }
 }
 

@@ -7,6 +7,6 @@ mod elsewhere;
 mod linux;
 
 #[cfg(not(target_os = "linux"))]
-pub(crate) use elsewhere::Watch;
+pub use elsewhere::Watch;
 #[cfg(target_os = "linux")]
-pub(crate) use linux::Watch;
+pub use linux::Watch;

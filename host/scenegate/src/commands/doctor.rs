@@ -11,7 +11,6 @@ use scenegate_home::{BRIDGE_TOKEN_FILE, Launch, read_token, token_folder};
 use scenegate_plugins::{Listing, PluginState};
 use scenegate_project::Project;
 use serde::Serialize;
-use serde_json::Value;
 
 use super::doctor_editor::{self, EditorFlags};
 use super::flags::{GatewayFlags, Output};
@@ -22,12 +21,9 @@ use super::{bundled_reads, doctor_remote};
 use crate::access::Access;
 use crate::client::Client;
 use crate::exit::Exit;
-use crate::fields::{list, text};
 use crate::listener::{DEFAULT_PORT, listen};
 use crate::remote;
 use crate::setup::addon::{Addon, State};
-use crate::setup::agents::{AGENTS, GRANT_ADVICE};
-use crate::setup::openclaw;
 
 #[derive(Args)]
 pub struct Doctor {
@@ -91,7 +87,7 @@ fn check_beside_home(report: &mut Report, arguments: &Doctor, project: Option<&P
         report.addon(project)?;
         super::studio_drift::check(report, &arguments.flags, project, !is_silent);
     }
-    report.agents(project)?;
+    super::doctor_agents::check(report, project)?;
     let survey = async |access: Access| Ok((access.status().await?, access.tools(project).await?));
     // If this fails, the config or the gateway has been reported above.
     if let Some(Ok((status, listing))) = (!is_silent).then(|| with_access(&arguments.flags, survey)) {
@@ -129,10 +125,20 @@ impl Report {
         self.checks.push(Check { subject, ok: false, note: false, message: message.into(), fix: Some(fix.into()) });
     }
 
-    fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
+    pub fn pass_unless_faulty(&mut self, subject: &'static str, message: String) {
         if !self.mentions(subject) {
             self.pass(subject, message);
         }
+    }
+
+    /// A step without which `subject` does not work yet.
+    pub fn note(&mut self, subject: &'static str, message: String, step: impl Into<String>) {
+        self.checks.push(Check { subject, ok: false, note: true, message, fix: Some(step.into()) });
+    }
+
+    /// A step that would make `subject` work better.
+    pub fn advise(&mut self, subject: &'static str, message: String, step: impl Into<String>) {
+        self.checks.push(Check { subject, ok: true, note: true, message, fix: Some(step.into()) });
     }
 
     fn mentions(&self, subject: &str) -> bool {
@@ -268,47 +274,6 @@ impl Report {
             (State::Different, Ok(false)) => self.fault("add-on", "It differs from this program's version.", FIX),
         }
         Ok(())
-    }
-
-    pub fn agents(&mut self, project: Option<&Path>) -> Result<()> {
-        for agent in &AGENTS {
-            self.agent_entry(&format!("{} --user", agent.name), &agent.place(None)?.path(), agent.entry(None));
-            if let Some(folder) = project {
-                if let Ok(Some(grants)) = agent.grants_by(folder) {
-                    self.fault("agents", grants, GRANT_ADVICE);
-                }
-                self.agent_entry(agent.name, &agent.place(project)?.path(), agent.entry(project));
-            }
-        }
-        self.agent_entry("openclaw", &openclaw::config()?.path(), openclaw::entry());
-        if let (Ok(Some(_)), Ok(Some(original))) = (openclaw::entry(), openclaw::original_extension()) {
-            self.fault(
-                "agents",
-                "OpenClaw also has the original Unity extension.",
-                format!("Remove {}.", original.display()),
-            );
-        }
-        self.pass_unless_faulty("agents", "None is set up. `scenegate setup --help` lists them.".into());
-        Ok(())
-    }
-
-    /// `setup_words` follow `scenegate setup` to write this entry.
-    fn agent_entry(&mut self, setup_words: &str, file: &Path, entry: Result<Option<Value>>) {
-        let fix = format!("Run `scenegate setup {setup_words}`.");
-        let entry = match entry {
-            Ok(None) => return,
-            Ok(Some(entry)) => entry,
-            Err(error) => return self.fault("agents", format!("{error:#}"), format!("Mend {}.", file.display())),
-        };
-        let project =
-            list(&entry, "args").iter().skip_while(|flag| *flag != "--project").nth(1).and_then(Value::as_str);
-        let mut paths = [text(&entry, "command")].into_iter().chain(project).map(Path::new);
-        match paths.find(|path| path.is_absolute() && !path.exists()) {
-            Some(gone) => {
-                self.fault("agents", format!("{} names {}, which is gone.", file.display(), gone.display()), fix)
-            }
-            None => self.pass("agents", format!("{} has an entry.", file.display())),
-        }
     }
 
     pub fn plugins(&mut self, listing: &Listing) {

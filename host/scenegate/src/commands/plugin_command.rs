@@ -20,7 +20,8 @@ use crate::exit::Exit;
 use crate::terminal::{table, warn};
 
 /// Those that an earlier release lacked, and whose names an installed plugin may therefore have.
-const LATER_COMMANDS: [&str; 7] = ["check", "publisher", "stop", "store", "studio", "sync", "token"];
+const LATER_COMMANDS: [&str; 10] =
+    ["changes", "check", "diff", "publisher", "revert", "stop", "store", "studio", "sync", "token"];
 
 #[derive(Args)]
 pub struct Run {

@@ -45,6 +45,8 @@ fn following_its_fixes_ends_in_a_clean_report() {
     for target in ["unity", "claude-code"] {
         assert_eq!(scratch.run(&["setup", target, "--project", &project]).code, 0);
     }
+    assert_faults(faults(&scratch, &["--project", &project]), &[("agents", "Start `claude`")]);
+    scratch.write("user/.claude/settings.json", r#"{"enabledMcpjsonServers": ["scenegate"]}"#);
     assert_faults(faults(&scratch, &["--project", &project]), &[]);
     let report = scratch.run(&["doctor", "--project", &project]).stdout;
     for subject in ["gateway", "port", "token", "editor", "add-on", "agents", "plugins", "allowlist"] {
@@ -88,7 +90,8 @@ fn it_names_invalid_configs_and_an_opt_in_that_a_project_gives_itself() {
     scratch.write("Game/.mcp.json", json!({"mcpServers": {"scenegate": entry}}).to_string());
     scratch.write("user/.claude.json", scratch.read("Game/.mcp.json"));
     scratch.write("user/.cursor/mcp.json", "{");
-    let expected = [("config", "memory_mib"), ("agents", OPT_IN), ("agents", "mcp.json is not valid")];
+    let expected =
+        [("config", "memory_mib"), ("agents", OPT_IN), ("agents", "ignores"), ("agents", "mcp.json is not valid")];
     assert_faults(faults(&scratch, &["--project", &project]), &expected);
 }
 
