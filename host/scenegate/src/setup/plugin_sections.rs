@@ -11,7 +11,7 @@ use scenegate_plugins::{Bundle, Found, Kind, Scope, Search, ToolEntry, third_par
 use serde_json::Value;
 
 use crate::fields::text;
-use crate::terminal::warn;
+use crate::terminal::{inert, warn};
 
 /// Markdown, to follow the list of tools. What cannot be read is left out with a warning.
 pub fn sections(search: Search<'_>, project: Option<&Path>, is_built_in: fn(&str) -> bool) -> String {
@@ -32,7 +32,7 @@ pub fn sections(search: Search<'_>, project: Option<&Path>, is_built_in: fn(&str
     for extra in notes.iter().flat_map(Notes::extras) {
         skill += &format!("\n## The project's notes\n\n{only_there}{}\n", extra.trim());
     }
-    without_commands(&skill.replace("\r\n", "\n"))
+    without_commands(&inert(&skill))
 }
 
 fn trusted_notes(project: &Path, search: Search<'_>) -> Result<Option<Notes>> {
