@@ -87,7 +87,9 @@ impl Objects {
                 }
             }
             "gameobject.destroy" | "gameobject.delete" => {
-                step.notes.extend(object.get("components").map(|list| format!("Its components: {list}.")));
+                let components = object.get("components").and_then(Value::as_array).into_iter().flatten();
+                let names: Vec<&str> = components.filter_map(Value::as_str).collect();
+                step.notes.extend((!names.is_empty()).then(|| format!("Its components: {}.", names.join(", "))));
                 step.notes.extend(match object.get("childCount")?.as_u64()? {
                     0 => None,
                     1 => Some("Its child goes with it.".into()),

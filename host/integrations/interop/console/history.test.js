@@ -40,13 +40,34 @@ test("a change appears with its diff, is reverted, and the revert is reverted", 
   assert.equal(rig.read(`Demo/${NOTES}`), "one\ntwo\n");
   await change.getByText("Show the diff").click();
   await change.locator(".added").waitFor();
-  await photograph(page, "history");
+  await photograph(page, "reverted");
   await assertFitsAPhone(page, "history");
 
   await button(page.getByRole("article").filter({ hasText: "took back 1 change" }), "Revert").click();
   await button(dialog, "Revert").click();
   await change.getByText("reverted").waitFor({ state: "detached" });
   assert.equal(rig.read(`Demo/${NOTES}`), "one\n<b>three</b>\n");
+});
+
+test("a moved object is listed as not saved, and then its scene's diff is given by object", async (context) => {
+  const { rig, page, write } = await openHistory(context);
+  const script = "Assets/Scripts/Enemy.cs";
+  await write("balance-bot", script, rig.read(`Demo/${script}`).replace("health = 10", "health = 250"));
+  const editor = await rig.addon(rig.path("Demo"));
+  const change = (tool, parameters, result) => Promise.all([rig.execute({ tool, parameters, agentId: "level-bot", confirm: true }), editor.answer(result)]);
+  await change("transform.setPosition", { name: "Player", x: 4 }, {});
+  await page.getByText("not saved").waitFor();
+
+  const scene = "Demo/Assets/Scenes/Main.unity";
+  await change("scene.save", {}, () => {
+    rig.write(scene, rig.read(scene).replace("value: 0.3\n", "value: 4\n"));
+    return { path: "Assets/Scenes/Main.unity" };
+  });
+  await page.getByRole("article").nth(2).waitFor();
+  for (const link of await page.getByText("Show the diff").all()) await link.click();
+  await page.locator(".diff", { hasText: "Player" }).getByText(/0\.3.* → .*4/).waitFor();
+  await page.locator(".added", { hasText: "health = 250" }).waitFor();
+  await photograph(page, "history");
 });
 
 test("one agent's changes are listed and reverted together, but not one that comes after they were shown", async (context) => {

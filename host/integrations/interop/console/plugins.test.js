@@ -51,7 +51,7 @@ test("an open page notices a replaced plugin, and Allow warns of a way out of th
 
   const withWarning = page.locator("#plugin-list li", { hasText: "LEAVES THE SANDBOX" });
   await button(withWarning, "Allow game.score").waitFor();
-  await withWarning.getByText("script.execute runs any C#").first().waitFor();
+  await button(withWarning.filter({ hasText: "mygame.getScore is an Editor custom tool" }), "Allow probe.read").waitFor();
 
   rig.write("home/plugins/probe.wasm", probeSaying("Other"));
   await entry.getByText("needs attention").waitFor();

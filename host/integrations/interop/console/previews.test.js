@@ -24,7 +24,7 @@ test("a card names the project, the agent and the objects, with values, a diff a
   const editor = await rig.addon(rig.project());
   const script = rig.read("Demo/Assets/Scripts/Enemy.cs");
   const line = script.split("\n").find((line) => line.includes("public int"));
-  const content = script.replace(line, "    public int health = 250;");
+  const content = script.replace("health = 10", "health = 250");
   const commands = [
     { tool: "gameobject.destroy", params: { name: "id:-2460" } },
     { tool: "transform.setPosition", params: { name: "Player", x: 4, z: -2 } },
@@ -44,7 +44,7 @@ test("a card names the project, the agent and the objects, with values, a diff a
   await destroy.getByText("Its 3 children go with it.").waitFor();
   await move.getByText("position (0, 1, 0) → (4, 1, -2)").waitFor();
   assert.deepEqual(await write.locator(".removed").allTextContents(), [`    - ${line}`]);
-  assert.deepEqual(await write.locator(".added").allTextContents(), ["    +     public int health = 250;"]);
+  assert.deepEqual(await write.locator(".added").allTextContents(), [`    + ${line.replace("10", "250")}`]);
   assert.deepEqual(await write.locator(".pill").allTextContents(), ["deletes or overwrites", "code", "no Undo"]);
   await remove.getByText("Assets/Prefabs/EliteEnemy.prefab").waitFor();
   await page.getByRole("button", { name: "Approve", disabled: false }).waitFor();

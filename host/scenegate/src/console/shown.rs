@@ -55,7 +55,7 @@ pub fn step(command: Command<'_>, preview: &StepPreview) -> Value {
 fn arguments(command: Command<'_>, step: &StepPreview) -> Value {
     let argument = |(name, value): (&String, &Value)| match value {
         Value::Array(commands) if command.tool == BATCH => {
-            json!({"name": name, "json": format!("(the next {})", commands.len())})
+            json!({"name": name, "json": format!("(the {} below)", commands.len())})
         }
         Value::String(text) if text.contains('\n') || step.has_in_diff(name) => {
             json!({"name": name, "lines": text, "isInDiff": step.has_in_diff(name)})
