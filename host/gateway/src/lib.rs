@@ -24,6 +24,7 @@ mod clear;
 mod context;
 mod destination;
 mod discovery;
+mod editor_launch;
 mod history;
 mod identity;
 mod in_flight;
@@ -52,6 +53,7 @@ mod unrevertible;
 
 use std::path::Path;
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use scenegate_bridge::Bridge;
 use scenegate_gate::Failure;
@@ -60,6 +62,7 @@ use scenegate_home::{Rules, Settings, Tokens};
 use scenegate_plugins::Listing;
 use scenegate_plugins::authoring::Case;
 use scenegate_plugins::report::Report;
+use scenegate_project::OfflineEditor;
 use scenegate_sandbox::{Compiler, Loaded};
 use scenegate_system::Secret;
 use tokio::sync::watch;
@@ -98,6 +101,11 @@ impl Gateway {
         self.services.recorder.start_tidying();
         history::start(&self.services);
         Ok(())
+    }
+
+    /// For a gateway whose programs are all killed when an agent quits.
+    pub fn never_open_editor(&self) {
+        self.services.may_open_editor.store(false, Ordering::Relaxed);
     }
 
     /// Dropping the future cancels the call, unless it has a `callId` and has reached an Editor.
@@ -148,6 +156,10 @@ impl Gateway {
 
     pub fn bridge(&self) -> &Bridge {
         &self.services.bridge
+    }
+
+    pub fn offline(&self) -> &OfflineEditor {
+        &self.services.offline
     }
 
     pub fn approvals(&self) -> &Approvals {

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use parking_lot::Mutex;
 use scenegate_bridge::Bridge;
@@ -28,6 +29,7 @@ pub struct Services {
     pub offline: Arc<OfflineEditor>,
     pub package_folders: Arc<[PathBuf]>,
     pub unity_cli: UnityCli,
+    pub may_open_editor: AtomicBool,
     pub approvals: Approvals,
     pub in_flight: InFlight,
     pub recorder: Arc<Recorder>,
@@ -51,6 +53,7 @@ impl Services {
             offline: Arc::new(OfflineEditor::storing_in(home.cache().join("index"))),
             package_folders: home.package_folders().into(),
             unity_cli: UnityCli::default(),
+            may_open_editor: AtomicBool::new(true),
             approvals: Approvals::new(news.clone(), recorder.clone()),
             in_flight: InFlight::default(),
             recorder,

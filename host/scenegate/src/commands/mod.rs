@@ -5,15 +5,18 @@ mod approve;
 mod audit;
 mod audit_filter;
 mod audit_text;
+mod bundled_reads;
 mod call;
 mod call_options;
 mod changes;
 mod changes_filter;
 mod changes_text;
+mod check;
 mod completions;
 mod console;
 mod diff;
 mod doctor;
+mod doctor_agents;
 mod doctor_editor;
 mod doctor_remote;
 mod flags;
@@ -78,6 +81,8 @@ enum Command {
     Stop(Output),
     /// Call one tool, through the running gateway or else on the saved project
     Call(call::Call),
+    /// Check the saved project, as in CI, and exit with 1 for a new finding
+    Check(check::Check),
     /// Show whether the gateway runs, and what it allows
     Status(Output),
     /// List the connected Editors
@@ -183,6 +188,7 @@ impl Cli {
             Command::Serve(arguments) => serve::run(&arguments),
             Command::Stop(output) => stop::run(output),
             Command::Call(arguments) => call::run(&arguments),
+            Command::Check(arguments) => check::run(&arguments),
             Command::Status(output) => status::gateway(output),
             Command::Sessions(output) => status::sessions(output),
             Command::Tools(arguments) => tools::run(&arguments),
