@@ -1,7 +1,7 @@
 //! The sandbox alone, in this process.
 
-use scenegate_gate::{Allowed, Answer, Call, Failure, Policy, decide};
-use scenegate_sandbox::{Compiler, EditorPort, Sandbox};
+use scenegate_gate::{Allowed, Answer, Call, Failure, HttpRequest, HttpResponse, Policy, decide};
+use scenegate_sandbox::{Allowance, Compiler, EditorPort, Provisions, Sandbox};
 use serde_json::{Value, json};
 
 use crate::measure::{at_most, compare};
@@ -18,6 +18,14 @@ impl EditorPort for NoEditor {
     ) -> Result<Answer, Failure> {
         panic!("an echo calls no Editor")
     }
+
+    async fn call_plugin(&mut self, _: &str, _: &Value, _: &mut Allowance) -> Result<Answer, Failure> {
+        panic!("an echo calls no plugin")
+    }
+
+    async fn request(&mut self, _: &HttpRequest, _: &mut Allowance) -> Result<HttpResponse, Failure> {
+        panic!("an echo makes no request")
+    }
 }
 
 pub fn run() {
@@ -30,7 +38,8 @@ pub fn run() {
     let call = Call::to_plugin(loaded.plugin.tool("probe.echo").unwrap(), &json!({"text": "hello"}));
     let Ok(Allowed::Plugin(run)) = decide(&policy, call, true).allow() else { panic!("the echo was refused") };
     let mut echo = || {
-        let answer = runtime.block_on(sandbox.run(&loaded, &run, &policy, Vec::new(), &mut NoEditor, None));
+        let (nothing, allowance) = (Provisions::default(), &mut Allowance::new(&policy.limits));
+        let answer = runtime.block_on(sandbox.run((&loaded, &run), &policy, nothing, allowance, &mut NoEditor, None));
         assert_eq!(answer.unwrap().result["text"], "hello");
     };
     let [times] = compare(20_000, [&mut echo]);
