@@ -14,7 +14,7 @@ mod process;
 mod support;
 mod wire;
 
-const SECTIONS: [(&str, fn()); 11] = [
+const SECTIONS: &[(&str, fn())] = &[
     ("bridge", calls::bridge),
     ("profiles", calls::profiles),
     ("history", history::run),
