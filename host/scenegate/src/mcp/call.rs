@@ -39,7 +39,7 @@ pub struct Running {
 
 /// Why a request is answered before its call has ended.
 enum Interruption<'a> {
-    Question(Question),
+    Question(Box<Question>),
     OutOfPatience(&'a Handles),
 }
 
@@ -70,7 +70,7 @@ impl Server {
                     handles = self.out_of_patience(began) => return Interruption::OutOfPatience(handles),
                 };
                 if manner == Some(Manner::Result) {
-                    return Interruption::Question(waiting);
+                    return Interruption::Question(waiting.into());
                 }
                 self.ask(&waiting, context, &mut open_question).await;
                 last_asked = Some(waiting.id);

@@ -41,7 +41,7 @@ pub struct Host {
 
 enum Process {
     Serve(Gateway),
-    Mcp(Mutex<Mcp>),
+    Mcp(Box<Mutex<Mcp>>),
 }
 
 impl Rules {
@@ -92,7 +92,7 @@ impl Succession {
                 Box::new(move |old| {
                     old.end(scratch, ending);
                     let pid = mcp.process().id();
-                    Host::of(scratch, pid, Process::Mcp(mcp.into()), own.stricter(old.rules))
+                    Host::of(scratch, pid, Process::Mcp(Box::new(mcp.into())), own.stricter(old.rules))
                 })
             }
         }
