@@ -12,7 +12,7 @@ fn with_census(scratch: &Scratch, lines: &str) {
 /// Whether a confirmed change in that project would be let through.
 fn may(scratch: &Scratch, project: &str, tool: &str, flags: &[&str]) -> bool {
     let call = ["call", tool, r#"{"name": "Crate"}"#, "--confirm", "--dry-run", "--json", "--project", project];
-    scratch.run(&[&call, flags].concat()).json()["gate"]["allowed"].as_bool().unwrap()
+    scratch.run(&[&call, flags].concat()).json()["wouldRun"].as_bool().unwrap()
 }
 
 #[test]

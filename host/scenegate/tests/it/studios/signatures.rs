@@ -87,14 +87,14 @@ fn a_signature_of_another_kind_or_by_an_unknown_key_counts_as_missing() {
 fn requiring_signatures_stops_an_installed_plugin_at_once_and_spares_the_bundled_one() {
     let scratch = machine();
     let gateway = scratch.serve(&["--project", "Game"]);
-    result_of(gateway.call("probe.echo", json!({})));
+    result_of(gateway.call("probe.echo", json!({"text": "a"})));
     configure(&scratch, "require_signatures = true\n[[read_only]]\ntool = 'project.checkMetas'");
-    assert_failure(&gateway.call("probe.echo", json!({})), "refused", "require_signatures");
+    assert_failure(&gateway.call("probe.echo", json!({"text": "a"})), "refused", "require_signatures");
     result_of(gateway.call("project.checkMetas", json!({})));
 
     // An editor can empty the file for an instant while it saves.
     scratch.write("home/config.toml", "");
-    assert_failure(&gateway.call("probe.echo", json!({})), "refused", "require_signatures");
+    assert_failure(&gateway.call("probe.echo", json!({"text": "a"})), "refused", "require_signatures");
 }
 
 #[test]
@@ -106,6 +106,6 @@ fn a_takeover_keeps_the_need_for_signatures_and_gains_no_publisher() {
     let mut mcp = crate::agents::client::Mcp::launch(&scratch, &[]);
     drop(gateway);
     let host = scratch.await_host(mcp.process().id());
-    assert_failure(&host.call("probe.echo", json!({})), "refused", "require_signatures");
+    assert_failure(&host.call("probe.echo", json!({"text": "a"})), "refused", "require_signatures");
     assert_mentions(&json_of(&scratch, &["status"])["rulesNotice"], "plugins must be signed");
 }
