@@ -71,6 +71,7 @@ impl Guest for Probe {
             "locales": {"type": "array", "items": {"type": "string", "pattern": "^[a-z]{2}$"}},
             "limit": {"type": "integer", "minimum": 1, "default": 10},
             "label": {"type": "string"},
+            "steps": {"type": "array", "description": "For a call that gives none, as a check's does."},
         }});
         let description = "Tries each guard of the interface 1.1.0".into();
         Manifest {
@@ -84,7 +85,9 @@ impl Guest for Probe {
 
     fn run(_tool: String, arguments: String) -> Result<String, String> {
         let arguments: Value = serde_json::from_str(&arguments).map_err(|error| error.to_string())?;
-        let steps = arguments.get("steps").and_then(Value::as_array).into_iter().flatten();
+        let from_settings = || serde_json::from_str(&bindings::wasi::config::store::get("steps").ok()??).ok();
+        let steps: Option<Value> = arguments.get("steps").cloned().or_else(from_settings);
+        let steps = steps.as_ref().and_then(Value::as_array).into_iter().flatten();
         Ok(steps.map(steps::take).collect::<Result<Value, String>>()?.to_string())
     }
 }

@@ -58,6 +58,7 @@ pub fn give(document: &mut DocumentMut, plugin: &str, fields: &InlineTable) {
     create(document, plugin);
     let names_a_build = BUILD_KEYS.iter().any(|key| fields.contains_key(key));
     edit(document, plugin, |table| {
+        let mut comments = String::new();
         for (key, value) in fields {
             match (table.get_mut(key), value) {
                 (Some(Item::Value(Value::Array(hosts))), Value::Array(more)) => {
@@ -67,14 +68,15 @@ pub fn give(document: &mut DocumentMut, plugin: &str, fields: &InlineTable) {
                 }
                 (Some(old), Value::InlineTable(more)) if key != "asks" && old.is_table_like() => {
                     if let Some(old) = old.as_table_like_mut() {
-                        more.iter().for_each(|(name, value)| put(old, name, value));
+                        comments.extend(more.iter().map(|(name, value)| put(old, name, value)));
                     }
                 }
-                _ => put(table, key, value),
+                _ => comments += &put(table, key, value),
             }
         }
         let replaced = BUILD_KEYS.iter().filter(|key| names_a_build && !fields.contains_key(key));
-        replaced.map(|key| remove_key(table, key)).collect()
+        comments.extend(replaced.map(|key| remove_key(table, key)));
+        comments
     });
 }
 
@@ -134,14 +136,13 @@ fn edit(document: &mut DocumentMut, plugin: &str, change: impl FnOnce(&mut dyn T
     put_after(document, position, &comments);
 }
 
-/// A `[table]` of that name gives way to the value.
-fn put(table: &mut dyn TableLike, key: &str, value: &Value) {
-    if table.get(key).is_some_and(Item::is_table) {
-        table.remove(key);
-    }
+/// A `[table]` of that name gives way to the value. Gives its comments.
+fn put(table: &mut dyn TableLike, key: &str, value: &Value) -> String {
+    let comments = if table.get(key).is_some_and(Item::is_table) { remove_key(table, key) } else { String::new() };
     let mut value = value.clone();
     value.decor_mut().clear();
     set_value(table, key, value);
+    comments
 }
 
 fn parse_host(entry: &Value) -> Option<GrantedHost> {

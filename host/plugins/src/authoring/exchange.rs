@@ -10,8 +10,8 @@ use serde_json::{Value, json};
 
 use super::difference::Match;
 
-/// They differ from one recording to the next, or are credentials of their own.
-const UNRECORDED_HEADERS: [&str; 5] = ["connection", "content-length", "date", "keep-alive", "set-cookie"];
+/// It is a credential, and cases are committed.
+const UNRECORDED_HEADER: &str = "set-cookie";
 
 /// It is recorded as the tool saw it: before its secrets were added, and after they were taken out.
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -96,7 +96,7 @@ impl Exchange {
 impl Response {
     fn of(response: &HttpResponse) -> Self {
         let mut headers = BTreeMap::<String, String>::new();
-        for (name, value) in response.headers.iter().filter(|(name, _)| !UNRECORDED_HEADERS.contains(&name.as_str())) {
+        for (name, value) in response.headers.iter().filter(|(name, _)| name != UNRECORDED_HEADER) {
             let value = String::from_utf8_lossy(value);
             headers
                 .entry(name.clone())

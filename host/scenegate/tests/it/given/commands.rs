@@ -24,11 +24,10 @@ fn inspect_add_and_the_console_say_which_tools_can_send_the_project_out() {
         assert_mentions(&tool("ping.relay")["canSendProject"], "127.0.0.1 through pong.fetch");
         assert_mentions(&tool("ping.keep")["canSendProject"], "read the project through ping.change");
         assert_mentions(&tool("ping.sign")["missingGrants"], "--secret API_KEY");
-        assert_eq!(
-            (&tool("ping.fetch")["effects"], &tool("ping.fetch")["outputSchema"]),
-            (&json!(["network"]), &json!({"type": "array"}))
-        );
+        assert_eq!(tool("ping.fetch")["effects"], json!(["network"]));
     }
+    let listed = scratch.run(&["tools", "ping.fetch", "--json"]).json();
+    assert_eq!(listed["tools"][0]["outputSchema"], json!({"type": "array"}));
     let text = run(&scratch, "plugin inspect ping");
     for words in [
         "setting:  limit = 10",

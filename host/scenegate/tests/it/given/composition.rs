@@ -54,7 +54,8 @@ fn the_other_tool_has_its_own_grants_and_store_and_the_same_editor() {
         "tool-failed",
         "editor-tools",
     );
-    editor.assert_untouched();
+    // The store is the project's, which the stock add-on must be asked for.
+    assert_eq!(editor.take_tools(), ["session.getInfo"]);
     gateway.step("ping.relay", call("pong.relay", &[editor_call("scene.list")]));
     assert_eq!(editor.take_tools(), ["scene.list"]);
 }

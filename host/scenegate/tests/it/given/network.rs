@@ -110,6 +110,25 @@ fn a_plan_reaches_the_network_only_where_granted_and_never_beyond_reading() {
 }
 
 #[test]
+fn a_check_has_no_network_and_keeps_no_state_whatever_is_granted() {
+    let (server, scratch) = (Server::start(), machine());
+    let game = scratch.project("Game");
+    let both_ways = |tool: &str, step: Value| {
+        scratch.write("home/config.toml", with_secret(&server));
+        run(&scratch, &format!("allow grant ping --in-plans --setting steps=[{step}]"));
+        let checked = scratch.run(&["check", tool, "--project", &game]);
+        let traces = || (server.take().len(), scratch.path("home/state").exists());
+        assert_eq!(traces(), (0, false));
+        assert_eq!(scratch.run(&["call", tool, "--project", &game]).code, 0);
+        (checked.stdout + &checked.stderr, traces())
+    };
+    let (said, traces) = both_ways("ping.sign", must(get(&server.url("/"))));
+    assert_mentions(&said, "a check has no network");
+    assert_eq!(traces, (1, false));
+    assert_eq!(both_ways("ping.keep", set("a", "b")).1, (0, true));
+}
+
+#[test]
 fn no_redirect_is_followed_and_no_proxy_is_used() {
     let (server, proxy) = (Server::start(), Server::start());
     let scratch = machine()
