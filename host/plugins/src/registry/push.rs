@@ -11,6 +11,7 @@ use oci_client::errors::OciDistributionError;
 use oci_client::manifest::{OCI_IMAGE_MEDIA_TYPE, OciImageManifest};
 use oci_client::secrets::RegistryAuth;
 use oci_client::{Client, Reference};
+use reqwest::header::HeaderValue;
 use scenegate_gate::{Digest, Failure};
 use serde_json::{Value, json};
 use wac_graph::types::{Package, Types};
@@ -90,8 +91,16 @@ async fn upload(
 
     let credentials = login.map_or(RegistryAuth::Anonymous, |login| RegistryAuth::Basic(login.user, login.password));
     let client = client(reference)?;
-    client.push(reference, &layers, config, &credentials, Some(manifest)).await.map_err(explain)?;
-    client.fetch_manifest_digest(reference, &credentials).await.map_err(explain)
+    client.store_auth_if_needed(reference.resolve_registry(), &credentials).await;
+    let blobs = layers.into_iter().map(|layer| layer.data).chain([config.data]);
+    for (blob, descriptor) in blobs.zip(manifest.layers.iter().chain([&manifest.config])) {
+        client.push_blob(reference, blob, &descriptor.digest).await.map_err(explain)?;
+    }
+    // The library's own writer leaves a line end in a string unescaped, and a signature has several.
+    let manifest = serde_json::to_vec(&manifest)?;
+    let (digest, media_type) = (Digest::of(&manifest), HeaderValue::from_static(OCI_IMAGE_MEDIA_TYPE));
+    client.push_manifest_raw(reference, manifest, media_type).await.map_err(explain)?;
+    Ok(format!("sha256:{digest}"))
 }
 
 fn artifact_config(bytes: &[u8]) -> Result<Value, TransferError> {
