@@ -1,5 +1,6 @@
 //! `scenegate allow grant` and `scenegate allow revoke`
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, anyhow, ensure};
@@ -244,8 +245,7 @@ pub fn take(arguments: &Take) -> Result<Exit> {
 /// Shows what the plugin has now, and what it still lacks.
 fn conclude(installation: &Installation, name: &str, output: Output) -> Result<Exit> {
     let Report { plugin, tools } = Report::as_served(name, None, installation.listing()?).unwrap_or_default();
-    let mut missing = Vec::from_iter(tools.iter().flat_map(|tool| &tool.needs.missing_grants));
-    missing.dedup();
+    let missing = BTreeSet::from_iter(tools.iter().flat_map(|tool| &tool.needs.missing_grants));
     let sends = tools.iter().filter_map(|tool| Some((&tool.name, tool.needs.can_send_project.as_ref()?)));
     let warnings = Vec::from_iter(sends.map(|(tool, how)| format!("{tool} CAN SEND YOUR PROJECT OUT. {how}")));
     let file = installation.config().file;
