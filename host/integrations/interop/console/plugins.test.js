@@ -1,6 +1,7 @@
 // Plugins, and the allowlist.
 
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -58,4 +59,22 @@ test("an open page notices a replaced plugin, and Allow warns of a way out of th
   assert.doesNotMatch(await entry.textContent(), /pinned to the plugin's present bytes|`/);
   await page.getByText("Its file has been replaced").waitFor();
   await assertFitsAPhone(page, "plugins");
+});
+
+test("a plugin's settings and grants are shown beside what each tool asks for", async (context) => {
+  const bytes = readFileSync(join(repository, "guest-tools/built/grants-probe.wasm"));
+  const pin = createHash("sha256").update(bytes).digest("hex");
+  const { rig, page } = await open(context, `[plugins.ping]\nsha256 = "${pin}"\nhosts = ["127.0.0.1"]\nsettings = { limit = 76561198012345679 }`);
+  rig.write("home/plugins/ping.wasm", bytes);
+  await goTo(page, "Plugins");
+  const card = page.getByRole("article").filter({ hasText: "ping.plain" });
+  await card.getByText("setting limit = 76561198012345679").waitFor();
+  await card.locator("header").getByText(/granted .*127\.0\.0\.1/).waitFor();
+  const row = (tool) => card.locator("li", { has: page.getByText(tool, { exact: true }) });
+  await row("ping.sign").getByText("to send the secret API_KEY to 127.0.0.1").waitFor();
+  await row("ping.sign").getByText("has not been granted the secret API_KEY").waitFor();
+  await row("ping.keep").getByText("to keep state").waitFor();
+  await row("ping.relay").getByText(/to call .*pong\./).waitFor();
+  await photograph(page, "grants");
+  await assertFitsAPhone(page, "grants");
 });

@@ -11,7 +11,7 @@ use scenegate_bridge::http::HttpError;
 use scenegate_gate::{Approver, Digest, Risk, names};
 use scenegate_gateway::{Gateway, Identity};
 use scenegate_plugins::report::ways_out;
-use scenegate_plugins::{Listing, ToolEntry, ToolSource, allowlist};
+use scenegate_plugins::{Listing, PluginEntry, ToolEntry, ToolSource, allowlist};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::sync::watch;
@@ -70,7 +70,10 @@ async fn plugins(State(gateway): State<Arc<Gateway>>) -> Reply {
         merged(json!(tool), json!({"canBeAllowed": can_be_allowed, "leavesSandbox": ways_out(tool)}))
     };
     let tools: Value = listing.tools.iter().filter(|tool| tool.source != ToolSource::Catalogue).map(present).collect();
-    reply(json!({"plugins": listing.plugins, "tools": tools, "allowlist": gateway.status().check_allowlist(&listing)}))
+    // As text, since a browser would round a large number in a setting.
+    let with_facts = |plugin: &PluginEntry| merged(json!(plugin), json!({"given": plugin.given.facts()}));
+    let plugins: Value = listing.plugins.iter().map(with_facts).collect();
+    reply(json!({"plugins": plugins, "tools": tools, "allowlist": gateway.status().check_allowlist(&listing)}))
 }
 
 async fn answer(State(gateway): State<Arc<Gateway>>, Path(id): Path<String>, body: Body) -> Reply {

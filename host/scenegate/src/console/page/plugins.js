@@ -10,7 +10,7 @@ import { announce, button, byId, h, pill, sentence, show } from "./dom.js";
  * @typedef {{pluginTools?: string[], keepsState?: boolean, hosts?: string[], secrets?: {name: string, host: string}[],
  *   missingGrants?: string[], canSendProject?: string}} Needs
  * @typedef {{name: string, origin: string, state?: string, version?: string, description?: string, error?: string,
- *   sha256?: string, settings?: object, settingsError?: string, granted?: string[]}} Plugin
+ *   sha256?: string, publisher?: string, given?: [string, string][]}} Plugin
  * @typedef {{tool: string, sha256: string | null, message: string, fix: string | null}} Entry
  */
 
@@ -39,7 +39,7 @@ export async function loadPlugins() {
  * @param {Plugin} plugin
  * @param {Tool[]} tools
  */
-function card({ name, origin, state, version, description, error, sha256, settings, settingsError, granted = [] }, tools) {
+function card({ name, origin, state, version, description, error, sha256, publisher, given = [] }, tools) {
   if (!firstSeen.has(origin)) firstSeen.set(origin, sha256);
   const header = h(
     "header",
@@ -48,9 +48,8 @@ function card({ name, origin, state, version, description, error, sha256, settin
     h("p", "", description),
     error && h("p", "error", sentence(error)),
     firstSeen.get(origin) !== sha256 && h("p", "error", "Its file has been replaced since this tab first showed it. Read it again."),
-    settingsError && h("p", "error", sentence(settingsError)),
-    settings && h("p", "quiet", "Settings: ", h("code", "", JSON.stringify(settings))),
-    ...granted.map((grant) => h("p", "quiet", `Granted ${grant}.`)),
+    publisher && h("p", "quiet", `Signed by ${publisher}.`),
+    ...given.map(([label, fact]) => (label === "error" ? h("p", "error", sentence(fact)) : h("p", "", h("span", "quiet", `${label} `), h("code", "", fact)))),
     h("p", "quiet", sha256 ? `${origin} · sha256 ${sha256.slice(0, 12)}` : origin),
   );
   return h("article", "card", header, h("ul", "rows", ...tools.map(toolRow)));
