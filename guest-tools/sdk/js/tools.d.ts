@@ -15,6 +15,9 @@ export interface AssetCopyResult { success: boolean; source: string; destination
 export interface AssetCreateFolderResult { success: boolean; path: string; guid: string; created: boolean }
 export interface AssetDeleteResult { success: boolean; path: string; movedToTrash: boolean }
 export interface AssetDescribeResult { path: string; kind: string; summary: unknown }
+export interface AssetDiffFilesItem { path: string; change: "added" | "removed" | "moved" | "renamed" | "changed"; from?: string; compared: "objects" | "lines" | "size" | "nothing"; differences: Array<AssetDiffFilesItemDifferencesItem>; leftOut?: Array<string> }
+export interface AssetDiffFilesItemDifferencesItem { kind: "added" | "removed" | "moved" | "renamed" | "changed"; object: string; component?: string; field?: string; before?: unknown; after?: unknown; id?: string; override?: "added" | "removed" | "changed"; stale?: boolean; above?: Array<string>; below?: Array<string> }
+export interface AssetDiffResult { total: number; nextCursor?: string; from: string; to: string | null; files: Array<AssetDiffFilesItem>; resaved: Array<string> }
 export interface AssetFindAssetsItem { path: string; name: string; type: string | null; guid: string | null }
 export interface AssetFindMissingFindingsItem { object?: string; component?: string; field?: string; line?: number; kind: string; severity: "error" | "warning" | "note"; path: string; message: string; guid?: string; id?: string; bytes?: number }
 export interface AssetFindMissingResult { total: number; nextCursor?: string; warnings?: Array<string>; findings: Array<AssetFindMissingFindingsItem>; checked: number; unknown: Array<AssetFindMissingUnknownItem>; unknownTotal: number }
@@ -38,6 +41,7 @@ export interface AssetInspectPackageResult { success: boolean; count: number; to
 export interface AssetMoveResult { success: boolean; source: string; destination: string; error: null }
 export interface AssetRefreshResult { success: boolean; action: "refresh"; forceUpdate: boolean }
 export interface AssetSetImporterResult { success: boolean; path: string; importer: string; platform: string | null; settings: Record<string, unknown> }
+export interface AssetWriteTextResult { success: boolean; path: string }
 export interface BatchExecuteResult { success: boolean; total: number; executed: number; errors: number; results: Array<BatchExecuteResultsItem>; rolledBack?: boolean; notRestored?: Array<string>; notRestoredCommands?: Array<number> }
 export interface BatchExecuteResultsItem { tool: string; success: boolean; result: unknown; error?: string; code?: string; warnings?: Array<string> }
 export interface BuildPlayerResult { success: boolean; target: string; path: string; bytes: number; seconds: number; warnings: number }
@@ -198,10 +202,12 @@ export interface Tools {
     /** Import one asset again, after its file changed. Like editor.refresh, it may reload scenes that changed on disk. */ import(parameters: { path: string; forceUpdate?: boolean }): AssetImportResult | Planned;
     /** Turn an asset's name into its path, packages included. */ getPath(parameters?: { name?: string; type?: string }): AssetGetPathResult;
     /** Create a folder, with any missing parents. */ createFolder(parameters: { path: string }): AssetCreateFolderResult | Planned;
+    /** Write or replace a text file that is not Unity's YAML, also with Unity closed. It compiles nothing: editor.refresh does. */ writeText(parameters: { content: string; path: string }): AssetWriteTextResult | Planned;
     /** Change an asset's import settings, for all platforms or one, and import it again. */ setImporter(parameters: { path: string; clearOverride?: boolean; platform?: string; settings?: Record<string, unknown> }): AssetSetImporterResult | Planned;
     /** List the files in a .unitypackage, such as an Asset Store download, without importing it. Code is marked, and so is each file that would overwrite one of the project's. */ inspectPackage(parameters: { path: string; cursor?: string; limit?: number }): AssetInspectPackageResult;
     /** Import all of a .unitypackage. Its code then runs in the Editor, and its files overwrite those that they clash with. Call asset.inspectPackage first. */ importPackage(parameters: { path: string }): AssetImportPackageResult | Planned;
     /** Summarise a saved asset: an Animator Controller's states and transitions, an animation clip's bindings, import settings such as texture compression, or project settings such as tags, layers and the physics collision matrix. */ describe(parameters: { path: string; select?: string }): AssetDescribeResult;
+    /** Show what changed between git revisions, by default from HEAD to the saved files: scenes, prefabs and assets by object, component and field, other text by lines. Use it to review changes before a commit. */ diff(parameters?: { cursor?: string; from?: string; limit?: number; maxDifferences?: number; mergeBase?: boolean; path?: unknown; to?: string }): AssetDiffResult;
     /** Find the references to an asset, a script or a folder's contents in the saved files. Use it to see where it is used, and whether it is safe to delete or move. */ getUsers(parameters: { path: string; cursor?: string; limit?: number }): AssetGetUsersResult;
     /** List what a saved asset pulls in, directly and through other assets, largest first. */ getDependencies(parameters: { path: string; cursor?: string; limit?: number; recursive?: boolean }): AssetGetDependenciesResult;
     /** Find broken references in the saved files: missing scripts, prefabs, assets, objects and UnityEvent methods. */ findMissing(parameters?: { cursor?: string; folder?: string; limit?: number }): AssetFindMissingResult;

@@ -1,30 +1,18 @@
 //! Joins a [`Plugin`] to the WIT world. Only [`export!`](crate::export) uses this.
 
-pub(crate) mod network;
-pub(crate) mod state;
-
 use serde_json::Value;
 
 use crate::http::Secret;
 use crate::{Context, EditorError, Plugin, Tool};
 
-pub mod bindings {
-    wit_bindgen::generate!({
-        path: "../../wit/1.1.0",
-        world: "plugin",
-        generate_all,
-        pub_export_macro: true,
-        export_macro_name: "export_world",
-    });
-}
-
+pub use crate::host::bindings;
 use bindings::exports::scenegate::plugin::tools::{self, Access};
 pub use bindings::exports::scenegate::plugin::tools::{Guest, Manifest};
 use bindings::scenegate::plugin::editor;
 
 pub fn describe(plugin: &Plugin) -> Manifest {
     let owned = |names: &[&str]| names.iter().map(ToString::to_string).collect();
-    let describe_secret = |&Secret { name, host, header, prefix }| tools::Secret {
+    let describe_secret = |&Secret { name, host, header, prefix }: &Secret| tools::Secret {
         name: name.into(),
         host: host.into(),
         header: header.into(),

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use crate::Result;
 #[cfg(target_family = "wasm")]
-use crate::component;
+use crate::host;
 use crate::http::{Request, Response};
 use crate::state::{State, Store};
 use crate::tools::Call;
@@ -100,7 +100,7 @@ impl Context {
     pub fn settings<S: DeserializeOwned>(&self) -> Result<S> {
         let values = match &self.stand_ins {
             #[cfg(target_family = "wasm")]
-            None => component::state::settings()?,
+            None => host::state::settings()?,
             _ => self.stand_ins()?.settings.clone(),
         };
         Ok(serde_json::from_value(values).map_err(|error| format!("The settings are wrong: {error}"))?)
@@ -110,7 +110,7 @@ impl Context {
     pub fn state(&self) -> Result<State<'_>> {
         Ok(State(match &self.stand_ins {
             #[cfg(target_family = "wasm")]
-            None => Store::Host(component::state::open()?),
+            None => Store::Host(host::state::open()?),
             _ => Store::Memory(&self.stand_ins()?.state),
         }))
     }
@@ -119,7 +119,7 @@ impl Context {
     pub fn fetch(&self, request: &Request) -> Result<Response> {
         match &self.stand_ins {
             #[cfg(target_family = "wasm")]
-            None => Ok(component::network::fetch(request)?),
+            None => Ok(host::network::fetch(request)?),
             _ => self.stand_ins()?.network.as_ref().ok_or("This test has no network. Use with_network.")?(request),
         }
     }

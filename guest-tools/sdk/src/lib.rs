@@ -34,6 +34,9 @@
 #[doc(hidden)]
 pub mod component;
 mod context;
+#[cfg(target_family = "wasm")]
+#[doc(hidden)]
+pub mod host;
 pub mod http;
 mod plugin;
 mod state;

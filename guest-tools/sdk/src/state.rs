@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::Result;
 #[cfg(target_family = "wasm")]
-use crate::component::state as host;
+use crate::host::state as host;
 
 /// The plugin's private store for this project, with JSON values. A failed run's writes, and a plan's, are dropped.
 pub struct State<'a>(pub(crate) Store<'a>);

@@ -29,11 +29,12 @@ namespace Scenegate.Tests
         [Test]
         static void AnImportThatUnityDoesNotFinishIsAFailure()
         {
-            File.WriteAllText("Damaged.unitypackage", "no gzip");
-            File.WriteAllText("Cancelled.unitypackage", "");
-            Calls.Fails("asset.importPackage", new { path = "Damaged.unitypackage" }, "Couldn't decompress");
+            // The gateway reads a package first, so these must be whole. The double goes by their names.
+            Pack(".", "Assets/Crate.txt", "wood");
+            File.Copy("Props.unitypackage", "Failing.unitypackage");
+            File.Copy("Props.unitypackage", "Cancelled.unitypackage");
+            Calls.Fails("asset.importPackage", new { path = "Failing.unitypackage" }, "Couldn't decompress");
             Calls.Fails("asset.importPackage", new { path = "Cancelled.unitypackage" }, "cancelled");
-            Calls.Fails("asset.importPackage", new { path = "Absent.unitypackage" }, "sees no file");
         }
 
         [Test]

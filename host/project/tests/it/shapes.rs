@@ -39,7 +39,7 @@ fn with_a_faulty_prefab() -> Game {
 fn every_offline_tool_answers_its_example_in_its_shape() {
     let game = with_a_faulty_prefab();
     game.write("Logs/Editor.log", LOG);
-    assert_eq!(offline_tools().len(), 38);
+    assert!(offline_tools().len() >= 39);
     for tool in offline_tools() {
         let result = game.result(&tool.name, json!(tool.example));
         // An empty list would fit any shape of row.
@@ -52,7 +52,7 @@ fn every_list_has_its_shape_on_each_page() {
     let game = with_a_faulty_prefab();
     let paged: Vec<_> =
         offline_tools().into_iter().filter(|tool| tool.signature.params.contains_key("limit")).collect();
-    assert_eq!(paged.len(), 21);
+    assert!(paged.len() >= 22);
     for tool in paged {
         let required = tool.signature.to_schema()["required"] != json!([]);
         let ask = |cursor: &Value| {

@@ -7,7 +7,8 @@ use crate::support::{Scratch, assert_failure};
 
 #[test]
 fn neither_the_stock_nor_the_released_add_on_is_sent_one() {
-    let newer = catalogue::tools().iter().filter(|tool| tool.announced);
+    // The gateway writes text itself where the add-on cannot.
+    let newer = catalogue::tools().iter().filter(|tool| tool.announced && tool.name != "asset.writeText");
     let mut calls: Vec<_> = newer.map(|tool| (tool.name.as_str(), json!(tool.example))).collect();
     assert!(calls.len() >= 14);
     calls.push(("debug.screenshot", json!({"camera": "Main Camera"})));
@@ -25,6 +26,6 @@ fn neither_the_stock_nor_the_released_add_on_is_sent_one() {
                 assert_failure(&reply, "invalid-arguments", "scenegate setup unity");
             }
         }
-        assert!(editor.take_tools().iter().all(|tool| tool == "session.getInfo"));
+        editor.assert_only_asked_who();
     }
 }

@@ -150,7 +150,7 @@ fn a_call_that_timed_out_is_never_delivered_and_a_delivered_change_is_unknown() 
 fn jobs_have_their_own_time_limit() {
     let scratch = Scratch::new().opted_in().config("[limits]\njob_timeout_ms = 50");
     let gateway = scratch.serve(&[]);
-    gateway.register("Game");
+    gateway.register_addon("one", &scratch.project("Game"), &[]);
     let batch = json!({"commands": [{"tool": "editor.recompile"}]});
     assert_failure(&gateway.confirm("batch.execute", batch), "timeout", "job_timeout_ms");
 }

@@ -79,6 +79,6 @@ fn an_add_on_that_does_not_announce_placeholders_is_sent_none() {
         assert_mentions(&planned["warnings"].to_string(), "resolves no placeholder ids");
         let applied = gateway.execute(applying("probe.change", &family(), &planned["plan"]));
         assert_failure(&applied, "invalid-arguments", "lacks placeholderIds");
-        editor.assert_untouched();
+        editor.assert_only_asked_who();
     }
 }

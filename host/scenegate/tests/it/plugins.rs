@@ -60,7 +60,7 @@ fn a_projects_own_plugin_is_not_compiled_and_reserves_nothing() {
     let gateway = scratch.serve(&["--project", &project]);
     let editor = gateway.stand_in(&project);
     result_of(get(&gateway, "mygame"));
-    assert_eq!(editor.take_tools(), ["mygame.get"]);
+    assert_eq!(editor.take_tools(), ["session.getInfo", "mygame.get"]);
     assert_eq!(listed(&scratch, "mygame")["state"], "untrusted");
     assert_eq!(fs::read_dir(scratch.path("home/cache")).unwrap().count(), 1, "only the bundled plugin");
 }

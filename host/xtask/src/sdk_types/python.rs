@@ -3,7 +3,8 @@
 use super::joined;
 use super::model::{Field, Function, Model, Type, capitalised};
 
-const KEYWORDS: [&str; 7] = ["as", "class", "from", "global", "import", "in", "is"];
+const KEYWORDS: &str = "and as assert async await break class continue def del elif else except finally for from \
+    global if import in is lambda nonlocal not or pass raise return try while with yield";
 
 const SHARED: &str = r#"# ruff: noqa
 # fmt: off
@@ -57,7 +58,7 @@ fn parameter(Field { key, kind, is_required }: &Field) -> String {
 }
 
 fn identifier(name: &str) -> String {
-    if KEYWORDS.contains(&name) { format!("{name}_") } else { name.into() }
+    if KEYWORDS.split(' ').any(|keyword| keyword == name) { format!("{name}_") } else { name.into() }
 }
 
 fn spell(kind: &Type) -> String {

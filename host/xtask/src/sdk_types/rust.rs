@@ -3,7 +3,9 @@
 use super::joined;
 use super::model::{Field, Function, Model, Type};
 
-const KEYWORDS: [&str; 8] = ["as", "in", "match", "move", "ref", "static", "type", "where"];
+const KEYWORDS: &str = "abstract as async await become box break const continue do dyn else enum extern false final fn \
+    for gen if impl in let loop macro match mod move mut override priv pub ref return static struct trait true try type \
+    typeof unsafe unsized use virtual where while yield";
 
 pub fn write(model: &Model) -> String {
     let records = model
@@ -37,7 +39,7 @@ fn result_field(Field { key, kind, is_required }: &Field) -> String {
 
 /// The macros turn it back into the key, as camel case.
 fn identifier(key: &str) -> String {
-    if KEYWORDS.contains(&key) {
+    if KEYWORDS.split(' ').any(|keyword| keyword == key) {
         return format!("r#{key}");
     }
     let piece = |letter: char| letter.is_uppercase().then_some('_').into_iter().chain(letter.to_lowercase());

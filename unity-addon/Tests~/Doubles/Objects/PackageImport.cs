@@ -46,7 +46,7 @@ namespace UnityEditor
             {
                 importPackageCancelled?.Invoke("package");
             }
-            else if (Unpack(pending))
+            else if (!pending.Contains("Failing") && Unpack(pending))
             {
                 native.Note("imported a package");
                 native.Set(PendingKey, Unpacked);

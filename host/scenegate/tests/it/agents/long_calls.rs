@@ -38,7 +38,7 @@ fn a_long_change_gives_a_handle_runs_once_and_keeps_its_reply() {
         let editor = editor.answer_with("/a", |_| json!({"result": "saved"}));
         assert_eq!(result_of(final_reply(&mut mcp, &handle)), "saved");
         assert_eq!(result_of(mcp.call("unity_cancel", handle)), "saved");
-        assert_eq!(editor.take_tools(), ["scene.save"]);
+        assert_eq!(editor.take_tools(), ["session.getInfo", "scene.save"]);
     }
 }
 

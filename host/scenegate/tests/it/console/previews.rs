@@ -157,16 +157,11 @@ fn a_caller_learns_nothing_from_a_preview_that_its_profile_hides() {
     assert_mentions(&planned["preview"]["steps"][0]["notes"][0], "blind");
     assert!(!planned.to_string().contains("MonoBehaviour"));
 
-    let headers = [("Authorization", gateway.bearer()), ("Accept", "application/x-ndjson".into())];
-    let (http, body) = (gateway.http.clone(), with(write, &json!({"confirm": true})).to_string());
-    let heard = std::thread::spawn(move || {
-        http.send("POST", "/v1/execute", &headers.each_ref().map(|(name, value)| (*name, value.as_str())), body).text
-    });
+    let mut lines = gateway.start_streamed(with(write, &json!({"confirm": true})));
     let id = await_question(&scratch);
     assert_mentions(&scratch.run(&["approve"]).stdout, "│     -     public class Enemy");
-    scratch.run(&["approve", &id, "--deny"]);
-    let heard = heard.join().unwrap();
-    assert!(heard.contains(&id) && !heard.contains("MonoBehaviour"), "{heard}");
+    let heard = lines.find(|line| line.to_string().contains(&id)).unwrap();
+    assert!(!heard.to_string().contains("MonoBehaviour"), "{heard}");
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn a_large_binary_file_that_no_call_named_is_listed_as_not_kept_and_can_be_passe
     assert_eq!(reply["cannotRevert"]["reason"], "large-binary");
     assert_eq!(
         files_of(&rig.game.last_change()),
-        ["changed Assets/Sky.exr (not kept)", "changed Assets/Scripts/Player.cs"]
+        ["changed Assets/Scripts/Player.cs", "changed Assets/Sky.exr (not kept)"]
     );
 
     let id = rig.game.last_id();

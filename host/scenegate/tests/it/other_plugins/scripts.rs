@@ -55,7 +55,7 @@ fn the_stock_add_on_is_sent_no_script() {
         &gateway.confirm("notes.show", json!({"subject": "a"}))["error"],
         "the stock add-on cannot compile",
     );
-    stock.assert_untouched();
+    stock.assert_only_asked_who();
 }
 
 #[test]

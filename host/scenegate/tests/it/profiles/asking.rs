@@ -75,7 +75,7 @@ fn approving_a_run_does_not_answer_for_a_call_that_a_rule_names() {
         mcp.send(json!({"id": question["id"], "result": {"action": "accept", "content": {"approve": true}}}));
     }
     result_of(reply_in(&mcp.response(id)));
-    assert_eq!(editor.take_tools().len(), 3);
+    assert_eq!(editor.take_tools(), ["gameobject.create", "session.getInfo", "input.clickUI", "input.clickUI"]);
 }
 
 #[test]

@@ -1,8 +1,5 @@
 //! Scripts, agents and add-ons that were written against the release get the answers that it gave.
 
-use std::io::{BufRead, BufReader};
-use std::time::Duration;
-
 use serde_json::{Value, json};
 
 use super::machine::Machine;
@@ -78,16 +75,7 @@ fn a_released_plugins_progress_is_streamed_with_its_keys() {
     let gateway = scratch.serve(&[]);
     // It never answers, so the run stays at its progress line.
     let _editor = gateway.register_addon("editor", &scratch.text_path("Game"), &[]);
-    let body = json!({"tool": "survey.count", "parameters": {"tag": "Enemy"}}).to_string();
-    let stream = gateway.http.send_raw(&format!(
-        "POST /v1/execute HTTP/1.0\r\nHost: localhost\r\nAuthorization: {}\r\nAccept: application/x-ndjson\r\n\
-         Content-Length: {}\r\n\r\n{body}",
-        gateway.bearer(),
-        body.len()
-    ));
-    stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
-    let mut lines =
-        BufReader::new(stream).lines().filter_map(|line| serde_json::from_str::<Value>(&line.unwrap()).ok());
+    let mut lines = gateway.start_streamed(json!({"tool": "survey.count", "parameters": {"tag": "Enemy"}}));
     let line = lines.find(|line| line["progress"]["text"] == "Counting").unwrap();
     assert_eq!((&line["progress"]["done"], &line["progress"]["total"]), (&json!(1), &json!(2)));
 }

@@ -149,6 +149,14 @@ impl StandIn {
         self.session.assert_idle();
         assert_eq!(self.take_received(), [] as [Value; 0]);
     }
+
+    /// For a change, the history asks a stock add-on where its project is.
+    #[track_caller]
+    pub fn assert_only_asked_who(&self) {
+        self.session.assert_idle();
+        let tools = self.take_tools();
+        assert!(tools.iter().all(|tool| tool == "session.getInfo"), "{tools:?}");
+    }
 }
 
 impl Drop for StandIn {

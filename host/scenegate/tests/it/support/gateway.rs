@@ -6,6 +6,7 @@ use std::net::TcpStream;
 use std::ops::Deref;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use ureq::Agent;
@@ -100,6 +101,16 @@ impl Endpoint {
             assert_eq!(response.status, 200, "{}", response.text);
             response.json()
         })
+    }
+
+    /// The lines of a call's progress and then its reply, as they arrive.
+    pub fn start_streamed(&self, request: Value) -> impl Iterator<Item = Value> + use<> {
+        let (body, bearer) = (request.to_string(), self.bearer());
+        let head = format!("POST /v1/execute HTTP/1.0\r\nHost: localhost\r\nAuthorization: {bearer}\r\n");
+        let accept = "Accept: application/x-ndjson\r\n";
+        let stream = self.http.send_raw(&format!("{head}{accept}Content-Length: {}\r\n\r\n{body}", body.len()));
+        stream.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+        BufReader::new(stream).lines().filter_map(|line| serde_json::from_str(&line.unwrap()).ok())
     }
 
     /// Calls on a connection that the test can drop.

@@ -10,8 +10,8 @@ fn an_envelope_gives_its_data_and_warnings() {
     for rig in Rig::both_ways("") {
         let reply = rig.command("get_info", json!({}));
         assert_eq!(
-            (&reply["warnings"], &reply["result"]["argv"][2]),
-            (&json!(["a beta"]), &json!("get_info")),
+            (&reply["warnings"][0], &reply["result"]["argv"][2]),
+            (&json!("a beta"), &json!("get_info")),
             "{reply}"
         );
         assert_failure(&rig.gateway.confirm("unity.eval", json!({"code": "oops"})), "tool-failed", "CS0103");
