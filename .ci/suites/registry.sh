@@ -107,8 +107,8 @@ jq --exit-status --arg layer "sha256:$digest" --arg type "$manifest_type" '.medi
     and [.layers[] | .mediaType, .digest] == ["application/wasm", $layer]' manifest.json >/dev/null
 api "http://$registry/v2/team/probe/blobs/$(jq --raw-output .config.digest manifest.json)" |
     jq --exit-status --arg layer "sha256:$digest" '.architecture == "wasm" and .os == "wasip2" and .layerDigests == [$layer]
-        and (.created | fromdate > 0) and .component.exports == ["scenegate:plugin/tools@1.0.0"]
-        and any(.component.imports[]; . == "scenegate:plugin/editor@1.0.0")' >/dev/null
+        and (.created | fromdate > 0) and .component.exports == ["scenegate:plugin/tools@1.1.0"]
+        and any(.component.imports[]; . == "scenegate:plugin/editor@1.1.0")' >/dev/null
 echo "ok the pushed artifact has the CNCF layout"
 
 installs "by the manifest's digest" "oci://$pinned"

@@ -31,7 +31,7 @@ namespace Scenegate.Tests
         {
             var importer = Picture();
             Calls.Fails(Tool, new { path = Tile, settings = new { anisoLevel = 2, textureType = "Hologram" } }, "Default, Sprite");
-            Calls.Fails(Tool, new { path = Tile, settings = new { anisoLevel = 2, userData = "" } }, "It has: anisoLevel, maxTextureSize");
+            Calls.Fails(Tool, new { path = Tile, settings = new { anisoLevel = 2, userData = "" } }, "It has: anisoLevel, isReadable, maxTextureSize");
             Calls.Fails(Tool, new { path = Tile, settings = new { anisoLevel = 2 }, platform = "Toaster" }, "Android");
             Calls.Fails(Tool, new { path = Tile, clearOverride = true }, "'platform'");
             Calls.Fails(Tool, new { path = "Assets/Gone.png", settings = new { anisoLevel = 2 } }, "no asset");

@@ -82,6 +82,8 @@ namespace UnityEditor
 
         public TextureImporterType textureType { get; set; }
 
+        public bool isReadable { get; set; }
+
         public int anisoLevel { get => aniso; set => aniso = Math.Min(value, 16); }
 
         public TextureImporterPlatformSettings GetDefaultPlatformTextureSettings() => GetPlatformTextureSettings(DefaultPlatform);

@@ -108,7 +108,8 @@ impl Editor<'_> {
         }
         let token = self.link.bridge_token.clone();
         self.link.send("/unity/register", ("X-OpenClaw-Bridge-Token", &token), &body)?;
-        let (status, session) = self.link.receive()?;
+        // A gateway that is stopping turns Editors away.
+        let (status, session) = self.link.receive().filter(|(status, _)| *status != 503)?;
         assert_eq!(status, 200, "{session}");
         self.world.sessions.lock()[self.index].push(session["sessionId"].as_str().unwrap().into());
         self.session = Some(session);
