@@ -69,12 +69,29 @@ impl Grant {
             if secret.env.is_some() == secret.file.is_some() {
                 return Err(format!("[plugins.{plugin}.secrets.{name}] needs either env or file"));
             }
+            // It is not repeated, because `--env $KEY` puts the value itself there.
+            if secret.env.as_deref().is_some_and(|variable| check_secret_name(variable).is_err()) {
+                return Err(format!(
+                    "env of [plugins.{plugin}.secrets.{name}] must be a variable's name, not its value"
+                ));
+            }
         }
         Ok(())
     }
 
     pub fn gives_network(&self) -> bool {
         !self.hosts.is_empty() || !self.secrets.is_empty()
+    }
+
+    /// Its switches count, since they would pass to the next build that is given a host.
+    pub fn concerns_network(&self) -> bool {
+        self.gives_network() || self.in_plans || self.any_method
+    }
+
+    /// What is left when the rest has ended. It only takes away.
+    #[must_use]
+    pub fn restrictions(&self) -> Self {
+        Self { state: self.state.filter(|is_open| !is_open), ..Self::default() }
     }
 
     /// Why its hosts and secrets are not for this build, if they are not. The rules are an allowlist entry's.
@@ -143,8 +160,10 @@ impl Grants {
 
     /// `None` unless the operator has closed the plugin's store.
     pub fn why_no_state(&self, plugin: &str) -> Option<String> {
-        let command = || names::grant_command(plugin, "--state");
-        (!self.allows_state(plugin)).then(|| format!("{plugin} may keep no state. The operator can run {}.", command()))
+        (!self.allows_state(plugin)).then(|| {
+            let command = names::grant_command(plugin, "--state");
+            format!("{plugin} may keep no state. Unless a studio file has closed it, the operator can run {command}.")
+        })
     }
 
     fn allows_state(&self, plugin: &str) -> bool {

@@ -51,8 +51,8 @@ pub struct DeclaredRequest<'a> {
 
 pub struct AllowedRequest<'a> {
     declared: DeclaredRequest<'a>,
-    /// Those of its grant, among which a private address must be.
-    granted_hosts: &'a [GrantedHost],
+    /// All that its build is granted, among which a private address must be.
+    granted_hosts: Vec<&'a GrantedHost>,
     secrets: Vec<(&'a DeclaredSecret, &'a SecretGrant)>,
 }
 
@@ -90,22 +90,26 @@ impl<'a> DeclaredRequest<'a> {
     /// The second half. A refusal gives the command that would grant what is missing.
     pub fn allow(self, grants: &'a Grants) -> Result<AllowedRequest<'a>, Failure> {
         let (tool, host) = (self.tool, &self.host);
-        let covering = Vec::from_iter(grants.holding_for(tool).filter(|grant| self.is_covered_by(grant)));
-        let Some(grant) = covering.iter().find(|grant| self.missing_switch(grant).is_none()) else {
+        let covering = Vec::from_iter(grants.holding_for(tool).filter(|grant| grant.covers(host)));
+        if covering.iter().all(|grant| self.missing_switch(grant).is_some()) {
             let missing = covering.first().and_then(|grant| self.missing_switch(grant));
             return refuse(missing.unwrap_or_else(|| missing_host(tool, grants, &host.to_string())));
-        };
+        }
         let mut secrets = Vec::new();
         for declared in tool.declared.secrets.iter().filter(|secret| host.is_for(&secret.host)) {
-            let granted = grants.holding_for(tool).find_map(|grant| self.secret_from(grant, &declared.name));
-            let missing = || Failure::new(Code::Refused, missing_secret(tool, &declared.name, &host.to_string()));
-            secrets.push((declared, granted.ok_or_else(missing)?));
+            let found =
+                grants.holding_for(tool).find_map(|grant| Some((grant, grant.secret_for(&declared.name, host)?)));
+            let Some((grant, secret)) = found else {
+                return refuse(missing_secret(tool, &declared.name, &host.to_string()));
+            };
+            // A studio's switches do not widen what the user's secret is used for.
+            if let Some(missing) = self.missing_switch(grant) {
+                return refuse(missing);
+            }
+            secrets.push((declared, secret));
         }
-        Ok(AllowedRequest { granted_hosts: &grant.hosts, secrets, declared: self })
-    }
-
-    fn is_covered_by(&self, grant: &Grant) -> bool {
-        grant.hosts.iter().any(|granted| granted.covers(&self.host))
+        let granted_hosts = grants.holding_for(tool).flat_map(|grant| &grant.hosts).collect();
+        Ok(AllowedRequest { granted_hosts, secrets, declared: self })
     }
 
     fn missing_switch(&self, grant: &Grant) -> Option<String> {
@@ -119,11 +123,17 @@ impl<'a> DeclaredRequest<'a> {
         };
         Some(with_remedy(self.tool, why, &format!("{} {flag}", host_flag(&self.host.to_string()))))
     }
+}
+
+impl Grant {
+    fn covers(&self, wanted: &GrantedHost) -> bool {
+        self.hosts.iter().any(|granted| granted.covers(wanted))
+    }
 
     /// A bare name takes its scheme and port from the same table's `hosts`, and never from another's.
-    fn secret_from<'g>(&self, grant: &'g Grant, name: &str) -> Option<&'g SecretGrant> {
-        grant.secrets.get(name).filter(|SecretGrant { host, .. }| {
-            host.covers(&self.host) || (host.is_bare() && host.is_for(&self.host.name()) && self.is_covered_by(grant))
+    fn secret_for(&self, name: &str, wanted: &GrantedHost) -> Option<&SecretGrant> {
+        self.secrets.get(name).filter(|SecretGrant { host, .. }| {
+            host.covers(wanted) || (host.is_bare() && host.is_for(&wanted.name()) && self.covers(wanted))
         })
     }
 }
@@ -163,14 +173,27 @@ impl Grants {
     pub fn missing_for(&self, tool: &PluginTool) -> Vec<String> {
         let holding = || self.holding_for(tool);
         let has_host = |host: &String| holding().flat_map(|grant| &grant.hosts).any(|granted| granted.is_for(host));
-        let has_secret = |secret: &DeclaredSecret| {
-            holding().filter_map(|grant| grant.secrets.get(&secret.name)).any(|given| given.host.is_for(&secret.host))
+        let lacking_secret = |secret: &DeclaredSecret| {
+            let mut hosts = holding().flat_map(|grant| &grant.hosts).filter(|host| host.is_for(&secret.host));
+            let goes_to = |host: &GrantedHost| {
+                let is_for_it = |given: &SecretGrant| host.covers(&given.host);
+                holding().any(|grant| {
+                    grant.secret_for(&secret.name, host).is_some()
+                        || grant.secrets.get(&secret.name).is_some_and(is_for_it)
+                })
+            };
+            let host = match hosts.next() {
+                Some(first) => (!goes_to(first) && !hosts.any(goes_to)).then(|| first.to_string()),
+                None => {
+                    let mut given = holding().filter_map(|grant| grant.secrets.get(&secret.name));
+                    (!given.any(|given| given.host.is_for(&secret.host))).then(|| secret.host.clone())
+                }
+            };
+            Some(missing_secret(tool, &secret.name, &host?))
         };
         let hosts =
             tool.declared.hosts.iter().filter(|host| !has_host(host)).map(|host| missing_host(tool, self, host));
-        let secrets = tool.declared.secrets.iter().filter(|secret| !has_secret(secret));
-        let mut missing =
-            Vec::from_iter(hosts.chain(secrets.map(|secret| missing_secret(tool, &secret.name, &secret.host))));
+        let mut missing = Vec::from_iter(hosts.chain(tool.declared.secrets.iter().filter_map(lacking_secret)));
         if let Some(lapse) = self.lapse_for(tool).filter(|_| !missing.is_empty()) {
             missing = vec![lapse];
         }

@@ -24,7 +24,6 @@ pub async fn request(
     let mut facts = json!({"method": request.method, "url": request.url, "sentBytes": request.body.len()});
     // Noted now, for the line of a run that is stopped while it waits.
     entry.note_given(&facts);
-    let mut sent_secrets = Vec::new();
     let outcome = async {
         let declared = request.check(tool, context.request.purpose())?;
         if let Some(staged) = context.staged {
@@ -36,7 +35,11 @@ pub async fn request(
             entry.keep();
         }
         let (secrets, own_ports) = block_in_place(|| prepare(context, tool, &allowed))?;
-        sent_secrets.extend(allowed.secrets().iter().map(|(declared, _)| declared.name.clone()));
+        let names = Vec::from_iter(allowed.secrets().iter().map(|(declared, _)| &declared.name));
+        if let Some(known) = facts.as_object_mut().filter(|_| !names.is_empty()) {
+            known.insert("secrets".into(), json!(names));
+            entry.note_given(&facts);
+        }
         let time_limit = context.policy.limits.request_timeout();
         let network = Network { resolver: &Resolver::default(), own_ports: &own_ports, secrets: &secrets, time_limit };
         network.send(&allowed, allowance).await
@@ -44,7 +47,6 @@ pub async fn request(
     let outcome = outcome.await;
     if let (Ok(response), Some(facts)) = (&outcome, facts.as_object_mut()) {
         facts.extend([("status".into(), json!(response.status)), ("receivedBytes".into(), json!(response.body.len()))]);
-        facts.extend((!sent_secrets.is_empty()).then(|| ("secrets".into(), json!(sent_secrets))));
     }
     entry.note_given(&facts);
     entry.end(&outcome.as_ref().map(|_| Answer::default()).map_err(Failure::clone));

@@ -13,6 +13,7 @@ use crate::host_name::HostName;
 use crate::outside_projects::ensure_outside_projects;
 use crate::profiles::Profiles;
 use crate::publishers::Publisher;
+use crate::secrets;
 
 /// An unknown key is an error, so that a mistyped pin or limit is never silently lost.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -144,7 +145,8 @@ impl Config {
     /// `file` is where `text` lies, or will.
     pub(crate) fn parse(text: &str, file: &Path) -> Result<Self, HomeError> {
         ensure_outside_projects("The config", file)?;
-        let mut config: Self = toml::from_str(text).map_err(|error| invalid(file, &error))?;
+        let mut config: Self =
+            toml::from_str(text).map_err(|error| invalid(file, &secrets::word_fault(text, &error)))?;
         for folder in &mut config.linked_folders {
             *folder = file.parent().unwrap_or(file).join(&folder);
         }

@@ -34,7 +34,7 @@ pub struct LastGood {
     text: String,
     /// The text is blank, and the one before it asked for approval.
     pub keeps_approval: bool,
-    /// While the text is blank, the one before it, whose profiles and checks of signatures still hold.
+    /// While the text is blank, the one before it, whose profiles, checks of signatures and closed stores still hold.
     #[serde(default)]
     before_blank: String,
 }
@@ -77,6 +77,9 @@ impl RuleSource {
             config.approval = Approval::Ask;
         }
         config.require_signatures |= written.require_signatures;
+        for (plugin, grant) in &written.plugins {
+            config.plugins.entry(plugin.clone()).or_insert_with(|| grant.restrictions());
+        }
         let lapsed_publishers = written.publishers.into_iter().filter(|known| !config.publishers.contains(known));
         let unpinned = self.read_only_tools.iter().map(|tool| AllowlistEntry::named(tool));
         let allowlist = Allowlist::new(config.read_only.iter().cloned().chain(unpinned));

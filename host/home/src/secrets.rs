@@ -35,3 +35,16 @@ pub fn read(grant: &SecretGrant) -> Result<Secret, String> {
         value => Ok(Secret::new(value.into())),
     }
 }
+
+/// A config's fault, without the parser's quotation where that may be a value which was written in by mistake.
+pub(crate) fn word_fault(config: &str, fault: &toml::de::Error) -> String {
+    let before = fault.span().and_then(|span| config.get(..span.end)).unwrap_or_default();
+    let heading = before.lines().rfind(|line| line.trim_start().starts_with('['));
+    if !heading.into_iter().chain(before.lines().next_back()).any(|line| line.contains("secrets")) {
+        return fault.to_string();
+    }
+    format!(
+        "at line {}, a secret takes a quoted host, and either env or file. Its value belongs in that variable or file",
+        before.lines().count()
+    )
+}

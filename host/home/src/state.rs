@@ -57,10 +57,17 @@ impl StateStore {
         was_there(fs::remove_file(&self.file), &self.file)
     }
 
-    /// A plugin's stores for every project. False if there was none.
-    pub fn delete_all(home: &Home, plugin: &str) -> Result<bool, FileError> {
+    /// A plugin's stores for every project, but for `kept`. False if there was none.
+    pub fn delete_all(home: &Home, plugin: &str, kept: &[Self]) -> Result<bool, FileError> {
         let folder = home.file(FOLDER).join(plugin);
-        was_there(fs::remove_dir_all(&folder), &folder)
+        if kept.is_empty() {
+            return was_there(fs::remove_dir_all(&folder), &folder);
+        }
+        let files = fs::read_dir(&folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_doomed = |file: &PathBuf| {
+            file.extension().is_some_and(|extension| extension == "json") && kept.iter().all(|kept| kept.file != *file)
+        };
+        files.filter(is_doomed).try_fold(false, |any, file| Ok(Self { file }.delete()? || any))
     }
 }
 

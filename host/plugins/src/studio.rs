@@ -88,11 +88,17 @@ pub fn drift(file: Option<&ProjectFile>, accepted: Option<&Accepted>, search: Se
             "The studio file's signer is no longer a studio publisher, so its plugins and entries have ended.".into(),
         ];
     }
-    let faults = search.studio().into_iter().flat_map(|studio| &studio.plugins).filter_map(|(plugin, file)| {
-        let origin = Origin::Project(file.clone(), plugin.sha256);
-        match origin.read(search.rules.policy.limits.component_bytes()) {
-            Ok(_) => search.verify(&plugin.name, origin).err().map(|failure| failure.message.clone()),
-            Err(why) => Some(format!("The studio's plugin {} cannot be loaded: {why}.", plugin.name)),
+    let Some(studio) = search.studio() else { return Vec::new() };
+    let faults = studio.plugins.iter().filter_map(|(plugin, file)| {
+        let (name, origin) = (&plugin.name, Origin::Project(file.clone(), plugin.sha256));
+        if let Err(why) = origin.read(search.rules.policy.limits.component_bytes()) {
+            return Some(format!("The studio's plugin {name} cannot be loaded: {why}."));
+        }
+        match search.verify(name, origin) {
+            Ok(verified) => (verified.signer.is_none() && studio.goes_by_publisher(name)).then(|| {
+                format!("The studio file allows {name} by its publisher, and no known publisher has signed it.")
+            }),
+            Err(failure) => Some(failure.message.clone()),
         }
     });
     faults.collect()

@@ -35,7 +35,7 @@ impl Revoked {
             Self::Setting(name) => grant.settings.contains_key(name),
             Self::InPlans => grant.in_plans,
             Self::AnyMethod => grant.any_method,
-            Self::Network => grant.gives_network(),
+            Self::Network => grant.concerns_network(),
         }
     }
 }

@@ -3,6 +3,7 @@
 //! Plugins are stored under their digests, and count only once the record names them. So one write of the record
 //! takes a project from the old set to the new one.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +26,9 @@ pub struct Accepted {
     /// The studio publisher's key that signed it. Without one, the operator accepted it by digest or at a terminal.
     pub vouched_by: Option<PublicKey>,
     pub plugins: Vec<AcceptedPlugin>,
+    /// The `first_asks` of every plugin that an earlier file listed, so that leaving one out for a while resets nothing.
+    #[serde(default)]
+    pub earlier_asks: BTreeMap<String, Asks>,
 }
 
 #[derive(Clone, Debug, Deserialize, PartialEq, Serialize)]
@@ -47,6 +51,12 @@ pub struct StudioStore {
 impl Accepted {
     pub fn digest(&self) -> Digest {
         Digest::of(self.text.as_bytes())
+    }
+
+    /// Of its own plugins and of earlier files', by name.
+    pub fn first_asks(&self) -> BTreeMap<String, Asks> {
+        let own = self.plugins.iter().map(|plugin| (plugin.name.clone(), plugin.first_asks.clone()));
+        self.earlier_asks.clone().into_iter().chain(own).collect()
     }
 
     /// False once the publisher that signed it has been removed, or can no longer vouch for a studio file.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use scenegate_gate::{AllowlistEntry, Grant};
+use scenegate_gate::{AllowlistEntry, Grant, names};
 
 use super::accepted::{Accepted, AcceptedPlugin, StudioStore};
 use super::file::StudioFile;
@@ -22,7 +22,7 @@ pub struct Studio {
     pub project: PathBuf,
     /// They only narrow, so they outlast the publisher that vouched for them.
     pub profiles: Profiles,
-    /// These are empty once that publisher has been removed.
+    /// These give nothing once that publisher has been removed.
     pub read_only: Vec<AllowlistEntry>,
     pub grants: BTreeMap<String, Grant>,
     pub plugins: Vec<(AcceptedPlugin, PathBuf)>,
@@ -68,7 +68,11 @@ impl Studios {
         for studio in &mut self.each {
             let theirs = other.iter().find(|theirs| theirs.project == studio.project);
             studio.read_only.retain(|entry| theirs.is_some_and(|theirs| theirs.read_only.contains(entry)));
-            studio.grants.retain(|plugin, grant| theirs.is_some_and(|theirs| theirs.grants.get(plugin) == Some(grant)));
+            for (plugin, grant) in &mut studio.grants {
+                if theirs.and_then(|theirs| theirs.grants.get(plugin)) != Some(grant) {
+                    *grant = grant.restrictions();
+                }
+            }
             studio.plugins.retain(|plugin| theirs.is_some_and(|theirs| theirs.plugins.contains(plugin)));
         }
     }
@@ -86,7 +90,7 @@ impl Studio {
         let profiles = file.profiles_in(&project).map_err(unreadable)?;
         if !is_vouched_for {
             file.read_only.clear();
-            file.grants.clear();
+            file.grants.values_mut().for_each(|grant| *grant = grant.restrictions());
             plugins.clear();
         }
         let files = Vec::from_iter(plugins.iter().map(|plugin| store.plugin_file(&project, plugin.sha256)));
@@ -97,6 +101,13 @@ impl Studio {
             plugins: plugins.into_iter().zip(files).collect(),
             project,
         })
+    }
+
+    /// Whether one of this plugin's entries or its grant holds only for a signed build.
+    pub fn goes_by_publisher(&self, plugin: &str) -> bool {
+        let mut entries = self.read_only.iter().filter(|entry| names::family(&entry.tool).as_deref() == Some(plugin));
+        entries.any(|entry| entry.publisher.is_some())
+            || self.grants.get(plugin).is_some_and(|grant| grant.publisher.is_some())
     }
 
     /// The plugin that is stored in this file.

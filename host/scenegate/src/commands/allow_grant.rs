@@ -193,14 +193,14 @@ fn choose_builds(
     (report, listing): (&Report, &Listing),
 ) -> Result<()> {
     let (plugin, digest) = (&report.plugin, report.plugin.sha256.context("It is not a WASM plugin.")?);
-    let is_for_network = grant.gives_network() || grant.in_plans || grant.any_method;
+    let is_for_network = grant.concerns_network();
     let holds = earlier
         .lapse(Build { digest, earlier_builds: &[], signer: plugin.signer.as_ref(), asks: &report.asks() })
         .is_none();
     let (is_confirmed, name) = (arguments.sha256.is_some(), &plugin.name);
     ensure!(
-        holds || is_confirmed || !earlier.gives_network() || !(is_for_network || arguments.publisher),
-        "Nothing was granted: {name} has hosts or secrets for another build, and this one would get them too. Read \
+        holds || is_confirmed || !earlier.concerns_network() || !(is_for_network || arguments.publisher),
+        "Nothing was granted: {name} has a grant of the network for another build, and this one would get it too. Read \
          `scenegate plugin inspect {name}`, then add --sha256 {digest}. Or first run `scenegate allow revoke {name}`."
     );
     let stays_with_publisher = is_confirmed

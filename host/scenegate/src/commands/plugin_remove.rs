@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use scenegate_gate::names;
+use scenegate_gate::{Digest, Grant, names};
 use scenegate_home::{Revoked, StateStore};
 use scenegate_plugins::{Found, Kind, PluginEntry, Scope, take_away};
 use serde_json::json;
@@ -36,10 +36,11 @@ pub fn run(arguments: &Remove) -> Result<Exit> {
         (None, None) => bail!(no_such_plugin(&arguments.name)),
     };
 
+    let was_trusted = installation.search().holds_its_name(&found);
     // The grants go first: left behind, one without a pin would pass to whatever takes the name next.
     let revoked = revoke_grants(&installation, &found, &others)?;
     let (lost_network, lost_state) =
-        (revoke_network(&installation, &found, &others)?, delete_state(&installation, &found)?);
+        (revoke_network(&installation, &found, &others)?, delete_state(&installation, &found, was_trusted)?);
     let kept_in = take_away(&found)?;
     installation.record("plugin.remove", &json!({"plugin": found.name, "file": found.origin()}));
 
@@ -81,23 +82,39 @@ fn revoke_grants(installation: &Installation, found: &Found, others: &[Found]) -
     Ok(revoked)
 }
 
-/// Unless they are pinned to another plugin of that name. Its settings stay, since they give it nothing.
+/// Unless they are for another plugin of that name. Its settings stay, since they give it nothing.
 fn revoke_network(installation: &Installation, found: &Found, others: &[Found]) -> Result<bool> {
-    let is_anothers = |pin| others.iter().any(|other| installation.search().pins(other).contains(&pin));
+    let search = installation.search();
     let grant = installation.rules.config.plugins.get(&found.name).filter(|_| found.kind == Kind::Wasm);
-    let is_its_own = grant.is_some_and(|grant| grant.gives_network() && !grant.sha256.is_some_and(is_anothers));
+    let in_studios = Vec::from_iter(studio_builds(installation, &found.name).map(|(_, digest)| digest));
+    let is_for_another = |grant: &Grant| match grant.sha256 {
+        Some(pin) => in_studios.contains(&pin) || others.iter().any(|other| search.pins(other).contains(&pin)),
+        None => !in_studios.is_empty() || others.iter().any(|other| search.usable_origin(other).is_some()),
+    };
+    let is_its_own = grant.is_some_and(|grant| grant.concerns_network() && !is_for_another(grant));
     if is_its_own {
         installation.config().revoke_grant(&found.name, &[Revoked::Network])?;
     }
     Ok(is_its_own)
 }
 
-fn delete_state(installation: &Installation, found: &Found) -> Result<bool> {
+/// A store that belongs to another plugin of that name stays.
+fn delete_state(installation: &Installation, found: &Found, was_trusted: bool) -> Result<bool> {
+    let store = |project| StateStore::new(installation.home(), &found.name, project);
     Ok(match (found.kind, found.scope) {
-        (Kind::Wasm, Scope::Project) => {
-            StateStore::new(installation.home(), &found.name, installation.project()).delete()?
+        (Kind::Wasm, Scope::Project) => was_trusted && store(installation.project()).delete()?,
+        (Kind::Wasm, _) => {
+            let kept = studio_builds(installation, &found.name).map(|(project, _)| store(Some(project)));
+            StateStore::delete_all(installation.home(), &found.name, &Vec::from_iter(kept))?
         }
-        (Kind::Wasm, _) => StateStore::delete_all(installation.home(), &found.name)?,
         _ => false,
+    })
+}
+
+/// Each project whose studio file has a plugin of this name, with that plugin's digest.
+fn studio_builds<'a>(installation: &'a Installation, name: &'a str) -> impl Iterator<Item = (&'a Path, Digest)> {
+    installation.rules.studios.iter().filter_map(move |studio| {
+        let (plugin, _) = studio.plugins.iter().find(|(plugin, _)| plugin.name == name)?;
+        Some((studio.project.as_path(), plugin.sha256))
     })
 }

@@ -76,7 +76,13 @@ fn write(installation: &Installation, project: &Path, key: Option<&Path>, force:
     if let Some(fault) = &installation.rules.fault {
         anyhow::bail!("Nothing was written. {fault}");
     }
-    let before = earlier.and_then(|earlier| earlier.parse().ok()).unwrap_or_default();
+    let before = match earlier.map(|earlier| earlier.parse()) {
+        Some(Err(fault)) if !force => anyhow::bail!(
+            "Nothing was written, because the last serial is not known. Mend the file, or start anew with --force. {}",
+            fault.message
+        ),
+        parsed => parsed.and_then(Result::ok).unwrap_or_default(),
+    };
     let accepted = StudioStore::new(installation.home()).of(project)?;
     let accepted_serial = accepted.and_then(|accepted| StudioFile::parse(&accepted.text).ok()).map(|file| file.serial);
 

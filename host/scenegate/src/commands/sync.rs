@@ -120,6 +120,7 @@ fn sync(installation: &Installation, project: &Path, arguments: &Sync) -> Result
         text: file.text.clone(),
         vouched_by: voucher.or_else(|| in_force?.vouched_by.clone()),
         plugins: staged.iter().map(|staged| staged.plugin.clone()).collect(),
+        earlier_asks: earlier.as_ref().map(Accepted::first_asks).unwrap_or_default(),
     };
     commit(&store, earlier.as_ref(), &accepted, &staged).context("Nothing was installed")?;
     let plugins = Vec::from_iter(staged.iter().map(Staged::to_json));

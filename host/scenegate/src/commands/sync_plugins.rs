@@ -37,6 +37,7 @@ pub fn stage(
     earlier: Option<&Accepted>,
 ) -> Result<Vec<Staged>> {
     let mut staged: Vec<Staged> = Vec::new();
+    let earlier_asks = earlier.map(Accepted::first_asks).unwrap_or_default();
     for listed in &file.plugins {
         let source = Source::parse_from(project, &listed.source)?;
         let fetched = installation.fetch(&source, Some(listed.sha256))?;
@@ -48,9 +49,8 @@ pub fn stage(
             staged.iter().all(|other| other.plugin.name != name),
             "The studio file lists two plugins named {name}."
         );
-        let old = earlier.iter().flat_map(|earlier| &earlier.plugins).find(|old| old.name == name);
         let (asks, source) = (report.asks(), source.to_string());
-        let first_asks = old.map_or(&asks, |old| &old.first_asks).clone();
+        let first_asks = earlier_asks.get(&name).unwrap_or(&asks).clone();
         let plugin = AcceptedPlugin { name, version, source, sha256: listed.sha256, asks, first_asks };
         staged.push(Staged { plugin, fetched, report });
     }

@@ -113,3 +113,15 @@ fn another_build_gets_the_hosts_only_when_the_operator_names_its_digest() {
     assert_mentions(&run(&scratch, "plugin remove ping"), "no longer granted");
     assert!(!scratch.read("home/config.toml").contains("hosts"));
 }
+
+#[test]
+fn switches_do_not_outlast_the_build_that_had_them() {
+    for ending in ["allow revoke ping", "plugin remove ping"] {
+        let scratch = machine().config("");
+        run(&scratch, &format!("allow grant ping --host {HOST} --any-method --in-plans"));
+        run(&scratch, &format!("allow revoke ping --host {HOST}"));
+        run(&scratch, ending);
+        let config = scratch.read("home/config.toml");
+        assert!(!config.contains("any_method") && !config.contains("in_plans"), "{config}");
+    }
+}

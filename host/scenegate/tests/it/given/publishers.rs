@@ -76,3 +76,46 @@ fn a_written_studio_file_has_the_grants_without_their_secrets() {
     let file = scratch.read("Game/.scenegate/studio.toml");
     assert!(file.contains(&server.url("")) && !file.contains("PING_KEY"), "{file}");
 }
+
+#[test]
+fn a_studios_switch_does_not_widen_what_the_users_secret_is_used_for() {
+    let (server, scratch) = (Server::start(), signed_by_studio());
+    studios::sync(&scratch, &(granted("ping", &server) + "any_method = true"));
+    let gateway = scratch.serve(&["--project", &scratch.text_path("Game")]);
+    let lacking = studios::in_game(&scratch, &["allow", "grant", "ping", "--secret", "API_KEY", "--env", "PING_KEY"]);
+    assert_mentions(&lacking.stdout, &format!("has not been granted the secret API_KEY for {}", server.url("")));
+    run(&scratch, &gateway.remedy("ping.sign", get(&server.url("/"))).replace("VARIABLE", "PING_KEY"));
+
+    assert_eq!(gateway.step("ping.fetch", post(&server.url("/")))["status"], 200);
+    run(&scratch, &gateway.remedy("ping.sign", post(&server.url("/"))));
+    assert_eq!(gateway.step("ping.sign", post(&server.url("/")))["status"], 200);
+    assert_eq!(server.take().len(), 2);
+}
+
+#[test]
+fn a_studios_closed_store_outlasts_its_signer() {
+    let scratch = signed_by_studio();
+    studios::sync(&scratch, "[plugins.ping]\nstate = false");
+    run(&scratch, "publisher remove studio");
+    let gateway = scratch.serve(&["--project", &scratch.text_path("Game")]);
+    assert_failure(&gateway.steps("ping.keep", &[must(set("a", "b"))]), "refused", "a studio file");
+}
+
+#[test]
+fn removing_an_unused_copy_takes_nothing_from_the_studios_plugin() {
+    let (server, scratch) = (Server::start(), signed_by_studio());
+    scratch.write("Game/ping.wasm", build("ping"));
+    sign(&scratch, "Game/ping.wasm", "studio", "scenegate-plugin");
+    studios::sync(&scratch, &format!("[[plugin]]\nsource = 'ping.wasm'\nsha256 = '{}'", digest("ping")));
+    run(&scratch, &format!("allow grant ping --host {} --publisher", server.url("")));
+    let gateway = scratch.serve(&["--project", &scratch.text_path("Game")]);
+    gateway.step("ping.keep", set("a", "kept"));
+
+    scratch.write("Game/.scenegate/plugins/ping.wasm", [build("ping"), b"\0\x02\x01x".into()].concat());
+    // First the project's untrusted copy, and then the user's.
+    for _ in 0..2 {
+        assert_eq!(studios::in_game(&scratch, &["plugin", "remove", "ping"]).code, 0);
+        assert_eq!(gateway.step("ping.keep", stored("a")), "kept");
+        assert_eq!(gateway.step("ping.fetch", get(&server.url("/")))["status"], 200);
+    }
+}

@@ -105,3 +105,38 @@ fn a_recorded_call_replays_with_no_server_grant_or_store() {
     assert_eq!((departed.code, server.take().len()), (1, 0));
     assert_mentions(&departed.stdout, "Request 1");
 }
+
+#[test]
+fn it_is_hidden_whichever_bytes_a_server_escapes_and_wherever_it_lies_in_base64() {
+    let server = Server::start();
+    let scratch = machine().config(&with_secret(&server));
+    let body = scratch.serve(&[]).step("ping.sign", get(&server.url("/escaped")))["body"].to_string();
+    assert_hidden(&body);
+    assert_eq!(body.matches("[secret]").count(), 4, "{body}");
+}
+
+#[test]
+fn the_log_says_that_it_was_sent_even_if_no_response_came() {
+    let server = Server::start();
+    let scratch = machine().config(&with_secret(&server));
+    assert_eq!(scratch.serve(&[]).steps("ping.sign", &[must(get(&server.url("/closed")))])["success"], false);
+    assert_eq!(logged_requests(&scratch)[0]["parameters"]["secrets"], json!(["API_KEY"]));
+}
+
+#[test]
+fn a_value_that_is_typed_in_place_of_its_variable_is_refused_and_not_repeated() {
+    let scratch = machine().config("");
+    let granted = scratch.run(&["allow", "grant", "ping", "--secret", "API_KEY", "--env", "s3cr3t/+="]);
+    granted.assert_stopped(2, "not its value");
+    assert_hidden(&(granted.stderr + &scratch.read("home/config.toml")));
+    for mistake in [
+        "[plugins.ping.secrets.API_KEY]\nvalue = 's3cr3t'",
+        "[plugins.ping.secrets]\nAPI_KEY = 's3cr3t'",
+        "[plugins.ping]\nsecrets = { API_KEY = s3cr3t }",
+    ] {
+        scratch.write("home/config.toml", mistake);
+        let refused = scratch.run(&["tools"]);
+        assert_mentions(&refused.stderr, "at line 2, a secret takes");
+        assert_hidden(&refused.stderr);
+    }
+}

@@ -60,6 +60,13 @@ fn serve(mut stream: TcpStream, received: &Mutex<Vec<String>>, credential: &Mute
             let forms = [whole.clone(), key.to_uppercase(), format!("{key:?}"), in_url, BASE64_STANDARD.encode(key)];
             (200, format!("X-Echo: {whole}\r\n"), forms.join(" "))
         }
+        "/escaped" => {
+            // As .NET and Gson write JSON, and within a longer text's base64 at each offset.
+            let in_json = key.replace('+', r"\u002B").replace('"', r"\u0022").replace('/', r"\/");
+            let encoded = ["", " ", "  "].map(|start| BASE64_STANDARD.encode(format!("{start}{whole}, and more")));
+            (200, String::new(), format!("{in_json} {}", encoded.join(" ")))
+        }
+        "/closed" => return None,
         "/compressed" => (200, "Content-Encoding: gzip\r\n".into(), "…".into()),
         "/moved" => (302, "Location: /elsewhere\r\n".into(), String::new()),
         "/large" => (200, String::new(), "x".repeat(600 << 10)),

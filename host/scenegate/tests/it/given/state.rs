@@ -113,3 +113,11 @@ fn settings_come_from_the_config_with_their_defaults_and_are_checked() {
         assert_eq!(scratch.run(&["allow", "check"]).code, 1);
     }
 }
+
+#[test]
+fn an_emptied_config_does_not_open_a_closed_store() {
+    let scratch = machine().config("[plugins.ping]\nstate = false");
+    let gateway = scratch.serve(&[]);
+    scratch.write("home/config.toml", "");
+    assert_failure(&gateway.steps("ping.keep", &[must(set("a", "b"))]), "refused", "may keep no state");
+}

@@ -63,3 +63,28 @@ fn removing_a_publisher_ends_its_entries_at_once_and_they_do_not_pass_to_the_nex
     assert_eq!(served(&scratch), "refused");
     assert_said(&scratch.run(&["audit", "--edits"]), "publisher.remove");
 }
+
+#[test]
+fn an_edition_without_the_plugin_does_not_reset_what_it_is_measured_against() {
+    let scratch = machine();
+    configure(&scratch, "[[read_only]]\ntool = 'census.get'\npublisher = 'studio'");
+    sync(&scratch, &listed(&scratch, &census("1.0.0")));
+    assert_eq!(served(&scratch), "1.0.0");
+    assert_said(&sync(&scratch, "serial = 1"), "Removed census");
+    assert_said(&sync(&scratch, &format!("serial = 2\n{}", listed(&scratch, &asking_for_more("2.0.0")))), "Installed");
+    assert_eq!(served(&scratch), "refused");
+}
+
+#[test]
+fn a_signature_that_was_missing_at_the_sync_is_drift_and_the_next_sync_fetches_it() {
+    let scratch = machine();
+    let file = listed(&scratch, &census("1.0.0")) + "[[read_only]]\ntool = 'census.get'\npublisher = 'studio'";
+    publish(&scratch, "Game/Tools/census.wasm", &census("1.0.0"), None);
+    sync(&scratch, &file);
+    let checked = in_game(&scratch, &["sync", "--check"]);
+    assert_eq!((checked.code, served(&scratch)), (1, json!("refused")));
+
+    sign(&scratch, "Game/Tools/census.wasm", "studio", "scenegate-plugin");
+    assert_said(&in_game(&scratch, &["sync"]), "Accepted");
+    assert_eq!(served(&scratch), "1.0.0");
+}

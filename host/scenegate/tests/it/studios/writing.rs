@@ -34,3 +34,11 @@ fn a_file_that_a_person_wrote_is_kept_and_a_stale_signature_is_not() {
     assert_said(&in_game(&scratch, &["studio", "write", "--force"]), "serial 8");
     assert!(!scratch.path(&format!("{STUDIO_FILE}.sig")).exists());
 }
+
+#[test]
+fn a_merge_conflict_does_not_start_the_serial_again() {
+    let scratch = machine();
+    assert_said(&in_game(&scratch, &["studio", "write"]), "serial 1");
+    scratch.write(STUDIO_FILE, scratch.read(STUDIO_FILE) + "<<<<<<< HEAD\n");
+    in_game(&scratch, &["studio", "write"]).assert_stopped(2, "the last serial is not known");
+}
