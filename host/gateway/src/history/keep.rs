@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 
 use scenegate_bridge::{Deliveries, Target};
 use scenegate_gate::{
-    Answer, CannotRevert, Code, Command, EditorCall, Failure, NotKept, PlannedChange, Progress, Touches, warnings_of,
+    Answer, CannotRevert, Code, Command, EditorCall, Failure, NotKept, PlannedChange, Progress, Touches, catalogue,
+    warnings_of,
 };
 use scenegate_home::Rules;
 use scenegate_home::config::HistoryMode;
@@ -122,6 +123,9 @@ impl Followed {
         let foreseen = self.cannot_revert().cloned();
         let is_unknown = outcome.as_ref().is_err_and(|failure| failure.code == Code::OutcomeUnknown);
         let may_still_act = is_unknown && !self.has_been_ended_by_a_reload(context);
+        // The gateway may write text itself, and Unity's CLI has a queue of its own.
+        let is_queued = self.call.tool != "asset.writeText" && !catalogue::is_cli_tool(&self.call.tool);
+        let was_in_order = is_queued && !is_unknown;
         let found = match self.files.take().and_then(|mut files| files.keeping.take()) {
             None => {
                 let noted = self.history.note(self.call.clone(), objects, self.fault.take());
@@ -136,7 +140,7 @@ impl Followed {
             Some(mut keeping) => {
                 let (tell, told) = tokio::sync::oneshot::channel();
                 // The reply does not wait for the drop.
-                spawn_blocking(move || drop(tell.send(keeping.finish(objects))));
+                spawn_blocking(move || drop(tell.send(keeping.finish(objects, was_in_order))));
                 told.await.unwrap_or(foreseen)
             }
         };

@@ -18,8 +18,8 @@ const SUBJECTS: [&str; 5] = ["path", "source", "package", "menuPath", "name"];
 pub struct Files<'a> {
     project: Option<&'a Project>,
     offline: &'a OfflineEditor,
-    /// Those that the steps so far would have changed, by path in lower case, each with its text if that is known.
-    changed: HashMap<String, Option<String>>,
+    /// Those that the steps so far would have changed, by path in lower case, each with its spelling and text if known.
+    changed: HashMap<String, Option<(String, String)>>,
 }
 
 impl<'a> Files<'a> {
@@ -33,7 +33,7 @@ impl<'a> Files<'a> {
         match (command.tool, text("path"), text("content")) {
             ("script.write" | "asset.writeText", Some(path), Some(content)) => {
                 step.diff = self.text_before(path, facts, step).and_then(|before| self.diff(path, &before, content));
-                self.changed.insert(path.to_lowercase(), Some(content.into()));
+                self.changed.insert(path.to_lowercase(), Some((path.into(), content.into())));
             }
             ("asset.delete", Some(path), _) => {
                 self.describe_delete(path, facts, step);
@@ -61,8 +61,11 @@ impl<'a> Files<'a> {
     }
 
     fn text_before(&self, path: &str, facts: &mut Facts, step: &mut StepPreview) -> Option<String> {
-        if let Some(Some(text)) = self.changed.get(&path.to_lowercase()) {
-            return Some(text.clone());
+        if let Some(Some((spelling, text))) = self.changed.get(&path.to_lowercase()) {
+            if spelling != path {
+                step.notes.push(format!("There is no diff: this disk may or may not take it for {spelling}."));
+            }
+            return (spelling == path).then(|| text.clone());
         }
         if self.is_changed(path) {
             step.notes.push("There is no diff, because an earlier step moves, copies or deletes this file.".into());

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use scenegate_gate::CannotRevert;
 
 use super::change::ObjectChange;
+use super::cut_off::Over;
 use super::ledger::{Lease, Ledger, Place, unwritable};
 use super::open_change::OpenChange;
 use super::store;
@@ -32,11 +33,17 @@ impl Keeping {
 
     /// Records what the change has done, and tells whether that can be reverted. A kill cannot lose the record any more.
     /// Dropping this afterwards waits for the disk, which the change's caller need not do.
-    pub fn finish(&mut self, objects: Vec<ObjectChange>) -> Option<CannotRevert> {
+    /// `was_in_order` says that the Editor answered it, and so has finished with the calls before it.
+    pub fn finish(&mut self, objects: Vec<ObjectChange>, was_in_order: bool) -> Option<CannotRevert> {
         let Self { ledger, tree, file, .. } = &*self;
         let mut open = ledger.open.lock();
         let index = open.iter().position(|change| change.file(&ledger.folder) == *file)?;
-        let mut record = ledger.end(&mut open, index, Place { tree, max_bytes: self.max_bytes }).record;
+        let place = Place { tree, max_bytes: self.max_bytes };
+        let mut record = ledger.end(&mut open, index, place).record;
+        if was_in_order && ledger.let_go_of_cut_off(&mut open) {
+            // They stay open if this fails, and whoever comes next reports why.
+            let _ = ledger.settle(&mut open, place, Over::Before(&record.call));
+        }
         // A tool that names an asset may or may not save it.
         let is_saved = |object: &ObjectChange| {
             let path = object.parameters.get("path").and_then(|path| path.as_str());
@@ -67,19 +74,22 @@ impl Keeping {
             self.ledger.remove(&self.file);
         }
         drop(open);
-        self.finish(Vec::new());
+        self.finish(Vec::new(), false);
     }
 }
 
 impl Drop for Keeping {
     fn drop(&mut self) {
-        match &self.day {
-            Some(day) if store::sync(std::slice::from_ref(day)).is_ok() => self.ledger.remove(&self.file),
-            _ => {
-                let mut open = self.ledger.open.lock();
-                open.retain(|change| change.file(&self.ledger.folder) != self.file);
-                self.ledger.abandon(&self.file);
-            }
+        let is_recorded = self.day.as_ref().is_some_and(|day| store::sync(std::slice::from_ref(day)).is_ok());
+        let mut open = self.ledger.open.lock();
+        open.retain(|change| change.file(&self.ledger.folder) != self.file);
+        if is_recorded {
+            self.ledger.remove(&self.file)
+        } else {
+            self.ledger.abandon(&self.file)
+        }
+        if open.iter().all(|change| change.is_taken_in) {
+            self.ledger.let_go_of_cut_off(&mut open);
         }
     }
 }

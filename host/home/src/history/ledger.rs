@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Weak};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use parking_lot::Mutex;
@@ -15,11 +15,12 @@ use scenegate_gate::{CannotRevert, NotKept};
 use scenegate_system::{FileContext, FileError, Lock};
 
 use super::baseline::{Baseline, Count};
+use super::cut_off::Over;
 use super::journal::Journal;
 use super::open_change::OpenChange;
 use super::store::{self, Store};
 use super::tree::Tree;
-use super::{edit, restore, unnamed};
+use super::{edit, unnamed};
 use crate::folder::create_private_folder;
 
 /// Held alone by whoever removes things from the history, and shared by whoever adds.
@@ -112,15 +113,16 @@ impl Ledger {
     /// Keeps the files, and returns once all is on the disk. Gives what it could not keep.
     pub fn begin(
         &self,
+        open: &mut Vec<OpenChange>,
         mut change: OpenChange,
         compares: bool,
         place: Place<'_>,
     ) -> Result<Option<CannotRevert>, FileError> {
-        let mut open = self.open.lock();
-        self.settle(&mut open, place, true)?;
-        let (earlier, mut lacks) = (first_unnamed(&open), None);
+        self.settle(open, place, Over::None)?;
+        self.take_in_cut_off(open)?;
+        let (earlier, mut lacks) = (first_unnamed(open), None);
         if compares || earlier.is_some() {
-            self.sweep(&mut open, earlier, place)?;
+            self.sweep(open, earlier, place)?;
         }
         if compares {
             let slot = self.baseline.lock();
@@ -136,7 +138,7 @@ impl Ledger {
         let file = change.create(&self.folder)?;
         unsynced.push(file.clone());
         store::sync(&unsynced).cannot_be("written", &file).inspect_err(|_| drop(fs::remove_file(&file)))?;
-        self.own_files.lock().insert(file);
+        self.claim(file);
         let lacks = change.named.cannot_revert().or(lacks);
         open.push(change);
         Ok(lacks)
@@ -163,6 +165,10 @@ impl Ledger {
         change
     }
 
+    pub fn claim(&self, file: PathBuf) {
+        self.own_files.lock().insert(file);
+    }
+
     /// Leaves a change's file to [`Self::settle`].
     pub fn abandon(&self, file: &Path) {
         self.own_files.lock().remove(file);
@@ -176,38 +182,6 @@ impl Ledger {
     pub fn abandoned(&self) -> Result<Vec<PathBuf>, FileError> {
         let own = self.own_files.lock();
         Ok(OpenChange::files(&self.folder)?.into_iter().filter(|file| !own.contains(file)).collect())
-    }
-
-    /// Deals with what a kill or a caller's leaving has left open: a revert is rolled back, and a change is recorded.
-    /// A change that has done nothing so far may still do something, so it stays open unless `must_close`.
-    pub fn settle(&self, open: &mut Vec<OpenChange>, place: Place<'_>, must_close: bool) -> Result<(), FileError> {
-        let Shared { store, journal, .. } = &*self.shared;
-        let mut left = Vec::new();
-        for file in self.abandoned()? {
-            match OpenChange::read(&file)? {
-                Some(change) if !journal.has(&change.record.call)? => left.push(change),
-                _ => self.remove(&file),
-            }
-        }
-        left.sort_by(|first, second| first.record.call.time.cmp(&second.record.call.time));
-        for revert in left.extract_if(.., |change| change.is_revert()) {
-            restore::roll_back(&revert.record.edits, place.tree, store)?;
-            self.remove(&revert.file(&self.folder));
-        }
-        let (first, count) = (open.len(), left.len());
-        open.append(&mut left);
-        let ended: Vec<OpenChange> = (0..count).map(|_| self.end(open, first, place)).collect();
-        for mut change in ended {
-            change.disown_later_edits(place.tree);
-            if !change.record.is_empty() {
-                let day = journal.append(&change.record, store)?;
-                store::sync(std::slice::from_ref(&day)).cannot_be("written", &day)?;
-            }
-            if !change.record.is_empty() || must_close || change.deadline < SystemTime::now() {
-                self.remove(&change.file(&self.folder));
-            }
-        }
-        Ok(())
     }
 
     /// Brings the baseline up to date. What has changed is `owner`'s, or else no call's.

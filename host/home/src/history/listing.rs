@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fs;
+use std::path::Path;
 
 use scenegate_gate::names::{self, quote};
 use scenegate_gate::{CannotRevert, Code, Failure, NotKept, WritePath};
@@ -67,6 +68,11 @@ impl History {
                 quote(unknown)
             )));
         }
+        if let Some(folder) = filter.project.as_ref().filter(|folder| !Path::new(folder).join("Assets").is_dir())
+            && records.iter().all(|record| record.call.project.as_ref() != Some(folder))
+        {
+            return Err(Failure::invalid(format!("{folder} is no Unity project. Name the folder that holds Assets.")));
+        }
         let reverted_by = reverts_in_force(&records);
         note_saves(&mut records);
         records.retain(|record| {
@@ -84,6 +90,10 @@ impl History {
                 && (filter.project.is_none() || filter.project == call.project)
                 && glob.as_ref().is_none_or(|glob| paths.any(|path| glob.covers(path, false)))
         });
+        let picked: HashSet<&str> = records.iter().flat_map(ids_of).collect();
+        if let Some(left_out) = ids.iter().filter(|id| !picked.contains(*id)).min() {
+            return Err(Failure::invalid(format!("The change {} does not fit the other options.", quote(left_out))));
+        }
         Ok(Selection { records, reverted_by, warnings })
     }
 

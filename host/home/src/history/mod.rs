@@ -4,7 +4,7 @@
 //! |---|---|---|
 //! | `objects/DIGEST` | The content of a file | `store.rs` |
 //! | `changes/DAY.jsonl` | The changes that have ended | `journal.rs` |
-//! | `projects/ID/open/` | Those that are under way, or were when a process was killed | `open_change.rs` |
+//! | `projects/ID/open/` | Those that are under way, or were when a process was killed | `open_change.rs`, `cut_off.rs` |
 //! | `projects/ID/baseline.*` | The copy of a project that a change of unknown reach is compared with | `baseline.rs` |
 //!
 //! To follow one change, start at [`History::begin`], and then read `ledger.rs`. All of it blocks.
@@ -12,6 +12,7 @@
 mod baseline;
 mod baseline_files;
 mod change;
+mod cut_off;
 mod edit;
 mod journal;
 mod keeping;
@@ -45,6 +46,7 @@ pub use change::{
     BaselineProgress, CallFacts, Change, ChangedFile, Changes, Content, FileChange, Filter, ObjectChange, Revert,
     RevertRequest, RevertedFile, Version,
 };
+use cut_off::Over;
 use journal::{Journal, Record};
 pub use keeping::Keeping;
 use ledger::{Lease, Ledger, Place, Shared, unwritable};
@@ -95,16 +97,19 @@ impl History {
         let (ledger, lease, tree) = self.enter(project, config)?;
         let (named, max_bytes) = (Named::new(&tree, &touches.named), config.history_max_bytes());
         let compares = touches.has_unnamed || named.is_incomplete;
-        let place = Place { tree: &tree, max_bytes };
         if compares {
-            ledger.prepare_baseline(place).map_err(unwritable)?;
+            ledger.prepare_baseline(Place { tree: &tree, max_bytes }).map_err(unwritable)?;
         }
         // A change can wait that long in the Editor's queue, and then run as long again.
         let deadline = SystemTime::now() + time_limit * 2;
-        let change = OpenChange { record: Record { call, ..Record::default() }, named, baseline: None, deadline };
+        let change = OpenChange::new(Record { call, ..Record::default() }, named, deadline);
         let file = change.file(&ledger.folder);
-        let lacks = ledger.begin(change, compares, place).map_err(unwritable)?;
-        Ok(Keeping { ledger, tree, max_bytes, file, lacks, day: None, _lease: lease })
+        // Made first, so that it tidies up if the change cannot begin.
+        let mut keeping = Keeping { ledger, tree, max_bytes, file, lacks: None, day: None, _lease: lease };
+        let place = Place { tree: &keeping.tree, max_bytes };
+        let begun = keeping.ledger.begin(&mut keeping.ledger.open.lock(), change, compares, place);
+        keeping.lacks = begun.map_err(unwritable)?;
+        Ok(keeping)
     }
 
     /// What [`Self::begin`] would fail to keep. Of unnamed files it knows only once the baseline has been taken.
@@ -185,7 +190,7 @@ impl History {
         }
         let tree = &Tree::open(&project).cannot_be("opened", folder).map_err(sentence)?;
         let place = Place { tree, max_bytes: config.history_max_bytes() };
-        ledger.settle(&mut ledger.open.lock(), place, false).map_err(sentence)
+        ledger.settle(&mut ledger.open.lock(), place, Over::None).map_err(sentence)
     }
 
     fn enter(&self, project: &Project, config: &Config) -> Result<(Arc<Ledger>, Arc<Lease>, Tree), CannotRevert> {

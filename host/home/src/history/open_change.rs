@@ -25,9 +25,16 @@ pub struct OpenChange {
     pub baseline: Option<Mark>,
     /// When the Editor should long have finished.
     pub deadline: SystemTime,
+    /// It was cut off, and is followed beside the changes of this process.
+    #[serde(skip)]
+    pub is_taken_in: bool,
 }
 
 impl OpenChange {
+    pub fn new(record: Record, named: Named, deadline: SystemTime) -> Self {
+        Self { record, named, baseline: None, deadline, is_taken_in: false }
+    }
+
     /// The files of a project's open changes. `project` is its folder in the history.
     pub fn files(project: &Path) -> Result<Vec<PathBuf>, FileError> {
         let mut files = files_in(&project.join(FOLDER))?;

@@ -9,6 +9,7 @@ use scenegate_project::Project;
 use scenegate_system::{FileContext, FileError};
 
 use super::change::{CallFacts, Revert, RevertRequest, RevertedFile, Version};
+use super::cut_off::Over;
 use super::edit::{Edit, summarise, why_lost};
 use super::journal::Record;
 use super::ledger::{Ledger, Place, Shared};
@@ -92,9 +93,8 @@ impl History {
         if as_id.is_some() && !open.is_empty() {
             return Err(busy());
         }
-        ledger
-            .settle(&mut open, Place { tree, max_bytes: config.history_max_bytes() }, as_id.is_some())
-            .map_err(failure)?;
+        let over = if as_id.is_some() { Over::All } else { Over::None };
+        ledger.settle(&mut open, Place { tree, max_bytes: config.history_max_bytes() }, over).map_err(failure)?;
 
         let mut plan = RevertPlan::new(records, tree, &self.shared.store, request.skip_unkept);
         let edits: Vec<Edit> = plan.edits.into_values().collect();
@@ -124,7 +124,7 @@ impl History {
 /// The line in the journal is what makes it count. Until that is written, whoever finds the open file rolls it back.
 fn carry_out(ledger: &Ledger, tree: &Tree, record: Record) -> Result<(), Failure> {
     let Shared { store, journal, .. } = &*ledger.shared;
-    let change = OpenChange { record, named: Named::default(), baseline: None, deadline: SystemTime::now() };
+    let change = OpenChange::new(record, Named::default(), SystemTime::now());
     let (edits, file) = (&change.record.edits, change.file(&ledger.folder));
     let run = || -> Result<_, FileError> {
         let replaced = edits.iter().filter_map(|edit| edit.before.as_ref()).filter_map(Version::digest);

@@ -32,10 +32,19 @@ impl RevertPlan {
             plan.warnings.extend(record.warnings().into_iter().map(|warning| format!("{id}: {warning}")));
             record.edits.iter().for_each(|edit| chains.entry(&edit.path).or_default().push((edit, id)));
         }
+        let mut skipped = Vec::new();
         for (path, mut chain) in chains {
             chain.sort_by_key(|(edit, _)| edit.found);
-            plan.add(path, &chain, tree, store);
+            let (Some((first, _)), Some((last, _))) = (chain.first(), chain.last()) else { continue };
+            match why_unkept(first, &chain, store) {
+                Some(why) => {
+                    plan.note_unkept(format!("A file cannot be restored, because {why}."));
+                    skipped.push(Edit::new(path, first.before.clone(), last.after.clone(), None));
+                }
+                None => plan.add(path, &chain, tree),
+            }
         }
+        plan.spare_other_ends(&skipped);
         plan.spare_folders_in_use(tree);
         plan.add_missing_folders(tree);
         plan
@@ -47,17 +56,8 @@ impl RevertPlan {
     }
 
     /// `chain` is a path's edits, oldest first, each with the id of its change.
-    fn add(&mut self, path: &str, chain: &[(&Edit, &str)], tree: &Tree, store: &Store) {
+    fn add(&mut self, path: &str, chain: &[(&Edit, &str)], tree: &Tree) {
         let (Some((first, _)), Some((last, last_id))) = (chain.first(), chain.last()) else { return };
-        // Only the oldest version is needed, unless a later edit may not be its change's at all.
-        let lost = chain.iter().filter_map(|(edit, _)| edit.lost).find(|why| *why == NotKept::CutOff);
-        if let Some(why) = first.lost.or(lost) {
-            return self.note_unkept(format!("A file cannot be restored, because {}.", why_lost(path, why)));
-        }
-        if first.before.as_ref().and_then(Version::digest).is_some_and(|digest| !store.holds(digest)) {
-            return self
-                .note_unkept(format!("A file cannot be restored, because the copy of {path} is gone or damaged."));
-        }
         if !tree.reaches(path) {
             return self.obstacles.push(format!("{path} is not in the project, nor in one of its linked_folders."));
         }
@@ -71,8 +71,29 @@ impl RevertPlan {
         if !is_same(now.as_ref(), last.after.as_ref()) {
             return self.obstacles.push(format!("{path} has changed since {last_id}."));
         }
+        if is_read_only(now.as_ref()) && !is_read_only(last.after.as_ref()) {
+            return self.obstacles.push(format!("{path} has become read-only since {last_id}. Check it out first."));
+        }
         let edit = Edit::new(path, now, first.before.clone(), None);
         self.edits.extend(edit.changes_something().then(|| (path.to_owned(), edit)));
+    }
+
+    /// Taking back half of a move would destroy the only copy of a file, or leave two with one GUID.
+    fn spare_other_ends(&mut self, skipped: &[Edit]) {
+        for end in skipped {
+            let is_other_end = |edit: &&Edit| match (&end.before, &end.after, &edit.before, &edit.after) {
+                (Some(gone), None, Some(arrived), None) | (None, Some(arrived), None, Some(gone)) => {
+                    may_be_same_file(gone, arrived)
+                }
+                _ => false,
+            };
+            for other in Vec::from_iter(self.edits.values().filter(is_other_end).map(|edit| edit.path.clone())) {
+                for path in [&other, &format!("{other}.meta"), &format!("{}.meta", end.path)] {
+                    self.edits.remove(path);
+                }
+                self.warnings.push(format!("{other} is left as it is too, because it and {} are one file.", end.path));
+            }
+        }
     }
 
     /// A folder that was added stays, with its `.meta`, while it holds something else.
@@ -116,4 +137,24 @@ impl RevertPlan {
             }
         }
     }
+}
+
+/// Only the oldest version is needed, unless a later edit may not be its change's at all.
+fn why_unkept(first: &Edit, chain: &[(&Edit, &str)], store: &Store) -> Option<String> {
+    let cut_off = chain.iter().filter_map(|(edit, _)| edit.lost).find(|why| *why == NotKept::CutOff);
+    first.lost.or(cut_off).map(|why| why_lost(&first.path, why)).or_else(|| {
+        let digest = first.before.as_ref()?.digest()?;
+        (!store.holds(digest)).then(|| format!("the copy of {} is gone or damaged", first.path))
+    })
+}
+
+/// A large file that was not kept may never have been read.
+fn may_be_same_file(left: &Version, right: &Version) -> bool {
+    let (Version::File { bytes: size @ 1.., .. }, Version::File { bytes, .. }) = (left, right) else { return false };
+    size == bytes && left.digest().zip(right.digest()).is_none_or(|(left, right)| left == right)
+}
+
+/// As version control leaves a file that is not checked out.
+fn is_read_only(version: Option<&Version>) -> bool {
+    matches!(version, Some(Version::File { mode: Some(mode), .. }) if mode & 0o200 == 0)
 }

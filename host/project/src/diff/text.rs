@@ -29,7 +29,8 @@ pub fn render(files: &[FileDiff]) -> String {
             Unit::Size => lines.extend(file.differences.iter().map(|size| format!("  {} bytes", values(size)))),
             Unit::Objects | Unit::Nothing => add_objects(&file.differences, &mut lines),
         }
-        lines.extend(file.is_same().then(|| "  (Both versions say the same.)".to_owned()));
+        let aside = if file.compared == Unit::Lines { ", line endings and a byte order mark aside" } else { "" };
+        lines.extend(file.is_same().then(|| format!("  (Both versions say the same{aside}.)")));
         lines.extend(file.left_out.iter().map(|note| format!("  ({note})")));
     }
     lines.iter().map(|line| one_line(line)).collect::<Vec<_>>().join("\n")

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::measure::*;
-use crate::support::{Gateway, Scratch, eventually};
+use crate::support::{Gateway, Scratch};
 
 const SAMPLES: usize = 500;
 const EDITED: &str = "Assets/Note.txt";
@@ -48,7 +48,8 @@ pub fn run() {
     println!("  The same with the baseline on disk, looking at every file: {:.0} ms", until_first_change());
 
     let (with, without) = (gateway_for(&keeping, &project), gateway_for(&plain, &project));
-    eventually(|| keeping.read("gateway.log").contains("has its baseline").then_some(()));
+    // This waits for the baseline.
+    caller(&with, unknown.clone())();
     let named = change("script.write", json!({"path": EDITED, "content": "text", "overwrite": true}));
     for (name, request, target) in [
         ("A change that names a small file", named, Some(5.0)),

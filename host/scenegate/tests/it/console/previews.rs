@@ -208,3 +208,13 @@ fn nobody_is_asked_about_a_plan_that_the_stock_addon_cannot_take() {
     }
     editor.assert_untouched();
 }
+
+#[test]
+fn a_path_that_differs_from_an_earlier_steps_in_letter_case_gets_no_false_diff() {
+    let scratch = Scratch::new().opted_in();
+    let gateway = scratch.serve(&["--project", &demo_project()]);
+    let write = |path: &str| json!({"tool": "asset.writeText", "params": {"path": path, "content": "text"}});
+    let commands = [write(&ENEMY.replace("Enemy", "enemy")), write(ENEMY)];
+    let planned = gateway.execute(json!({"tool": "batch.execute", "parameters": {"commands": commands}, "plan": true}));
+    assert_mentions(&planned["preview"]["steps"][1]["notes"][0], "There is no diff");
+}

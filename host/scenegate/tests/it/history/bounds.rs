@@ -131,3 +131,13 @@ fn a_change_goes_with_its_copies_once_it_is_older_than_the_age() {
     assert!(!history.join("objects").join(copies["before"]["sha256"].as_str().unwrap()).exists());
     rig.game.assert_reverts(&[&id], &before);
 }
+
+#[test]
+fn passing_over_a_file_that_was_not_kept_leaves_both_ends_of_its_move() {
+    let rig = Rig::new("history_max_mib = 1");
+    rig.game.write("Assets/Hero.png", vec![0; 2 << 20]);
+    rig.game.write("Assets/Hero.png.meta", "guid: 9");
+    let moving = request("asset.move", json!({"source": "Assets/Hero.png", "destination": "Assets/Art/Hero.png"}));
+    result_of(rig.change(moving, |game| game.rename("Assets/Hero.png", "Assets/Art/Hero.png")));
+    rig.game.assert_reverts(&[&rig.game.last_id(), "--skip-unkept"], &rig.game.snapshot());
+}

@@ -1,5 +1,7 @@
 //! Changes that nobody saw end.
 
+use serde_json::json;
+
 use super::rig::*;
 use crate::support::*;
 
@@ -60,4 +62,48 @@ fn nothing_is_reverted_while_a_change_is_under_way() {
     result_of(call.join().unwrap());
     assert_eq!(revert.finish().code, 0);
     rig.game.assert_is(&before);
+}
+
+/// The gateway that sent it has been killed, and another has started.
+fn while_the_editor_works_on(request: serde_json::Value) -> (Rig, Snapshot) {
+    let rig = Rig::new("");
+    let (before, _caller) = (rig.game.snapshot(), rig.deliver(request));
+    (rig.close().open(), before)
+}
+
+#[test]
+fn what_a_cut_off_call_does_during_or_after_the_next_change_is_still_its_own() {
+    let delete = request("asset.delete", json!({"path": SCRIPT}));
+    let removed = [format!("removed {SCRIPT}"), format!("removed {SCRIPT}.meta")];
+    let own = |rig: &Rig| {
+        let change = rig.game.changes(&[]).into_iter().find(|change| change["tool"] == "asset.delete").unwrap();
+        files_of(&change)
+    };
+
+    let (rig, before) = while_the_editor_works_on(delete.clone());
+    result_of(rig.change(run_code(), |game| game.delete(SCRIPT)));
+    assert_eq!(own(&rig), removed);
+    rig.game.assert_reverts(&["--agent", AGENT, "--since", "1h"], &before);
+
+    // The gateway writes this itself, so its end says nothing about the Editor.
+    let (rig, before) = while_the_editor_works_on(delete);
+    result_of(rig.gateway.execute(request("asset.writeText", json!({"path": "Assets/New.txt", "content": ""}))));
+    rig.game.delete(SCRIPT);
+    assert_eq!(own(&rig), removed);
+    rig.game.assert_reverts(&["--agent", AGENT, "--since", "1h"], &before);
+}
+
+#[test]
+fn listing_a_cut_off_call_does_not_stop_it_being_followed_and_the_editors_next_answer_does() {
+    let (rig, mut before) = while_the_editor_works_on(run_code());
+    rig.game.write(SCRIPT, "new");
+    let id = rig.game.last_id();
+    rig.game.write(SCENE, "new");
+    let later = rig.game.last_change();
+    assert_eq!((&later["id"], files_of(&later)), (&json!(format!("{id}+2")), vec![format!("changed {SCENE}")]));
+
+    result_of(rig.change(run_code(), |_| {}));
+    rig.game.write("Assets/Mine.txt", "mine");
+    before.insert("Assets/Mine.txt".into(), Some("mine".into()));
+    rig.game.assert_reverts(&["--agent", AGENT, "--since", "1h"], &before);
 }

@@ -151,5 +151,7 @@ fn only_a_gateway_that_has_opted_in_takes_a_baseline_and_it_does_so_unasked() {
     drop(reader);
 
     let rig = game.open_with_our_add_on();
-    eventually(|| rig.game.scratch.read("gateway.log").contains("has its baseline").then_some(()));
+    let is_baseline = |entry: &walkdir::DirEntry| entry.file_name().to_string_lossy().starts_with("baseline.");
+    let history = rig.game.scratch.path("home/history");
+    eventually(|| walkdir::WalkDir::new(&history).into_iter().flatten().find(is_baseline));
 }

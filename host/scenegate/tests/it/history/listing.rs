@@ -34,6 +34,7 @@ fn changes_are_listed_oldest_first_and_picked_by_agent_time_and_path() {
     assert_eq!(ids(&["--path", "Assets/Scripts"]), [first]);
     assert_eq!(ids(&["--path", "Assets/*.txt"]), [second]);
     assert_eq!(ids(&[second]), [second]);
+    game.scratch.project("elsewhere");
     for flags in [["--agent", "another"], ["--until", "1h"], ["--since", "2999-01-01"], ["--project", "elsewhere"]] {
         assert!(ids(&flags).is_empty(), "{flags:?}");
     }

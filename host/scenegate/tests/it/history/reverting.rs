@@ -164,3 +164,21 @@ mod unix {
         assert_mentions(&game.scratch.read("shared/tools/package.json"), "com.team.tools");
     }
 }
+
+#[test]
+fn options_that_would_select_nothing_by_mistake_are_errors() {
+    let rig = Rig::new("");
+    let id = rig.write(SCRIPT, "new");
+    let inside = rig.game.scratch.text_path("Game/Assets");
+    rig.game.revert(&["--agent", AGENT, "--since", "1h", "--project", &inside]).assert_stopped(2, "no Unity project");
+    rig.game.revert(&[&id, "--project", &rig.game.scratch.project("Other")]).assert_stopped(2, "does not fit");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_has_been_checked_in_since_is_not_replaced() {
+    let rig = Rig::new("");
+    let id = rig.write(SCRIPT, "new");
+    std::fs::set_permissions(rig.game.path(SCRIPT), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+    rig.game.assert_revert_refused(&[&id], "Check it out");
+}

@@ -63,13 +63,15 @@ impl Act {
 
 /// Names repeat, so that a path is in turn a file, a folder and nothing.
 fn new_path(rng: &mut Rng, game: &Game) -> String {
-    loop {
+    for _ in 0..100 {
         let names: Vec<&str> = (0..rng.usize(1..=3)).map(|_| NAMES[rng.usize(..NAMES.len())]).collect();
         let path = format!("{THEIRS}/{}", names.join("/"));
         if !game.path(&path).exists() && !game.path(&path).ancestors().any(|above| above.is_file()) {
             return path;
         }
     }
+    // Every name has become a file.
+    format!("{THEIRS}/{}", rng.u32(..))
 }
 
 /// Often the same as another file's, or as long.
