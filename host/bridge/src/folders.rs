@@ -36,7 +36,7 @@ impl Bridge {
                 *folder = Some(resolve(reported, map));
             }
         }
-        registry.changed.notify_waiters();
+        registry.announce_editors();
     }
 }
 

@@ -78,7 +78,7 @@ impl Bridge {
 
     /// Until an Editor has come, gone or said where its project is, counting from this call.
     pub fn sessions_changed(&self) -> impl Future<Output = ()> + use<> {
-        self.registry.lock().changed.clone().notified_owned()
+        self.registry.lock().editors_changed.clone().notified_owned()
     }
 
     /// Ends every session and fails every waiting call.

@@ -26,6 +26,8 @@ pub(crate) struct Registry {
     pub calls: HashMap<String, Pending>,
     /// Wakes the callers that wait to learn which Editor is theirs.
     pub changed: Arc<Notify>,
+    /// Wakes those who follow which Editors there are. Unlike `changed`, not for each poll and result.
+    pub editors_changed: Arc<Notify>,
     pub closed: bool,
     pub path_map: PathMap,
 }
@@ -50,6 +52,7 @@ impl Registry {
             session.last_seen = Instant::now();
             if let Some(supposed) = session.successor.take() {
                 self.reopen_claim(&supposed.id);
+                self.editors_changed.notify_waiters();
             }
             self.changed.notify_waiters();
         }
@@ -64,7 +67,12 @@ impl Registry {
         for session in self.sessions.extract_if(.., |session| session.id == id) {
             session.wake.notify_waiters();
         }
+        self.announce_editors();
+    }
+
+    pub fn announce_editors(&self) {
         self.changed.notify_waiters();
+        self.editors_changed.notify_waiters();
     }
 
     pub fn close(&mut self) {
@@ -99,6 +107,7 @@ impl Bridge {
             session.resume(fresh);
             let session_id = session.id.clone();
             registry.touch(&session_id);
+            registry.announce_editors();
             registry.requeue_unheld(&session_id);
             return Ok(Admitted { session_id, token, resumed: true });
         }
@@ -129,5 +138,31 @@ impl Bridge {
             };
             sleep_until(expiry).await;
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use futures_util::FutureExt;
+    use scenegate_gate::Policy;
+    use serde_json::json;
+
+    use crate::Bridge;
+
+    /// From outside, a needless wake-up for each poll shows only as lost speed.
+    #[tokio::test]
+    async fn a_sign_of_life_is_no_change_of_editors() {
+        let bridge = Bridge::new(None, &Policy::default());
+        let came = bridge.sessions_changed();
+        let id = bridge.admit(serde_json::from_value(json!({"project": "Game"})).unwrap()).ok().unwrap().session_id;
+        assert!(came.now_or_never().is_some());
+
+        let polled = bridge.sessions_changed();
+        bridge.registry.lock().touch(&id);
+        assert!(polled.now_or_never().is_none());
+
+        let went = bridge.sessions_changed();
+        bridge.registry.lock().remove(&id, "it has quit");
+        assert!(went.now_or_never().is_some());
     }
 }

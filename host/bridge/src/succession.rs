@@ -131,7 +131,7 @@ impl Registry {
 
     /// Retires the sessions that `id` has replaced, as far as can be told now.
     fn reconcile(&mut self, id: &str) {
-        self.changed.notify_waiters();
+        self.announce_editors();
         let Some(new) = self.get(id).filter(|new| new.claim != Claim::Settled) else {
             return;
         };
