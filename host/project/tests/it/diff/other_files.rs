@@ -4,7 +4,7 @@ use scenegate_gate::Digest;
 use scenegate_project::diff::{Kind, Unit, render};
 use serde_json::json;
 
-use super::{SAME, shown};
+use super::shown;
 use crate::game::{Game, MAIN};
 use crate::saved::{assert_says, object};
 
@@ -19,7 +19,8 @@ fn text_is_compared_by_lines_with_their_neighbours() {
 #[test]
 fn line_endings_and_encodings_are_no_difference_and_hide_none() {
     let game = Game::demo();
-    assert_eq!(shown(&game, "Assets/A.cs", "é\nb\n", "\u{feff}é\r\nb"), SAME);
+    let same = ["(Both versions say the same, line endings and a byte order mark aside.)"];
+    assert_eq!(shown(&game, "Assets/A.cs", "é\nb\n", "\u{feff}é\r\nb"), same);
     let utf16: Vec<u8> = "\u{feff}é\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert!(game.compare("Assets/A.cs", Some("é\n".as_bytes()), Some(&utf16)).is_same());
     let legacy = game.compare("Assets/A.cs", Some(b"caf\xe9"), Some(b"caf\xe8"));
