@@ -1,5 +1,6 @@
 using System.IO;
 using System.Linq;
+using UnityEditor;
 using UnityEditor.SceneManagement;
 using UnityEngine.SceneManagement;
 
@@ -14,8 +15,13 @@ namespace Scenegate.Tests
         {
             Samples.Object("House");
             EditorSceneManager.SaveScene(SceneManager.GetActiveScene(), Town);
+
+            // The double's scenes, unlike Unity's, end with the reload that closes the trial.
+            AssemblyReloadEvents.beforeAssemblyReload += () => SessionState.SetString(Town, Roots());
             return null;
         }
+
+        static string Roots() => string.Join(", ", SceneManager.GetActiveScene().GetRootGameObjects().Select(root => root.name));
 
         [Test]
         static void EveryCallOfTheTrialPassesAndTheProjectIsLeftAsItWas()
@@ -34,7 +40,7 @@ namespace Scenegate.Tests
             Check.True(checks.Any(row => row["subject"].Text == "prefab.revert"), "the trial to reach its last calls");
             Check.Equal(before, Files());
             Check.Equal(2, editor.Loads);
-            gateway.Call("debug.hierarchy").Succeeded().Is("▶ House\n");
+            Check.Equal("House", editor.Ask(() => SessionState.GetString(Town, null)));
         }
     }
 }
