@@ -178,6 +178,7 @@ on lead 0 "Pushed" plugin push "$build" "$tool:2" --sign "$scratch/studio"
 on lead 0 "probe.echo stays allowed" plugin add "$tool:2"
 roll_out
 on developer 0 "Updated probe" sync
+on developer 0 "Already up to date" sync
 on developer 0 "hello" probe echo --text hello
 echo "ok a signed update keeps its entry"
 
@@ -198,7 +199,8 @@ echo "ok a tampered file and a stranger's key get no entry"
 
 perl -pi -e 's/script\.read/package.add/' "$build"
 on lead 0 "has moved to other bytes" plugin push "$build" "$tool:3" --sign "$scratch/studio"
-on developer 0 "Already up to date" sync
+# The developer's copy lacks the signature that its entry needs, so sync fetches it again, and meets the other bytes.
+on developer 3 "It was not used" sync
 on lead 0 "LEAVES THE SANDBOX" plugin add "$tool:3"
 roll_out
 on developer 0 "asks for more" sync

@@ -18,11 +18,25 @@ test("a link works once, its own tab survives it and a reload, and a stopped gat
   await second.getByText("This link has been used").waitFor();
   assert.equal(await second.getByRole("main").count(), 0);
   await second.goto(await newLink(rig));
-  await second.getByRole("main").waitFor();
+  await second.getByText("Confirmed changes run").waitFor();
 
   process.kill(rig.pid);
   for (const tab of [page, second]) await tab.getByText("The gateway has stopped").waitFor();
   assert.equal(await page.getByRole("alert").locator("code").textContent(), "scenegate console");
+});
+
+test("a late word of a cut stream does not hide that the gateway has stopped", async (context) => {
+  const { rig, page } = await open(context, "");
+  await page.getByText("Confirmed changes run").waitFor();
+  process.kill(rig.pid);
+  await page.getByText("The gateway has stopped").waitFor();
+
+  // Channels hear a message in the order of their making, so the page's own has heard it before this one.
+  await page.evaluate(() => new Promise((resolve) => {
+    new BroadcastChannel("live").onmessage = () => resolve(null);
+    new BroadcastChannel("live").postMessage({ connection: "cut" });
+  }));
+  assert.match(await page.getByRole("alert").innerText(), /The gateway has stopped/);
 });
 
 test("with eight tabs open a call is approved, also once the first tab has closed", async (context) => {

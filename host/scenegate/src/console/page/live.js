@@ -35,6 +35,8 @@ export function listen(hear) {
 
   /** @param {News} news */
   function take(news) {
+    // The next tab may get the lock before the word that the gateway has stopped, and then fails to reach it.
+    if (known.connection === "stopped" && news.connection !== "live") return;
     known.connection = news.connection;
     Object.assign(known.parts, news.parts);
     expectMore();
@@ -67,7 +69,7 @@ export function listen(hear) {
 
   tabs.onmessage = ({ data }) => {
     if (data !== "joined") take(data);
-    else if (isReader && known.parts.standing) tabs.postMessage(known);
+    else if (isReader && known.parts.standing && known.connection !== "stopped") tabs.postMessage(known);
   };
   tabs.postMessage("joined");
   expectMore();
