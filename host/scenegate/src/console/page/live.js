@@ -27,7 +27,6 @@ export function listen(hear) {
   function expectMore() {
     window.clearTimeout(watchdog);
     watchdog = window.setTimeout(() => {
-      if (known.connection === "stopped") return;
       take({ connection: "silent" });
       attempt.abort();
     }, SILENCE_MS);
